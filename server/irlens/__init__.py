@@ -1,0 +1,1 @@
+"""irlens shows the source hiding in LLVM IR. `irlens.api` is the only public module."""

@@ -1,0 +1,1 @@
+"""Diagnostics: one file per rule, with its documentation beside the code."""

@@ -1,0 +1,1 @@
+"""Debug metadata as source types, variables and scopes, spelled as each language declares them."""

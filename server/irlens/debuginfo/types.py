@@ -1,0 +1,163 @@
+"""Source types. Whatever may be cyclic or large is a thunk that is run when first asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from irlens.debuginfo.locations import Location
+
+Language: TypeAlias = Literal["c", "c++", "fortran", "rust", "other"]
+Encoding: TypeAlias = Literal["signed", "unsigned", "char", "boolean", "float", "complex", "void", "other"]
+Attribute: TypeAlias = Literal["allocatable", "pointer", "assumed-shape", "assumed-rank"]
+
+
+@dataclass(eq=False)
+class SourceType:
+    """Types compare by identity: one node gives one object."""
+
+    language: Language
+    name: str  # qualified, with template arguments; "" if it has none
+    size: int | None  # bytes that one takes in an array; None if that is not constant or not known
+    declaration: Location | None = field(default=None, kw_only=True)
+
+    @property
+    def bare(self) -> SourceType:
+        """Without typedefs and qualifiers, and the definition in place of a forward declaration."""
+        return self
+
+
+@dataclass(eq=False)
+class Basic(SourceType):
+    encoding: Encoding
+
+
+@dataclass(eq=False)
+class Derived(SourceType):
+    load_target: Callable[[], SourceType]
+
+    @cached_property
+    def target(self) -> SourceType:
+        """`void` is a `Basic` with that encoding."""
+        return self.load_target()
+
+
+@dataclass(eq=False)
+class Alias(Derived):
+    """A typedef, or with a `qualifier` such as `const`, a qualified type."""
+
+    qualifier: str | None
+
+    @cached_property
+    def bare(self) -> SourceType:
+        return self.target.bare
+
+
+@dataclass(eq=False)
+class Pointer(Derived):
+    """In Fortran, a scalar allocatable, pointer or `class(t)`, whose storage is a descriptor."""
+
+    sigil: Literal["*", "&", "&&"]
+
+
+@dataclass(eq=False)
+class MemberPointer(Derived):
+    owner: SourceType
+
+
+@dataclass(eq=False)
+class Enumeration(SourceType):
+    enumerators: dict[int, str]
+
+
+@dataclass(frozen=True, slots=True)
+class VariableBound:
+    """A bound that the variable with this node number holds."""
+
+    number: int
+
+
+@dataclass(frozen=True, slots=True)
+class DescriptorBound:
+    """A bound that is read from the array's descriptor."""
+
+    offset: int
+
+
+Bound: TypeAlias = int | VariableBound | DescriptorBound | None
+
+
+@dataclass(frozen=True, slots=True)
+class Subrange:
+    lower: Bound  # the language's default where the debug info leaves it out
+    count: Bound
+    stride: Bound = None
+
+
+@dataclass(eq=False)
+class Array(Derived):
+    """`target` is the element. C's `int [7][7]` is one array with two subranges."""
+
+    subranges: tuple[Subrange, ...]  # in source order; none for an assumed rank
+    attribute: Attribute | None = None  # set if its storage is a descriptor
+    is_vector: bool = False
+
+
+@dataclass(eq=False)
+class Character(SourceType):
+    """A Fortran string."""
+
+    kind: int
+    length: Bound  # in characters; a `DescriptorBound` if its storage is a descriptor
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Member:
+    name: str  # "" if anonymous; a base or Fortran parent has its type's name
+    type: SourceType
+    bit_offset: int
+    bits: int | None  # the room that it takes, so a descriptor's size for an allocatable; None if flexible
+    is_bit_field: bool = False
+    is_base: bool = False
+    is_virtual: bool = False  # a virtual base, whose offset is not fixed
+    is_artificial: bool = False  # such as `_vptr$Shape`
+    vtable_offset: int | None = None  # where a virtual base's offset is kept, from the vtable pointer
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Method:
+    name: str
+    linkage_name: str
+    signature: Signature | None
+    slot: int | None  # in the vtable or binding table
+
+
+@dataclass(eq=False)
+class Record(SourceType):
+    keyword: Literal["struct", "class", "union", "type"]
+    load_members: Callable[[], tuple[Member, ...]]
+    load_methods: Callable[[], tuple[Method, ...]] = tuple
+    is_declaration: bool = False  # true only if the module has no definition of it
+    identifier: str | None = None  # `_ZTS4Cell`, or flang's `_QMgeoTcell`
+
+    @cached_property
+    def members(self) -> tuple[Member, ...]:
+        """Data members and bases by offset, without static members."""
+        return self.load_members()
+
+    @cached_property
+    def methods(self) -> tuple[Method, ...]:
+        return self.load_methods()
+
+
+@dataclass(eq=False)
+class Signature(SourceType):
+    load_types: Callable[[], tuple[SourceType, ...]]
+    variadic: bool = False
+
+    @cached_property
+    def types(self) -> tuple[SourceType, ...]:
+        """The result, then each parameter."""
+        return self.load_types()

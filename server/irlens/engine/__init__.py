@@ -1,0 +1,1 @@
+"""One abstract interpretation per function, and the source-level facts read from it."""

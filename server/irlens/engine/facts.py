@@ -1,0 +1,129 @@
+"""What the engine knows about an instruction or a global, already in source terms."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from irlens.debuginfo.locations import Location
+from irlens.debuginfo.types import SourceType
+from irlens.fortran.descriptor import DescriptorLayout
+
+Quantity: TypeAlias = int | str  # a number, or an expression such as "nx*ny"
+Constant: TypeAlias = "int | float | str | list[Constant | None]"  # a string is a pointer, such as "null"
+Basis: TypeAlias = Literal["declared", "inferred"]
+Role: TypeAlias = Literal["variable", "address", "read", "write", "allocation", "call", "value"]
+
+
+@dataclass(slots=True)
+class SourceObject:
+    expr: str
+    type: SourceType | None
+
+
+@dataclass(slots=True)
+class Allocation:
+    storage: Literal["stack", "global", "heap"]
+    allocator: str | None = None
+    element: SourceType | None = None
+    count: Quantity | None = None
+    bytes: Quantity | None = None
+    shape: list[tuple[Quantity, Quantity]] | None = None  # inclusive bounds in source order; "?" if unknown
+
+
+@dataclass(slots=True)
+class Dimension:
+    lower: Quantity | None
+    extent: Quantity | None
+    stride: Quantity | None  # in bytes
+    upper: Quantity | None
+
+
+@dataclass(slots=True)
+class Descriptor:
+    """A Fortran descriptor's contents at one instruction. None means unknown."""
+
+    operand: str
+    layout: DescriptorLayout
+    expr: str | None = None
+    declared: SourceType | None = None
+    base: str | None = None  # "null", "%44 = malloc(8*n)", "a(2, 5)"
+    elem_len: Quantity | None = None
+    version: int | None = None
+    rank: int | None = None
+    type_code: int | None = None
+    type: str | None = None  # "real(8)", "character(len=16)", "type(cell)"
+    attribute: Literal["allocatable", "pointer", "other"] | None = None
+    extra: int | None = None
+    dynamic_type: str | None = None
+    dims: list[Dimension] = field(default_factory=list)
+    contiguous: bool | None = None
+
+
+@dataclass(slots=True)
+class PointsInto:
+    expr: str | None
+    allocation: Allocation | None
+    offset: Quantity | None
+
+
+@dataclass(slots=True)
+class Argument:
+    parameter: str | None = None
+    expr: str | None = None  # as it would be written, so C has its `&`
+    type: SourceType | None = None
+    constant: "Constant | None" = None
+    points_into: PointsInto | None = None
+    descriptor: Descriptor | None = None
+    pointee: SourceType | None = None  # for an address, what really lies there, also behind a `void *`
+    whole: bool = False  # the address of a whole variable or member, not of an element
+    copy_in: bool = False  # a contiguous copy that the compiler made for this call
+
+
+@dataclass(slots=True)
+class Access:
+    expr: str
+    mode: Literal["read", "write"]
+    pattern: Literal["contiguous", "strided", "indirect", "invariant"] | None
+
+
+@dataclass(slots=True)
+class Loop:
+    role: Literal["scalar", "vector", "remainder"]
+    location: Location | None = None
+    width: int | None = None
+    interleave: int | None = None
+    trips: Quantity | None = None
+    accesses: list[Access] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Container:
+    """The struct that an address lies in."""
+
+    type: SourceType
+    offset: int
+    expr: str | None = None
+
+
+@dataclass(slots=True)
+class Fact:
+    role: Role
+    language: str  # as in `debuginfo.types.Language`
+    expr: str | None = None
+    type: SourceType | None = None
+    basis: Basis | None = None
+    evidence: str | None = None  # "argument m, member rho"
+    unknown: str | None = None
+    allocation: Allocation | None = None
+    candidates: list[SourceObject] = field(default_factory=list)
+    covers: list[SourceObject] = field(default_factory=list)
+    callee: str | None = None
+    arguments: list[Argument] | None = None
+    descriptors: list[Descriptor] = field(default_factory=list)
+    descriptor_field: str | None = None  # "m%rho: extent of dim 2"
+    loop: Loop | None = None
+    constant: "Constant | None" = None
+    container: Container | None = None
+    declaration: Location | None = None  # of the variable that `expr` starts from
+    user_expr: str | None = None  # in code inlined from a system header, `expr` in the user's own names
+    summary: str | None = None  # a whole hint, where no other field says it: "overlap check: y against x"
+    notes: list[str] = field(default_factory=list)  # further sentences for a hover

@@ -1,0 +1,1 @@
+"""What users see: plain data in, plain data out."""

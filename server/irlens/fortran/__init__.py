@@ -1,0 +1,1 @@
+"""Facts about flang: descriptor layouts, runtime calls and type-info tables."""

@@ -1,0 +1,1 @@
+"""The only importer of llvmlite, which runs in a child process."""

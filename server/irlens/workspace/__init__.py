@@ -1,0 +1,1 @@
+"""Documents, the disk, the cross-file index and background work."""
