@@ -1,1 +1,45 @@
-"""Commands and their output formats."""
+"""Commands and their output formats. A command is imported only when it runs, so that each starts quickly."""
+
+from importlib import import_module
+from typing import cast
+
+import click
+
+COMMANDS = {
+    "annotate": "Print IR with its source names as trailing comments.",
+    "show": "Print the IR of one routine or one source line.",
+    "hover": "Print what an editor shows at a position.",
+    "sites": "List every allocation: where, what and how many.",
+    "check": "Report mismatched descriptors, interfaces and sizes.",
+    "types": "List a module's types, or print one type's layout.",
+    "cfg": "Print a function's control-flow graph.",
+    "serve": "Run the language server on standard input and output.",
+}
+DEVELOPER_COMMANDS = ("state",)
+
+
+class _LazyGroup(click.Group):
+    """Finds the command NAME as `irlens.cli.NAME.command`."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS and cmd_name not in DEVELOPER_COMMANDS:
+            return None
+        command = cast(click.Command, import_module(f"{__name__}.{cmd_name}").command)
+        command.name = cmd_name
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group("irlens", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="irlens", message="irlens %(version)s")
+def main() -> None:
+    """Show the source hiding in LLVM IR.
+
+    Compile with `clang -g -S -emit-llvm` or `flang -g -S -emit-llvm`, then run `irlens annotate FILE.ll`.
+    """
