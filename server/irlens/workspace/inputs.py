@@ -1,0 +1,195 @@
+"""Turns the paths that a user names into modules: text, standard input, folders, objects and archives."""
+
+import hashlib
+import io
+import os
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO
+
+import webencodings
+
+from irlens.ir.module import Module
+from irlens.llvm.bitcode import Listing, disassemble
+from irlens.llvm.child import LLVMError
+from irlens.workspace.objects import MAGIC_LENGTH, DamagedObject, holds_objects, objects_in
+
+STANDARD_INPUT = "<stdin>"
+SUFFIXES = (".ll", ".bc", ".o", ".obj", ".a", ".lib")  # what is opened in a folder; the content decides what it is
+_HOW_TO_BUILD = "build with clang or flang and the flags -g -flto"
+_BINARY_PROBE = 4096
+_IR_LINE = re.compile(
+    rb"""^[ \t]*(?:
+        (?:define|declare)\b[^\n]*@ | target\ +(?:triple|datalayout) | source_filename\ *= | module\ +asm
+        | attributes\ +\# | [%@!$](?:[-\w.$\\]+|"[^"\n]*")[ \t]*= | (?:store|call|tail\ call|br|ret)\ [^\n]*[%@]
+        | ret\ void | ;\ ModuleID
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+class InputError(Exception):
+    """The message is one line, and names the file and the cause."""
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    """One module, not yet read: `size` bytes from `offset` of a file, or of `piped`."""
+
+    name: str  # "a.ll", "<stdin>", "build/libmesh.a(mesh.o)"
+    path: Path | None
+    is_bitcode: bool
+    size: int
+    offset: int = 0
+    piped: bytes | None = field(default=None, repr=False)  # what came from a pipe, which can be read only once
+
+    def module(self) -> Module:
+        return Module(self.read())
+
+    def read(self) -> bytes:
+        """IR text in UTF-8."""
+        return self.listing().text
+
+    def listing(self) -> Listing:
+        try:
+            data = self.raw()
+            return disassemble(data) if self.is_bitcode else Listing(self._as_ir(decode(data)), verified=False)
+        except LLVMError as error:
+            raise InputError(f"{self.name}: {error}") from None
+        except UnicodeError:
+            raise InputError(f"{self.name}: damaged UTF-16 text") from None
+
+    def raw(self) -> bytes:
+        try:
+            with open(self.path or "", "rb") if self.piped is None else io.BytesIO(self.piped) as file:
+                file.seek(self.offset)
+                return file.read(self.size if self.is_bitcode else -1)
+        except OSError as error:
+            raise InputError(f"{self.name}: {_cause(error)}") from None
+
+    def _as_ir(self, text: bytes) -> bytes:
+        if not text or text.isspace():
+            raise InputError(f"{self.name}: the file is empty")
+        if _IR_LINE.search(text):
+            return text
+        if b"\0" in text[:_BINARY_PROBE]:
+            raise InputError(f"{self.name}: a binary file that holds no LLVM bitcode")
+        if re.search(rb"(?m)^[ \t]*[^;\s]", text):  # Comments alone are a valid module.
+            raise InputError(f"{self.name}: not LLVM IR; clang and flang write IR with -g -S -emit-llvm")
+        return text
+
+
+@dataclass(slots=True)
+class Found:
+    inputs: list[Input] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    native: int = 0  # objects without bitcode
+
+    @property
+    def notes(self) -> list[str]:
+        plural = "" if self.native == 1 else "s"
+        return [f"passed over {self.native} native object{plural}, built without LLVM's -flto"] if self.native else []
+
+
+def decode(data: bytes) -> bytes:
+    """UTF-8 without a byte-order mark. Stray bytes stay as they are."""
+    text: str = webencodings.decode(data, "utf-8", errors="surrogateescape")[0]
+    return text.encode(errors="surrogateescape")
+
+
+def find_inputs(paths: Iterable[str]) -> Found:
+    """Every module that the paths hold, once. What cannot be opened is in `errors`."""
+    found = Found()
+    for path in dict.fromkeys(paths):
+        before = len(found.inputs), len(found.errors)
+        is_folder = path != "-" and os.path.isdir(path)
+        for file in _files_under(path, found) if is_folder else [path]:
+            _add(file, found)
+        if before == (len(found.inputs), len(found.errors)):
+            what = "no LLVM IR in this folder" if is_folder else "holds no LLVM bitcode"
+            found.errors.append(f"{path}: {what}; {_HOW_TO_BUILD}")
+    found.inputs = _distinct(found.inputs)
+    return found
+
+
+def one_input(path: str) -> Input:
+    """The module of a path that holds exactly one."""
+    found = find_inputs([path])
+    if found.errors:
+        raise InputError(found.errors[0])
+    if len(found.inputs) > 1:
+        raise InputError(f"{path}: holds {len(found.inputs)} modules, and this command reads one")
+    return found.inputs[0]
+
+
+def _files_under(folder: str, found: Found) -> Iterator[str]:
+    def report(error: OSError) -> None:
+        found.errors.append(f"{error.filename}: {_cause(error)}")
+
+    for parent, folders, files in os.walk(folder, onerror=report):
+        # Beside the `TARGET.dir` folders, CMake keeps the programs with which it probed the compilers.
+        in_cmake = os.path.basename(parent) == "CMakeFiles"
+        folders[:] = sorted(name for name in folders if name != ".git" and (name.endswith(".dir") or not in_cmake))
+        paths = (os.path.join(parent, name) for name in sorted(files) if name.endswith(SUFFIXES))
+        yield from (str(Path(path)) for path in paths if os.path.isfile(path))
+
+
+def _add(path: str, found: Found) -> None:
+    name = STANDARD_INPUT if path == "-" else path
+    try:
+        if path != "-" and os.path.isfile(path):
+            with open(path, "rb") as file:
+                _add_contents(name, file, None, found)
+        else:
+            piped = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+            _add_contents(name, io.BytesIO(piped), piped, found)
+    except OSError as error:
+        found.errors.append(f"{name}: {_cause(error)}")
+    except DamagedObject as error:
+        found.errors.append(f"{name}: {error}")
+
+
+def _add_contents(name: str, file: BinaryIO, piped: bytes | None, found: Found) -> None:
+    path = Path(name) if piped is None else None
+    if holds_objects(file.read(MAGIC_LENGTH)):
+        for item in objects_in(file, Path(name)):
+            if item.bitcode is None:
+                found.native += 1
+            else:
+                label = name if item.member is None else f"{name}({item.member})"
+                found.inputs.append(
+                    Input(label, path and item.path, True, item.bitcode.size, item.bitcode.offset, piped)
+                )
+    elif name.endswith((".o", ".obj", ".lib")):  # Mach-O, COFF and the like
+        found.native += 1
+    else:
+        found.inputs.append(Input(name, path, False, file.seek(0, os.SEEK_END), piped=piped))
+
+
+def _distinct(inputs: list[Input]) -> list[Input]:
+    """Drops a file that is named twice, and the copy of an object in an archive."""
+    sizes = Counter(each.size for each in inputs if each.is_bitcode)
+    kept: dict[object, Input] = {}
+    for each in sorted(inputs, key=lambda each: each.name.endswith(")")):
+        if each.is_bitcode and sizes[each.size] > 1:
+            kept.setdefault(_digest(each), each)
+        else:
+            kept.setdefault((each.path.resolve() if each.path else each.name, each.offset), each)
+    chosen = set(map(id, kept.values()))
+    return [each for each in inputs if id(each) in chosen]
+
+
+def _digest(bitcode: Input) -> object:
+    try:
+        return hashlib.sha256(bitcode.raw()).digest()
+    except InputError:
+        return bitcode  # Reading it will report this.
+
+
+def _cause(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    return cause[:1].lower() + cause[1:]

@@ -1,0 +1,71 @@
+"""Runs the same work on many modules, on all cores."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.connection import wait
+from typing import TypeVar
+
+from irlens.workspace.inputs import Input, InputError
+
+T = TypeVar("T")
+
+_WORTH_WORKERS = 100_000  # bytes; less is done sooner than a worker starts
+
+
+def map_inputs(
+    work: Callable[[Input], T], inputs: Sequence[Input], on_done: Callable[[Input], None] = lambda _: None
+) -> Iterator[tuple[Input, T | InputError]]:
+    """Each input with its result, in order. `work` must be picklable. `on_done` may be called from another thread."""
+    workers = min(len(inputs), _cores())
+    if workers < 2 or sum(each.size for each in inputs) < _WORTH_WORKERS:
+        for each in inputs:
+            result = _attempt(work, each)
+            on_done(each)
+            yield each, result
+        return
+
+    def submit(each: Input) -> "Future[T | InputError]":
+        future = pool.submit(_attempt, work, each)
+        future.add_done_callback(lambda _: on_done(each))
+        return future
+
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    try:
+        # The largest go first, so that no core is left with one of them at the end.
+        futures = {at: submit(inputs[at]) for at in sorted(range(len(inputs)), key=lambda at: -inputs[at].size)}
+        for at, each in enumerate(inputs):
+            try:
+                yield each, futures.pop(at).result()
+            except BrokenProcessPool:
+                yield each, InputError(f"{each.name}: not read, as a worker process died (is memory short?)")
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _attempt(work: Callable[[Input], T], each: Input) -> T | InputError:
+    try:
+        return work(each)
+    except InputError as error:
+        return error
+    except Exception as fault:  # It costs this file, and the command ends with status 2.
+        return InputError(f"{each.name}: internal error: {fault!r}")
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C reaches every worker, and none should print a traceback.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        wait([parent.sentinel])
+        os._exit(1)
