@@ -9,6 +9,10 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+# Is handed the running process, so that another thread can kill it once its result is no longer wanted.
+OnStart: TypeAlias = Callable[[subprocess.Popen[bytes]], object]
 
 _REFUSED = 3  # the exit status of a job whose input LLVM rejected
 _BASE_SECONDS = 60
@@ -23,21 +27,31 @@ class Refused(LLVMError):
     """LLVM rejected the input. The message is LLVM's own."""
 
 
-def run(command: Sequence[str], data: bytes, timeout: float | None = None) -> subprocess.CompletedProcess[bytes]:
+def run(
+    command: Sequence[str], data: bytes, timeout: float | None = None, on_start: OnStart | None = None
+) -> subprocess.CompletedProcess[bytes]:
     """Feeds `data` to a program that shares none of this process's standard streams."""
     seconds = timeout or _BASE_SECONDS + _SECONDS_PER_MEGABYTE * len(data) // 1_000_000
     try:
-        return subprocess.run(command, input=data, capture_output=True, timeout=seconds, check=False)
-    except subprocess.TimeoutExpired:
-        raise LLVMError(f"LLVM gave no answer within {seconds:g} seconds") from None
+        child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     except OSError as error:
         raise LLVMError(f"cannot run {command[0]}: {error.strerror}") from None
+    with child:
+        try:
+            if on_start:
+                on_start(child)
+            output, errors = child.communicate(data, seconds)
+        except subprocess.TimeoutExpired:
+            raise LLVMError(f"LLVM gave no answer within {seconds:g} seconds") from None
+        finally:
+            child.kill()
+    return subprocess.CompletedProcess(command, child.returncode, output, errors)
 
 
-def run_job(job: str, data: bytes, timeout: float | None = None) -> bytes:
+def run_job(job: str, data: bytes, timeout: float | None = None, on_start: OnStart | None = None) -> bytes:
     """What the job with this module name makes of `data`."""
     # -P keeps the working directory, which may be an untrusted workspace, off the import path.
-    done = run([sys.executable, "-P", "-m", job], data, timeout)
+    done = run([sys.executable, "-P", "-m", job], data, timeout, on_start)
     if done.returncode == _REFUSED:
         raise Refused(done.stdout.decode(errors="replace").strip())
     if done.returncode:
