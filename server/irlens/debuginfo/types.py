@@ -32,6 +32,9 @@ class SourceType:
 @dataclass(eq=False)
 class Basic(SourceType):
     encoding: Encoding
+    is_doubtful: bool = (
+        False  # flang 19's 32-bit `integer`, which also stands in for every type that it cannot describe
+    )
 
 
 @dataclass(eq=False)
@@ -60,6 +63,8 @@ class Pointer(Derived):
     """In Fortran, a scalar allocatable, pointer or `class(t)`, whose storage is a descriptor."""
 
     sigil: Literal["*", "&", "&&"]
+    attribute: Attribute | None = None  # only flang's type-info tables tell an allocatable from a pointer
+    is_this: bool = False
 
 
 @dataclass(eq=False)
@@ -68,7 +73,19 @@ class MemberPointer(Derived):
 
 
 @dataclass(eq=False)
-class Enumeration(SourceType):
+class Tagged(SourceType):
+    """A type that may have no name of its own."""
+
+    load_typedef_name: Callable[[], str] = field(default=str, kw_only=True)
+
+    @cached_property
+    def typedef_name(self) -> str:
+        """For a type without a tag, the typedef that names it, if any."""
+        return "" if self.name else self.load_typedef_name()
+
+
+@dataclass(eq=False)
+class Enumeration(Tagged):
     enumerators: dict[int, str]
 
 
@@ -135,7 +152,7 @@ class Method:
 
 
 @dataclass(eq=False)
-class Record(SourceType):
+class Record(Tagged):
     keyword: Literal["struct", "class", "union", "type"]
     load_members: Callable[[], tuple[Member, ...]]
     load_methods: Callable[[], tuple[Method, ...]] = tuple
@@ -144,7 +161,7 @@ class Record(SourceType):
 
     @cached_property
     def members(self) -> tuple[Member, ...]:
-        """Data members and bases by offset, without static members."""
+        """Data members and bases by offset, then virtual bases. No record lies inside itself."""
         return self.load_members()
 
     @cached_property
@@ -161,3 +178,30 @@ class Signature(SourceType):
     def types(self) -> tuple[SourceType, ...]:
         """The result, then each parameter."""
         return self.load_types()
+
+
+def array_size(element: SourceType, subranges: tuple[Subrange, ...]) -> int | None:
+    size = element.size
+    for subrange in subranges:
+        if size is None or not isinstance(subrange.count, int):
+            return None
+        size *= subrange.count
+    return size
+
+
+def innermost(type_: SourceType) -> SourceType:
+    """What a value of this type is made of in place: the bare element, through arrays without a descriptor."""
+    type_ = type_.bare
+    while isinstance(type_, Array) and not type_.attribute:
+        type_ = type_.target.bare
+    return type_
+
+
+def is_empty(type_: SourceType) -> bool:
+    """Whether it is a class without data, which takes no room as a base."""
+    record = type_.bare
+    return (
+        isinstance(record, Record)
+        and record.size in (0, 1)
+        and all(member.is_base and member.bits == 0 for member in record.members)
+    )
