@@ -1,0 +1,57 @@
+// Finds the `irlens` program.
+import { PythonExtension, PVSC_EXTENSION_ID } from "@vscode/python-extension";
+import * as os from "node:os";
+import * as path from "node:path";
+import * as vscode from "vscode";
+import which from "which";
+
+/** In order: the setting, the active Python environment, PATH, and the extension's own environment. */
+export async function locateServer(ownEnvironment: string): Promise<string | undefined> {
+  const setting = vscode.workspace.getConfiguration("irlens").get<string>("path");
+  if (setting) return fromSetting(setting);
+  const python = await activePython();
+  return (
+    (python && (await programIn(path.dirname(python), "irlens"))) ??
+    (await onPath("irlens")) ??
+    (await programIn(ownEnvironment, "irlens"))
+  );
+}
+
+async function fromSetting(setting: string): Promise<string> {
+  const expanded = setting.replace(/^~(?=[/\\])/, () => os.homedir()).replace(/^\$\{workspaceFolder\}/, ".");
+  const isName = path.basename(expanded) === expanded;
+  if (!isName && !path.isAbsolute(expanded) && !vscode.workspace.isTrusted) {
+    throw new Error(`irlens.path is "${setting}", which lies in the workspace. Trust the workspace to run it.`);
+  }
+  const program = await onPath(isName ? expanded : path.resolve(workingDirectory(), expanded));
+  if (!program) throw new Error(`irlens.path is "${setting}", which is not a program. Correct it, or clear it.`);
+  return program;
+}
+
+/** Outside an untrusted workspace, so that no relative name can reach a program in it. */
+export function workingDirectory(): string {
+  const folder = vscode.workspace.isTrusted ? vscode.workspace.workspaceFolders?.[0] : undefined;
+  return folder?.uri.fsPath ?? os.homedir();
+}
+
+export async function onPath(name: string): Promise<string | undefined> {
+  return (await which(name, { nothrow: true })) ?? undefined;
+}
+
+/** A program of the Python environment at `folder`, on any platform. */
+export async function programIn(folder: string, name: string): Promise<string | undefined> {
+  const found = await Promise.all(["", "bin", "Scripts"].map((part) => onPath(path.join(folder, part, name))));
+  return found.find(Boolean);
+}
+
+/** The workspace chooses the active environment, and often holds it: so it counts only with trust. */
+export async function pythonEnvironments(): Promise<PythonExtension["environments"] | undefined> {
+  if (!vscode.workspace.isTrusted || !vscode.extensions.getExtension(PVSC_EXTENSION_ID)) return undefined;
+  return (await PythonExtension.api()).environments;
+}
+
+export async function activePython(): Promise<string | undefined> {
+  const environments = await pythonEnvironments();
+  const active = await environments?.resolveEnvironment(environments.getActiveEnvironmentPath());
+  return active?.executable.uri?.fsPath;
+}

@@ -1,0 +1,119 @@
+// The control-flow view: dagre places the blocks, and each one jumps to its code.
+import { type EdgeLabel, Graph as Placement, type GraphLabel, layout, type NodeLabel } from "@dagrejs/dagre";
+import type { Block, Edge, Graph } from "../protocol";
+import { count, element, run, send } from "./view";
+
+const MAX_EDGES = 600; // the layout's time grows faster than the graph, and it cannot be interrupted
+const MAX_LABEL = 32;
+const CHARACTER_WIDTH = 7.3; // of the 12px monospace font in views.css
+const BLOCK_HEIGHT = 40;
+
+type Placed = Placement<GraphLabel, NodeLabel, EdgeLabel>;
+
+function draw(graph: Graph): Node[] {
+  const size = `${count(graph.nodes.length, "block")}, ${count(graph.edges.length, "edge")}`;
+  const heading = element("h1", "", graph.name);
+  if (graph.edges.length > MAX_EDGES) {
+    return [heading, element("p", "note", `${size}: too many to draw here. "irlens cfg" prints it for Graphviz.`)];
+  }
+  const placed = place(graph);
+  const { width = 0, height = 0 } = placed.graph();
+  const picture = shape(
+    "svg",
+    { width, height, viewBox: `0 0 ${width} ${height}` },
+    arrowhead(),
+    ...graph.edges.map((edge, index) => drawEdge(edge, placed.edge(edge.source, edge.target, String(index)))),
+    ...graph.nodes.map((block) => drawBlock(block, placed.node(block.label))),
+  );
+  const note = element("p", "note", `${size}. Click a block to go to it.`);
+  return [element("header", "", heading, note, fitSwitch()), picture];
+}
+
+function fitSwitch(): HTMLElement {
+  const input = Object.assign(document.createElement("input"), { type: "checkbox" });
+  input.checked = document.body.classList.contains("fit");
+  input.addEventListener("change", () => document.body.classList.toggle("fit", input.checked));
+  return element("label", "note", input, "Fit to width");
+}
+
+function place(graph: Graph): Placed {
+  const placed: Placed = new Placement({ multigraph: true });
+  placed.setGraph({ nodesep: 24, ranksep: 36, marginx: 8, marginy: 8 });
+  for (const block of graph.nodes) {
+    placed.setNode(block.label, { width: Math.max(...captions(block).map(widthOf)) + 20, height: BLOCK_HEIGHT });
+  }
+  graph.edges.forEach(({ source, target, label }, index) => {
+    const room = label ? { width: widthOf(shorten(label)), height: 14, labelpos: "c" as const } : {};
+    placed.setEdge(source, target, room, String(index));
+  });
+  layout(placed);
+  return placed;
+}
+
+function captions(block: Block): [string, string] {
+  const role = block.reachable ? (block.loopHeader ? " (loop)" : "") : " (unreachable)";
+  return [shorten(block.label) + role, count(block.instructions, "instruction")];
+}
+
+function shorten(text: string): string {
+  return text.length > MAX_LABEL ? `${text.slice(0, MAX_LABEL - 1)}…` : text;
+}
+
+function widthOf(text: string): number {
+  return text.length * CHARACTER_WIDTH;
+}
+
+function drawBlock(block: Block, { x = 0, y = 0, width, height }: NodeLabel): SVGElement {
+  const [name, size] = captions(block);
+  const made = shape(
+    "g",
+    { class: "block", role: "button", tabindex: 0, "data-line": block.line },
+    shape("title", {}, `${block.label}, line ${block.line + 1}`),
+    shape("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 4 }),
+    shape("text", { class: "name", x, y: y - 8 }, name),
+    shape("text", { class: "size", x, y: y + 9 }, size),
+  );
+  made.classList.toggle("unreachable", !block.reachable);
+  const jump = () => {
+    send({ kind: "jump", line: block.line });
+  };
+  made.addEventListener("click", jump);
+  made.addEventListener("keydown", ({ key }) => {
+    if (key === "Enter") jump();
+  });
+  return made;
+}
+
+function drawEdge(edge: Edge, { points = [], x = 0, y = 0 }: EdgeLabel): SVGElement {
+  // Each bend is rounded off between the middles of the two segments that meet there.
+  const steps = points.map((point, index) => {
+    const next = points[index + 1];
+    if (index === 0 || !next) return `${index === 0 ? "M" : "L"}${point.x},${point.y}`;
+    return `Q${point.x},${point.y} ${(point.x + next.x) / 2},${(point.y + next.y) / 2}`;
+  });
+  const made = shape("g", { class: edge.back ? "edge back" : "edge" }, shape("path", { d: steps.join(" ") }));
+  if (edge.label) made.append(shape("text", { x, y }, shorten(edge.label)));
+  return made;
+}
+
+function arrowhead(): SVGElement {
+  const size = { markerWidth: 7, markerHeight: 7, viewBox: "0 0 10 10", refX: 10, refY: 5 };
+  return shape("marker", { id: "arrow", orient: "auto", ...size }, shape("path", { d: "M0,0 L10,5 L0,10 z" }));
+}
+
+function shape(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]): SVGElement {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+function follow(graph: Graph, line: number): void {
+  const current = graph.nodes.findLast((block) => block.line <= line) ?? graph.nodes[0];
+  const drawn = current && document.querySelector(`[data-line="${current.line}"]`);
+  document.querySelector(".selected")?.classList.remove("selected");
+  drawn?.classList.add("selected");
+  drawn?.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+run<Graph>({ invitation: "Put the cursor in a function.", draw, follow });

@@ -1,0 +1,63 @@
+"""What the drivers of all the editors share."""
+
+import os
+import re
+import shutil
+import sys
+import time
+from pathlib import Path
+
+from support import ROOT
+
+EDITORS = Path(os.environ.get("IRLENS_EDITORS", ROOT / ".tools" / "editors")).resolve()
+SERVER = Path(sys.executable).with_name("irlens")
+TIMEOUT = 90  # seconds; only a failing test waits this long
+
+# In examples/mesh.O0.ll, the start of the descriptor that `allocate` builds for a rank-2 array.
+RIGHT_RANK = "{ ptr undef, i64 8, i32 20240719, i8 2"
+WRONG_RANK = "{ ptr undef, i64 8, i32 20240719, i8 3"
+
+
+def wait_for(read, accept=bool, timeout=TIMEOUT):
+    """Calls `read` until `accept` holds for its result, and returns that result."""
+    deadline = time.monotonic() + timeout
+    while not accept(value := read()):
+        assert time.monotonic() < deadline, f"gave up waiting; the last value was:\n{value}"
+        time.sleep(0.05)
+    return value
+
+
+def position_of(text, needle):
+    """Where `needle` first starts: its line and column, from 1."""
+    before = text[: text.index(needle)]
+    return before.count("\n") + 1, len(before) - before.rfind("\n")
+
+
+def environment(home, with_server=True):
+    """An environment that keeps an editor's files in `home`, with or without irlens on PATH."""
+    path = [folder for folder in os.get_exec_path() if not shutil.which("irlens", path=folder)]
+    if with_server:
+        path.insert(0, str(SERVER.parent))
+    folders = {f"XDG_{kind}_HOME": str(home / kind.lower()) for kind in ("CONFIG", "DATA", "STATE")}
+    return {**os.environ, **folders, "PATH": os.pathsep.join(path), "LANG": "C.UTF-8"}
+
+
+def write_spy(path):
+    """Writes a program that runs the real server, and returns the file to which it adds a line at each start."""
+    starts = path.with_name(f"{path.name}.starts")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f'#!/bin/sh\necho started >> "{starts}"\nexec "{SERVER}" "$@"\n')
+    path.chmod(0o755)
+    return starts
+
+
+def documented(heading):
+    """The code blocks under a heading of docs/editors.md."""
+    section = (ROOT / "docs" / "editors.md").read_text().split(f"# {heading}\n")[1].split("\n##")[0]
+    return re.findall(r"```\w*\n(.*?)```", section, re.DOTALL)
+
+
+def screenshot(target, name):
+    """Saves a picture for the docs, when `make screenshots` names a folder for them."""
+    if folder := os.environ.get("IRLENS_SCREENSHOTS"):
+        target.screenshot(path=Path(folder) / f"{name}.png")

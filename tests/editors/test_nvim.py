@@ -1,0 +1,158 @@
+import re
+import shutil
+import subprocess
+
+import pytest
+from editor_tools import RIGHT_RANK, WRONG_RANK, documented, environment, wait_for, write_spy
+from nvim_driver import PLUGIN, neovim
+
+from support import ROOT
+
+CALLOC = "call noalias ptr @calloc"
+HINT = "g->cells = cell_t[nx*ny]"
+
+
+@pytest.fixture
+def editor(workspace):
+    with neovim(workspace) as editor:
+        yield editor
+
+
+def test_hints_and_hover_before_and_after_an_edit(editor):
+    editor.open("grid.O0.ll", at="%16 = call")
+    editor.expect_hint(CALLOC, HINT)
+    assert "cell_t" in "\n".join(editor.hover()[:2])
+
+    editor.command('%s/name: "cells"/name: "tiles"/')
+    editor.command("0put ='; a new first line'")
+    editor.command("call search('%16 = call') | normal! zz")
+    editor.expect_hint(CALLOC, "g->tiles = cell_t[nx*ny]")
+    assert "g->tiles" in "\n".join(editor.hover())
+
+
+def test_the_hover_at_a_descriptor_reads_well_in_80_columns(editor):
+    editor.open("mesh.O0.ll", at="%35 = insertvalue")
+    editor.expect_hint("call ptr @malloc", "allocate(m%rho(0:nx+1, ny)): real(8)")
+    editor.command("set columns=80")
+    hover = editor.hover()
+    assert "real(8), allocatable :: m%rho(0:nx+1, ny)" in hover
+    assert any(re.fullmatch(r"\s*20\s+rank\s+2\s*", line) for line in hover)
+    shown = [re.sub(r"\]\(.*?\)", "", line) for line in hover]  # Neovim conceals a link's address
+    assert [line for line in shown if len(line) > 78 or "\\" in line or line.startswith("|")] == []
+
+
+def test_a_breaking_edit_gets_a_diagnostic_that_its_quick_fix_clears(editor):
+    editor.open("mesh.O0.ll", at=RIGHT_RANK)
+    editor.expect_hint("call ptr @malloc", "m%rho")
+    assert editor.warnings() == []
+
+    editor.command(f"s/{RIGHT_RANK}/{WRONG_RANK}/")
+    [warning] = wait_for(editor.warnings)
+    assert (warning["line"], warning["code"]) == (editor.nvim.current.window.cursor[0], "descriptor-rank")
+    assert re.search("m%rho.*rank 2.*rank 3", warning["message"])
+
+    editor.lua("vim.diagnostic.jump({ count = 1 })")
+    editor.lua("vim.lsp.buf.code_action({ apply = true, context = { only = { 'quickfix' } } })")
+    wait_for(editor.warnings, lambda warnings: warnings == [])
+    assert RIGHT_RANK in editor.nvim.current.line
+
+
+def test_a_file_that_starts_with_define_is_ir(editor, workspace):
+    (workspace / "bare.ll").write_text("define void @f() {\n  ret void\n}\n")
+    editor.open("bare.ll", at="define")
+    assert editor.nvim.current.buffer.options["filetype"] == "llvm"
+
+
+@pytest.mark.parametrize(
+    ("text", "group"),
+    [
+        ("#dbg_declare", "Comment"),
+        ("!DIExpression()", "Comment"),
+        ("!dbg !52", "Comment"),
+        ("getelementptr", "Statement"),
+        ("i64 noundef", "Type"),
+        ("%struct.grid", "Type"),
+        ("%16 =", "Identifier"),
+        ("@calloc", "Function"),
+        ("!DICompileUnit", "PreProc"),
+        ("5:     ", "Label"),
+    ],
+)
+def test_colours(editor, text, group):
+    editor.open("grid.O0.ll", at=text)
+    name = editor.nvim.eval("synIDattr(synID(line('.'), col('.'), 1), 'name')")
+    assert editor.lua("return vim.api.nvim_get_hl(0, { name = ... }).link", name) == group
+
+
+def test_go_to_the_source_line(editor):
+    editor.open("grid.O0.ll", at=CALLOC)
+    editor.command("Irlens source")
+    wait_for(lambda: editor.nvim.current.line, lambda line: "g->cells = calloc(nx * ny" in line)
+    assert len(editor.nvim.windows) == 2
+
+
+def test_list_the_allocations(editor):
+    editor.open("grid.O0.ll", at="source_filename")
+    editor.command("Irlens sites")
+    wait_for(editor.screen, lambda screen: f"[heap] {HINT}" in screen)
+    editor.command("call search('g->cells') | execute \"normal! \\<CR>\"")
+    assert CALLOC in editor.nvim.current.line
+
+
+def test_open_the_ir_of_a_source_line_from_bitcode(editor):
+    editor.lua("vim.lsp.config('irlens', { settings = { irlens = { buildDirectory = 'build' } } })")
+    editor.open("grid.c", at="typedef")
+    editor.command("Irlens ir")
+    editor.expect_notice("no IR for this line")
+
+    editor.open("grid.c", at="calloc(nx")
+    editor.command("Irlens ir")
+    editor.expect_hint("ptr @calloc(", "cells = cell_t[nx*ny]")
+    assert "calloc(nx * ny" in "\n".join(editor.hover())
+    assert editor.lua("return #vim.lsp.get_clients()") == 1
+
+
+def test_commands_say_what_is_wrong(editor):
+    editor.open("grid.c", at="calloc(nx")
+    for command, notice in [("ir", "buildDirectory"), ("source", "needs a .ll file"), ("x", "ir, sites, source")]:
+        editor.command(f"Irlens {command}")
+        editor.expect_notice(notice)
+
+
+def test_help_and_its_tags(editor, tmp_path):
+    editor.command("help irlens")
+    assert editor.nvim.current.buffer.name.endswith("doc/irlens.txt")
+    shutil.copy(PLUGIN / "doc" / "irlens.txt", tmp_path)
+    editor.command(f"helptags {tmp_path}")
+    assert (PLUGIN / "doc" / "tags").read_text() == (tmp_path / "tags").read_text()
+
+
+def test_health(editor):
+    report = editor.health()
+    assert re.search(r"OK .*irlens.* \d+\.\d+", report)
+    assert "ERROR" not in report
+
+
+def test_health_names_a_missing_server(editor):
+    editor.lua("vim.lsp.config('irlens', { cmd = { 'no-irlens', 'serve' } })")
+    assert "`no-irlens` is not a program" in editor.health()
+
+
+def test_install_nvim_needs_no_configuration_and_no_server_on_path(workspace):
+    checkout = workspace.parent / "checkout"
+    shutil.copytree(PLUGIN, checkout / "editors" / "nvim")
+    starts = write_spy(checkout / ".venv" / "bin" / "irlens")
+    make = ["make", "--file", ROOT / "editors" / "editors.mk", "install-nvim"]
+    subprocess.run(make, cwd=checkout, env=environment(workspace.parent) | {"MAKEFLAGS": ""}, check=True)
+    with neovim(workspace, arguments=[], with_server=False) as editor:
+        editor.open("grid.O0.ll", at=CALLOC)
+        editor.expect_hint(CALLOC, HINT)
+    assert starts.exists()
+
+
+def test_the_documented_lines_for_doing_without_the_plugin(workspace):
+    [lines] = documented("Without the plugin")
+    (workspace.parent / "init.lua").write_text(lines)
+    with neovim(workspace, arguments=["-u", str(workspace.parent / "init.lua")]) as editor:
+        editor.open("grid.O0.ll", at=CALLOC)
+        editor.expect_hint(CALLOC, HINT)

@@ -1,0 +1,262 @@
+"""The extension's features, in one VS Code that finds the server on PATH."""
+
+import re
+
+import pytest
+from editor_tools import RIGHT_RANK, screenshot, wait_for
+from playwright.sync_api import expect
+from vscode_driver import vscode
+
+CALLOC = "call noalias ptr @calloc"
+DESCRIPTOR = "%35 = insertvalue"
+
+
+@pytest.fixture(scope="module")
+def shared_window(browser, make_workspace):
+    with vscode(browser, make_workspace()) as window:
+        window.run("View: Toggle Primary Side Bar Visibility")
+        yield window
+
+
+@pytest.fixture
+def code(shared_window):
+    yield shared_window
+    shared_window.page.keyboard.press("Escape")
+    shared_window.configure({})
+    shared_window.run("View: Close All Editor Groups")
+    shared_window.run("Notifications: Clear All Notifications")
+    expect(shared_window.page.locator(".tabs-container .tab")).to_have_count(0)
+
+
+def field(code, name):
+    return code.view.locator(".field").filter(has=code.view.locator(".name").get_by_text(name, exact=True))
+
+
+def style_of(locator, name):
+    return locator.evaluate("(element, name) => getComputedStyle(element)[name]", name)
+
+
+def test_hints_and_the_hover_at_a_malloc(code):
+    code.open("grid.O0.ll", at="%6 = call noalias ptr @malloc")
+    code.expect_hint(CALLOC, "g->cells = cell_t[nx*ny]")
+    screenshot(code.page, "vscode-hints")
+    hover = code.hover()
+    expect(hover).to_contain_text("struct grid")
+    expect(hover).to_contain_text("cells")
+    expect(hover).to_contain_text("malloc(sizeof *g)")
+    code.page.keyboard.press("Escape")
+    code.go_to("grid.O0.ll", "%16 = call")
+    expect(code.hover()).to_contain_text("mass")
+    screenshot(code.page, "vscode-hover")
+
+
+def test_the_hover_at_a_descriptor(code):
+    code.open("mesh.O0.ll", at=DESCRIPTOR)
+    code.expect_hint("call ptr @malloc", "allocate(m%rho(0:nx+1, ny)): real(8)")
+    hover = code.hover()
+    expect(hover).to_contain_text("real(8), allocatable :: m%rho(0:nx+1, ny)")
+    expect(hover).to_contain_text(re.compile(r"rank\s+2"))
+    expect(hover).to_contain_text("8*(nx+2)")
+    screenshot(code.page, "vscode-descriptor")
+
+
+def test_a_breaking_edit_gets_a_diagnostic_that_its_quick_fix_clears(code):
+    code.open("mesh.O0.ll", at=RIGHT_RANK)
+    code.expect_hint("call ptr @malloc", "m%rho")
+    squiggle = code.group.locator(".squiggly-warning")
+    expect(squiggle).to_have_count(0)
+    for key in ["ArrowRight"] * len(RIGHT_RANK) + ["Backspace", "3"]:
+        code.page.keyboard.press(key)
+    expect(squiggle).to_have_count(1)
+    problem = code.press_until(["F8"], code.page.locator(".marker-widget .descriptioncontainer"))
+    expect(problem).to_contain_text(re.compile("m%rho.*rank 2.*rank 3"))
+    expect(problem).to_contain_text("descriptor-rank")
+    screenshot(code.page, "vscode-diagnostic")
+    code.page.keyboard.press("Escape")
+
+    code.press_until(["Control+."], code.page.locator(".action-widget .monaco-list-row.focused"))
+    code.page.keyboard.press("Enter")
+    expect(squiggle).to_have_count(0)
+    expect(code.line("%23 = insertvalue")).to_contain_text(RIGHT_RANK)
+    code.run("File: Revert File")
+
+
+def test_debug_records_are_dimmed_like_comments(code):
+    code.open("grid.O0.ll", at="define dso_local ptr @grid_new")
+    code.expect_hint(CALLOC, "g->cells")
+
+    def colour(line, token):
+        return style_of(code.line(line).first.get_by_text(token).last, "color")
+
+    def colours():
+        comment = colour("; Function Attrs", "Function")
+        return comment, colour("#dbg_declare", "DIExpression"), colour(CALLOC, "!52"), colour(CALLOC, "@calloc")
+
+    wait_for(colours, lambda found: found[0] == found[1] == found[2] != found[3])
+
+
+@pytest.mark.parametrize("word", ["%struct.grid", "!52", "@llvm.fmuladd.f64"])
+def test_a_name_is_one_word(code, word):
+    code.open("grid.O0.ll", at=word)
+    code.page.keyboard.press("Control+d")
+    expect(code.cursor).to_contain_text(f"({len(word)} selected)")
+
+
+def test_settings_apply_without_a_restart(code):
+    code.open("grid.O0.ll", at=CALLOC)
+    code.expect_hint(CALLOC, "g->cells = cell_t[nx*ny]")
+    code.configure({"irlens.hints.maxLength": 12})
+    code.expect_hint(CALLOC, "g->cells =")
+    expect(code.line(CALLOC)).not_to_contain_text("nx*ny")
+    code.configure({"irlens.hints.allocations": False})
+    expect(code.line(CALLOC)).not_to_contain_text("g->cells")
+    code.expect_hint("%7 = load", "nx")
+
+
+def test_a_custom_allocator(code):
+    code.open("packet.O0.ll", at="call ptr @pool_take")
+    code.expect_hint("call ptr @pool_take", "pool_take(")
+    code.configure({"irlens.allocators": [{"name": "pool_take", "size": [1]}]})
+    code.expect_hint("call ptr @pool_take", "p = struct packet[n]")
+
+
+def test_the_layout_view_follows_the_cursor(code):
+    code.open("mesh.O0.ll", at=DESCRIPTOR)
+    code.run("irlens: Show Layout")
+    expect(code.view.locator("h1")).to_contain_text("m%rho")
+    expect(field(code, "rank").locator(".value")).to_have_text("2")
+    expect(code.view.locator("tr").nth(1).locator("td")).to_have_text(["1", "0", "nx+1", "nx+2", "8"])
+    expect(code.view.locator("tr").nth(2).locator("td")).to_have_text(["2", "1", "ny", "ny", "8*(nx+2)"])
+    code.expect_hint("call ptr @malloc", "m%rho")
+    screenshot(code.page, "vscode-layout")
+
+    code.open("grid.O0.ll", at="getelementptr inbounds nuw %struct.cell")
+    expect(code.view.locator(".field .name")).to_have_text(["id", "charge", "… charge", "padding", "mass"])
+    expect(code.view.locator(".selected .name")).to_have_text("mass")
+
+    code.go_to("grid.O0.ll", "source_filename")
+    expect(code.view.locator("body")).to_contain_text("Put the cursor on")
+
+
+def test_the_layout_view_draws_unions_bit_fields_and_long_arrays(code):
+    code.open("packet.O0.ll", at="getelementptr inbounds nuw %struct.packet")
+    code.run("irlens: Show Layout")
+    expect(field(code, "kind")).to_contain_text(": 3")
+    whole, real = field(code, "as.whole").bounding_box(), field(code, "as.real").bounding_box()
+    assert whole["x"] == real["x"] and whole["y"] < real["y"] and whole["width"] < real["width"]
+    assert field(code, "kind").bounding_box()["x"] < field(code, "urgent").bounding_box()["x"]
+    expect(code.view.locator(".offset")).to_have_text(["0", "8", "16\N{EN DASH}4111"])
+    screenshot(code.page, "vscode-struct")
+
+
+@pytest.mark.parametrize(
+    ("theme", "kind"),
+    [
+        ("Light Modern", "vscode-light"),
+        ("Dark Modern", "vscode-dark"),
+        ("Default High Contrast", "vscode-high-contrast"),
+    ],
+)
+def test_the_layout_view_is_legible_in_each_theme(code, theme, kind):
+    code.open("mesh.O0.ll", at=DESCRIPTOR)
+    code.run("irlens: Show Layout")
+    code.configure({"workbench.colorTheme": theme})
+    expect(code.view.locator("body")).to_contain_class(kind)
+
+    def brightness(locator, name):
+        return sum(map(int, re.findall(r"\d+", style_of(locator, name))[:3])) / 3
+
+    paper = brightness(field(code, "rank"), "backgroundColor")
+    assert (paper > 128) == (kind == "vscode-light")
+    for part in (".name", ".value"):
+        assert abs(brightness(field(code, "rank").locator(part), "color") - paper) > 100
+    screenshot(code.page, f"tmp-{kind}")
+
+
+def test_the_views_show_names_as_text_and_run_no_other_script(code):
+    markup = "<img src=x onerror=alert(1)>"
+    text = (code.workspace / "grid.O0.ll").read_text().replace('name: "mass"', f'name: "{markup}"')
+    (code.workspace / "markup.ll").write_text(f'{text}\ndefine void @f() {{\n"{markup}":\n  ret void\n}}\n')
+    code.open("markup.ll", at="getelementptr inbounds nuw %struct.cell")
+    code.run("irlens: Show Layout")
+    expect(code.view.locator(".selected .name")).to_have_text(markup)
+    expect(code.view.locator("img")).to_have_count(0)
+    inject = """body => {
+        body.append(Object.assign(document.createElement("script"), { text: "window.injected = true" }));
+        return window.injected === true;
+    }"""
+    assert not code.view.locator("body").evaluate(inject)
+
+    code.run("View: Close Editors in Other Groups")
+    code.go_to("markup.ll", f'"{markup}":')
+    code.run("irlens: Show Control-Flow Graph")
+    expect(code.view.locator(".block .name")).to_contain_text(markup)
+    expect(code.view.locator("img")).to_have_count(0)
+
+
+def test_the_blocks_of_the_graph_jump_to_their_code(code):
+    code.open("grid.O0.ll", at="define dso_local double @total_weight")
+    code.run("irlens: Show Control-Flow Graph")
+    # One `for` loop at -O0: entry, condition, body, increment and exit.
+    blocks = code.view.locator(".block")
+    expect(blocks).to_have_count(5)
+    expect(code.view.locator(".edge")).to_have_count(5)
+    expect(code.view.locator(".edge.back")).to_have_count(1)
+    expect(code.view.locator(".edge text")).to_have_text(["true", "false"])
+
+    blocks.filter(has_text="(loop)").click()
+    code.expect_cursor("grid.O0.ll", "5:      ")
+    expect(code.view.locator(".block.selected")).to_contain_text("%5")
+    code.expect_hint("%6 = load i64", "i")
+    screenshot(code.page, "vscode-graph")
+
+
+def test_go_to_the_source_line(code):
+    code.open("grid.O0.ll", at=CALLOC)
+    code.run("irlens: Go to Source Line")
+    code.expect_cursor("grid.c", "calloc(nx")
+
+
+def test_list_the_allocations_and_jump_to_one(code):
+    code.open("grid.O0.ll", at="source_filename")
+    code.run("irlens: List Allocations")
+    expect(code.choices.first).to_contain_text("struct grid")
+    screenshot(code.page, "tmp-sites")
+    code.choose("g->cells = cell_t[nx*ny]")
+    code.expect_cursor("grid.O0.ll", CALLOC)
+
+
+def test_open_the_ir_of_a_source_line_from_bitcode(code):
+    code.open("grid.c", at="calloc(nx")
+    code.run("irlens: Show IR for This Line")
+    expect(code.notifications).to_contain_text("Set irlens.buildDirectory")
+
+    code.configure({"irlens.buildDirectory": "build"})
+    code.press_until(["Shift+F10"], code.page.get_by_role("menuitem", name="Show IR for This Line"))
+    code.page.keyboard.press("Escape")
+    code.run("Notifications: Clear All Notifications")
+    code.run("irlens: Show IR for This Line")
+    expect(code.tab).to_contain_text(".ll")
+    code.expect_hint("ptr @calloc(i64 noundef %", "cells = cell_t[nx*ny]")
+    expect(code.hover()).to_contain_text("calloc(nx * ny")
+    screenshot(code.page, "tmp-ir")
+
+
+def test_a_file_over_50_mb_offers_its_functions_annotated(code):
+    with (code.workspace / "large.ll").open("w") as large:
+        large.write((code.workspace / "grid.O0.ll").read_text())
+        large.writelines([f"; {'x' * 1021}\n"] * 51 * 1024)
+    code.open("large.ll")
+    expect(code.notifications).to_contain_text("large.ll is over 50 MB")
+    code.click_notification("Open a Function")
+    code.choose("grid_new")
+    expect(code.tab).to_contain_text("grid_new")
+    expect(code.line(CALLOC)).to_contain_text("; g->cells = cell_t[nx*ny]")
+    screenshot(code.page, "tmp-large")
+
+    code.open("large.ll")
+    code.run("irlens: Open a Function of a Large File")
+    code.choose("axpy")
+    expect(code.text).to_contain_text("@axpy")
+    expect(code.page.locator(".notification-toast")).to_have_count(0)
+    (code.workspace / "large.ll").unlink()

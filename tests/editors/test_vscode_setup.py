@@ -1,0 +1,97 @@
+"""How the extension finds, installs and restarts its server."""
+
+import json
+
+from editor_tools import screenshot, wait_for, write_spy
+from playwright.sync_api import expect
+from vscode_driver import vscode
+
+CALLOC = "call noalias ptr @calloc"
+HINT = "g->cells = cell_t[nx*ny]"
+
+OTHER_IR_EXTENSION = (
+    {"publisher": "test", "name": "other", "contributes": {"languages": [{"id": "llvm-ir", "aliases": ["Other IR"]}]}},
+    "",
+)
+
+
+def python_extension(python):
+    """Stands in for Microsoft's, with as much of its API as names the active environment."""
+    script = f"""
+    const python = require("vscode").Uri.file({json.dumps(str(python))});
+    exports.activate = () => ({{ environments: {{
+        getActiveEnvironmentPath: () => ({{ id: python.fsPath, path: python.fsPath }}),
+        resolveEnvironment: async () => ({{ executable: {{ uri: python }} }}),
+        onDidChangeActiveEnvironmentPath: () => ({{ dispose() {{}} }}),
+    }} }});"""
+    untrusted = {"untrustedWorkspaces": {"supported": True}}
+    return {"publisher": "ms-python", "name": "python", "capabilities": untrusted}, script
+
+
+def starts(record):
+    return len(record.read_text().splitlines()) if record.exists() else 0
+
+
+def test_the_setting_comes_before_the_python_environment_and_that_before_path(browser, workspace):
+    named, active = write_spy(workspace / "tools" / "irlens"), write_spy(workspace / ".venv" / "bin" / "irlens")
+    extensions = [python_extension(workspace / ".venv" / "bin" / "python"), OTHER_IR_EXTENSION]
+    claimed = {"files.associations": {"*.ll": "llvm-ir"}}
+    with vscode(browser, workspace, settings=claimed, extensions=extensions) as code:
+        code.open("grid.O0.ll", at=CALLOC)
+        code.expect_hint(CALLOC, HINT)
+        expect(code.page.locator('[id="status.editor.mode"]')).to_contain_text("Other IR")
+        assert (starts(named), starts(active)) == (0, 1)
+
+        code.configure(claimed | {"irlens.path": "tools/missing"})
+        expect(code.notifications).to_contain_text('irlens.path is "tools/missing", which is not a program')
+        expect(code.hint(CALLOC)).to_have_count(0)
+
+        code.configure(claimed | {"irlens.path": "tools/irlens"})
+        code.expect_hint(CALLOC, HINT)
+        assert (starts(named), starts(active)) == (1, 1)
+
+        code.run("irlens: Restart Server")
+        wait_for(lambda: starts(named) == 2)
+        code.expect_hint(CALLOC, HINT)
+        code.run("irlens: Show Log")
+        expect(code.page.locator(".output-view")).to_contain_text(f"Starting {workspace}/tools/irlens")
+
+
+def test_an_untrusted_workspace_gets_hints_but_runs_nothing_of_its_own(browser, workspace):
+    named, active = write_spy(workspace / "tools" / "irlens"), write_spy(workspace / ".venv" / "bin" / "irlens")
+    verifier = write_spy(workspace / "tools" / "llvm-as")
+    settings = {"irlens.path": f"{workspace}/tools/irlens", "irlens.llvmAs": f"{workspace}/tools/llvm-as"}
+    extensions = [python_extension(workspace / ".venv" / "bin" / "python")]
+    (workspace / "invalid.ll").write_text("define i32 @f() {\n  ret i64 0\n}\n")
+    with vscode(browser, workspace, trusted=False, settings=settings, extensions=extensions) as code:
+        code.page.get_by_role("button", name="No, I don't trust").click()
+        expect(code.page.locator('[id="status.workspaceTrust"]')).to_contain_text("Restricted Mode")
+        code.open("grid.O0.ll", at=CALLOC)
+        code.expect_hint(CALLOC, HINT)
+        code.open("invalid.ll")
+        expect(code.group.locator(".squiggly-error")).to_have_count(1)  # so the bundled verifier has run
+        assert (starts(named), starts(active), starts(verifier)) == (0, 0, 0)
+
+        code.run("Workspaces: Manage Workspace Trust")
+        code.page.get_by_role("button", name="Trust", exact=True).click()
+        wait_for(lambda: starts(named))
+
+
+def test_without_a_server_it_installs_its_own_and_says_what_to_do_when_pip_fails(browser, workspace, monkeypatch):
+    pip_settings = workspace.parent / "pip.conf"
+    pip_settings.write_text("[install]\nno-index = true\nrequire-hashes = true\n")
+    monkeypatch.setenv("PIP_CONFIG_FILE", str(pip_settings))
+    with vscode(browser, workspace, with_server=False) as code:
+        code.open("grid.O0.ll", at=CALLOC)
+        expect(code.notifications).to_contain_text("The irlens server was not found")
+        screenshot(code.page, "tmp-offer")
+        code.click_notification("Install")
+        expect(code.notifications).to_contain_text("pip failed: see the log")
+        screenshot(code.page, "tmp-failed")
+
+        pip_settings.write_text("")
+        code.click_notification("Retry")
+        code.click_notification("Install")
+        expect(code.notifications).to_contain_text("Installing irlens: downloading dependencies")
+        expect(code.notifications).not_to_contain_text("Installing irlens", timeout=600_000)
+        code.expect_hint(CALLOC, HINT)
