@@ -1,3 +1,3 @@
-"""Tests that need compilers or editors run only when their folder is named, as the Makefile does."""
+"""Tests that need compilers, editors or a package index run only when their folder is named, as the Makefile does."""
 
-collect_ignore = ["compilers", "editors", "fixtures"]
+collect_ignore = ["compilers", "editors", "install", "fixtures"]

@@ -28,7 +28,7 @@ def analyzer_of(name, settings=None):
 
 def line_with(module, text, after=""):
     """The first line, from 0, that holds `text` and does not come before `after`."""
-    data = bytes(module.buffer.data)
+    data = module.buffer.data
     return data.count(b"\n", 0, data.index(text.encode(), data.index(after.encode())))
 
 

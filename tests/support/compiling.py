@@ -42,15 +42,16 @@ def ir_path(source, variant):
     return source.with_name(f"{source.stem}.{variant}.ll")
 
 
-def compile_all(sources, destination=None):
+def compile_all(sources, destination=None, only=None):
     """Compile in the order given, so that a Fortran module may use an earlier one from the same folder."""
     with tempfile.TemporaryDirectory() as scratch:
         for source in sources:
             folder = Path(scratch, source.parent.name)
             shutil.copytree(source.parent, folder, ignore=shutil.ignore_patterns("*.ll"), dirs_exist_ok=True)
             for variant, command in variants(source).items():
-                output = ir_path(source, variant)
-                _compile(command, folder / source.name, (destination or source.parent) / output.name)
+                if only in (None, variant):
+                    output = (destination or source.parent) / ir_path(source, variant).name
+                    _compile(command, folder / source.name, output)
 
 
 def _compile(command, source, output):

@@ -7,11 +7,12 @@ from typing import IO, Any, TypeVar
 
 import click
 
-from irlens.features.markup import visible
+from irlens.features.markup import visible, visible_lines
 from irlens.settings import Allocator
 
 FINDINGS = 1
 INCOMPLETE = 2
+LONGEST_HINT = 200  # a file has more room than an editor's line
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _ALLOCATOR = re.compile(r"(.+?):([0-9]{1,3}(?:,[0-9]{1,3})*)(?::([0-9]{1,3}))?")
@@ -30,7 +31,7 @@ class Failure(click.ClickException):
 
 def safe(text: str) -> str:
     """Text from a user's file, with nothing left in it that a terminal would obey."""
-    return "\n".join(map(visible, text.split("\n")))
+    return visible_lines(text)
 
 
 def echo(text: str) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -10,8 +10,9 @@ WIDTH = 76  # a bordered float in an 80-column terminal
 
 # Controls but for the tab, line and paragraph separators, bidirectional overrides, and undecodable bytes.
 _INVISIBLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-# An underscore inside a word starts no emphasis, and Neovim would show a needless backslash.
-_MARKDOWN = re.compile(r"[\\`*\[\]<~|]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>+=-]|(?<=\$)\(|(?<=\w):(?=//)")
+# What Markdown might act on, or an editor turn into a link or an icon. An underscore inside a word is inert.
+_ACTIVE = re.compile(r"[\\`*\[\]<~|@$]|&#?\w+;|(?<![^\W_])_|_(?![^\W_])|://|\bwww\.")
+_STARTS_BLOCK = re.compile(r"[#>+=-]|\d+[.)]$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +28,12 @@ class Text:
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """A line that names a place, such as `inlined into` `mesh.f90:31`. Without a URI it is plain text."""
+    """A line that names a place, such as `declared at ` `mesh.f90:31`, and may quote the code there."""
 
     prefix: str
     label: str
     uri: str | None
+    quote: str = ""
 
 
 Section: TypeAlias = Code | Text | Link
@@ -40,6 +42,10 @@ Section: TypeAlias = Code | Text | Link
 def visible(line: str) -> str:
     """One line, with each character that would control a terminal or reorder the text written as an escape."""
     return _INVISIBLE.sub(_escape, line)
+
+
+def visible_lines(text: str) -> str:
+    return "\n".join(map(visible, text.split("\n")))
 
 
 def _escape(found: re.Match[str]) -> str:
@@ -63,36 +69,62 @@ def table(rows: list[list[str]], alignments: str, indent: str = "  ") -> list[st
 
 
 def markdown(sections: Iterable[Section]) -> str:
-    return "\n\n".join(map(_markdown, sections))
+    return _joined(sections, _markdown, "  \n")
+
+
+def plain(sections: Iterable[Section]) -> str:
+    return _joined(sections, _plain, "\n")
+
+
+def _joined(sections: Iterable[Section], render: Callable[[Section], str], line_break: str) -> str:
+    """A blank line parts the sections, but what follows a place stays with it."""
+    parts: list[str] = []
+    previous = None
+    for section in sections:
+        if previous:
+            parts.append(line_break if isinstance(previous, Link) and not isinstance(section, Code) else "\n\n")
+        parts.append(render(section))
+        previous = section
+    return "".join(parts)
 
 
 def _markdown(section: Section) -> str:
     if isinstance(section, Text):
-        return _escaped(section.text)
+        return _inert(section.text)
     if isinstance(section, Link):
-        label = _escaped(section.label)
-        return _escaped(section.prefix) + (f"[{label}]({section.uri})" if section.uri else label)
-    text = _visible_lines(section.text)
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+        label = f"[{_inert(section.label)}]({section.uri})" if section.uri else _inert(section.label)
+        return " ".join(filter(None, [_inert(section.prefix), label, section.quote and _span(visible(section.quote))]))
+    text = visible_lines(section.text)
+    fence = _backticks(text, 3)
     return f"{fence}{section.language}\n{text}\n{fence}"
 
 
-def _escaped(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", visible(text).lstrip())
+def _inert(text: str) -> str:
+    """Words that Markdown would act on become code spans: Neovim shows the backslash of an escape."""
+    words = visible(text).split()
+    return " ".join(
+        _word_span(word) if _ACTIVE.search(word) or (at == 0 and _STARTS_BLOCK.match(word)) else word
+        for at, word in enumerate(words)
+    )
 
 
-def _visible_lines(text: str) -> str:
-    return "\n".join(map(visible, text.split("\n")))
+def _word_span(word: str) -> str:
+    bare = word.rstrip(",.;:")
+    return _span(bare) + word[len(bare) :]
 
 
-def plain(sections: Iterable[Section]) -> str:
-    """A blank line parts the sections, but a place stays with the source line that follows it."""
-    parts = []
-    for section in sections:
-        if isinstance(section, Link):
-            parts.append(visible(section.prefix + section.label) + "\n")
-        elif isinstance(section, Text):
-            parts.append(textwrap.fill(visible(section.text), WIDTH, break_on_hyphens=False) + "\n\n")
-        else:
-            parts.append(_visible_lines(section.text) + "\n\n")
-    return "".join(parts).rstrip()
+def _span(text: str) -> str:
+    ticks = _backticks(text, 1)
+    return f"`{text}`" if ticks == "`" else f"{ticks} {text} {ticks}"
+
+
+def _backticks(text: str, fewest: int) -> str:
+    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _plain(section: Section) -> str:
+    if isinstance(section, Text):
+        return textwrap.fill(visible(section.text), WIDTH, break_on_hyphens=False, break_long_words=False)
+    if isinstance(section, Link):
+        return visible(f"{section.prefix}{section.label}   {section.quote}".rstrip())
+    return visible_lines(section.text)

@@ -1,0 +1,56 @@
+# `make demo` and `make test` need only Python 3.11 and make: they install the rest into .venv.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+INSTALLED = $(VENV)/.installed
+FUZZ_ROUNDS ?= 500
+
+# Debian's names, for the tests that compile.
+COMPILER_PACKAGES = clang-22 flang-22 llvm-22 libflang-22-dev libclang-rt-22-dev cmake
+SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
+
+.PHONY: demo test test-compilers test-install compilers fixtures lint fuzz bench
+
+demo: $(INSTALLED)
+	$(BIN)/irlens annotate examples/grid.O0.ll --function grid_new
+	$(BIN)/irlens show examples/mesh.O0.ll init
+	$(BIN)/irlens sites examples/grid.O2.ll examples/mesh.O2.ll
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+test-compilers: $(INSTALLED) compilers
+	$(BIN)/pytest tests/compilers
+
+test-install: $(INSTALLED)
+	$(BIN)/pytest tests/install
+
+fuzz: $(INSTALLED) compilers
+	IRLENS_FUZZ_ROUNDS=$(FUZZ_ROUNDS) $(BIN)/pytest -m fuzz tests tests/compilers
+
+bench: $(INSTALLED) compilers
+	$(BIN)/python benchmarks/speed $(or $(IR),$(error name the files to time: make bench IR="a.ll b.ll"))
+
+fixtures: $(INSTALLED) compilers
+	$(BIN)/python tests/fixtures/regenerate.py
+
+lint: $(VENV)/.linters
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+compilers:
+	@dpkg -s $(COMPILER_PACKAGES) >/dev/null 2>&1 || \
+		{ $(SUDO) apt-get update && $(SUDO) apt-get install -y --no-install-recommends $(COMPILER_PACKAGES); }
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[test]'
+	touch $@
+
+$(VENV)/.linters: $(INSTALLED)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[lint]'
+	touch $@
+
+include editors/editors.mk

@@ -1,0 +1,47 @@
+"""Opens the one module that a command is about."""
+
+import re
+
+import click
+
+from irlens.cli import common
+from irlens.engine.analyzer import Analyzer
+from irlens.ir.module import Module
+from irlens.settings import Settings
+from irlens.workspace.inputs import Input, InputError, one_input
+
+_POSITION = re.compile(r"(.+?):([0-9]{1,18})(?::([0-9]{1,18}))?", re.DOTALL)
+
+
+def read_input(path: str) -> tuple[Input, bytes]:
+    try:
+        file = one_input(path)
+        return file, file.read()
+    except InputError as error:
+        raise common.Failure(str(error)) from None
+
+
+def open_analyzer(path: str, settings: Settings | None = None) -> Analyzer:
+    return Analyzer(Module(read_input(path)[1]), settings or Settings())
+
+
+def parse_position(text: str) -> tuple[str, int, int | None]:
+    """`FILE:LINE[:COLUMN]`, with the numbers counted from 0."""
+    found = _POSITION.fullmatch(text)
+    if not found or int(found[2]) < 1 or int(found[3] or 1) < 1:
+        raise click.BadParameter(f"{text!r} is not FILE:LINE or FILE:LINE:COLUMN, counted from 1")
+    return found[1], int(found[2]) - 1, int(found[3]) - 1 if found[3] else None
+
+
+def require_line(module: Module, name: str, line: int) -> bytes:
+    if line >= module.buffer.line_count:
+        raise common.Failure(f"{name}: the file ends before line {line + 1}")
+    return module.buffer.line(line)
+
+
+def report_faults(name: str, faults: list[str]) -> None:
+    """A fault inside irlens leaves part of the work undone."""
+    for fault in dict.fromkeys(faults):
+        common.error(f"{name}: internal error: {fault}")
+    if faults:
+        raise SystemExit(common.INCOMPLETE)

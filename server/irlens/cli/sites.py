@@ -1,0 +1,67 @@
+"""`irlens sites`."""
+
+from functools import partial
+
+import click
+
+from irlens.cli import common
+from irlens.cli.batch import Batch
+from irlens.engine.analyzer import Analyzer
+from irlens.features.hints import debug_info_note
+from irlens.features.markup import shorten, table, visible
+from irlens.features.sites import Site, sites
+from irlens.features.sources import place
+from irlens.settings import Allocator, Settings
+from irlens.workspace.inputs import Input
+
+_LONGEST_FUNCTION = 32
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option(
+    "--storage",
+    type=click.Choice(["heap", "stack", "global"]),
+    multiple=True,
+    help="List only these allocations. May be repeated.",
+)
+@common.format_option("text", "json")
+@common.allocator_option
+def command(
+    paths: tuple[str, ...], storage: tuple[str, ...], output_format: str, allocators: tuple[Allocator, ...]
+) -> None:
+    """List every allocation: where, what and how many.
+
+    A PATH is IR text, bitcode, an archive, a folder of those, or - for standard input.
+    """
+    batch = Batch(paths)
+    rows = []
+    notes = []
+    for file, (found, note, faults) in batch.map(partial(_read, Settings(allocators=allocators)), "Reading"):
+        chosen = [site for site in found if not storage or site.storage in storage]
+        if output_format == "json":
+            for site in chosen:
+                print(common.json_line({"file": file.name, **site.record}))
+        else:
+            rows += [_row(file, site) for site in chosen]
+        notes += [f"{file.name}: {note}"] if note else []
+        for fault in faults:
+            batch.fail(f"{file.name}: internal error: {fault}")
+    if rows:
+        click.echo("\n".join(table([["IR", "SOURCE", "FUNCTION", "STORAGE", "WHAT"], *rows], "<<<<<", indent="")))
+    if notes:
+        common.note(notes[0] + (f" (and {len(notes) - 1} more)" if notes[1:] else ""))
+    if batch.failed:
+        raise SystemExit(common.INCOMPLETE)
+
+
+def _read(settings: Settings, file: Input) -> tuple[list[Site], str | None, list[str]]:
+    analyzer = Analyzer(file.module(), settings)
+    return list(sites(analyzer)), debug_info_note(analyzer), analyzer.faults
+
+
+def _row(file: Input, site: Site) -> list[str]:
+    where = file.name if file.is_bitcode else f"{file.name}:{site.line + 1}"
+    function = shorten(site.function or "", _LONGEST_FUNCTION)
+    cells = [where, place(site.source) if site.source else "", function, site.storage, site.what]
+    return [visible(cell) for cell in cells]

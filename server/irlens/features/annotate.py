@@ -1,0 +1,53 @@
+"""Writes hints into the text as trailing comments, which leaves it the same module to LLVM."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from irlens.engine.analyzer import Analyzer
+from irlens.features.hints import MARKER, Hint, symbol_hints
+from irlens.features.remarks import Remark
+from irlens.features.sources import NO_SOURCES, Sources
+from irlens.ir.module import Function
+
+_COLUMN = 72
+
+# All that precedes a line's comment. It stops short where a string or a block comment goes on to the next line.
+_CODE = re.compile(rb'(?:[^";/]+|"[^"]*"|/\*.*?\*/|/(?!\*))*+')
+
+
+def annotated_function(
+    analyzer: Analyzer, function: Function, sources: Sources = NO_SOURCES, remarks: Sequence[Remark] = ()
+) -> str:
+    hints = symbol_hints(analyzer, function, sources, remarks)
+    return with_hints(function.text, analyzer.module.line_of(function), hints).decode(errors="replace")
+
+
+def with_hints(text: bytes, first_line: int, hints: Iterable[Hint]) -> bytes:
+    """`text` holds whole lines of a module, from `first_line` on."""
+    lines = text.split(b"\n")
+    if MARKER in text:
+        lines = [_commented(line, None) if MARKER in line else line for line in lines]
+    for hint in hints:
+        lines[hint.line - first_line] = _commented(lines[hint.line - first_line], hint.text)
+    return b"\n".join(lines)
+
+
+def code_of(line: bytes) -> bytes:
+    """A line without its comment."""
+    code = _CODE.match(line)
+    assert code
+    return code[0]
+
+
+def _commented(line: bytes, hint: str | None) -> bytes:
+    """The line with this hint in place of an earlier one."""
+    code = code_of(line)
+    comment = line[len(code) :]
+    if comment[:1] not in (b"", b";"):
+        return line
+    kept, marker, _ = comment.partition(MARKER)
+    if hint is None and not marker:
+        return line
+    bare = (code + kept).rstrip()
+    ending = b"\r" if line.endswith(b"\r") else b""
+    return (bare if hint is None else bare.ljust(_COLUMN - 2) + b"  " + MARKER + hint.encode()) + ending

@@ -1,0 +1,134 @@
+"""Which hint goes on which line. What each one says is in `hint_text`."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+from typing import NamedTuple
+
+from irlens.debuginfo.demangle import demangle
+from irlens.debuginfo.scopes import Variable
+from irlens.engine.analyzer import Analyzer
+from irlens.features.hint_text import fact_hint, header_hint
+from irlens.features.markup import shorten, visible
+from irlens.features.phrases import loop_text
+from irlens.features.remarks import Remark, loop_of, remarks_on
+from irlens.features.sources import NO_SOURCES, Sources, place
+from irlens.features.subjects import statement_of, symbols_between
+from irlens.ir.module import Function, GlobalVariable
+from irlens.ir.values import Instruction
+from irlens.syntax.names import name_text
+
+MARKER = b";> "  # starts the comments that `irlens annotate` writes, and tells them from the user's
+_LINE = attrgetter("line")
+
+
+class Hint(NamedTuple):
+    line: int
+    text: str
+    kind: str  # the name of its switch in `settings.Hints`
+
+
+def hints(
+    analyzer: Analyzer, first: int, last: int, sources: Sources = NO_SOURCES, remarks: Sequence[Remark] = ()
+) -> Iterator[Hint]:
+    """For an editor, in order of lines. A line that `irlens annotate` wrote has its hint already."""
+    buffer = analyzer.module.buffer
+    lines = range(first, last + 1)
+    for symbol in symbols_between(analyzer.module, lines):
+        for hint in symbol_hints(analyzer, symbol, sources, remarks, lines):
+            if MARKER + hint.text.removesuffix("…").encode() not in buffer.line(hint.line):
+                yield hint
+
+
+def symbol_hints(
+    analyzer: Analyzer,
+    symbol: Function | GlobalVariable,
+    sources: Sources,
+    remarks: Sequence[Remark],
+    lines: range | None = None,
+) -> list[Hint]:
+    """At most one for each line of a function or global, or for each of those that are in `lines`."""
+    start = analyzer.module.line_of(symbol)
+    found: dict[int, Hint] = {}
+    if isinstance(symbol, Function):
+        wanted = range(lines.start - start, lines.stop - start) if lines else range(symbol.line_count)
+        offered = _function_hints(analyzer, symbol, wanted, sources, remarks)
+    else:
+        fact = analyzer.global_fact(symbol) if not lines or start in lines else None
+        hint = fact and fact_hint(fact, None, symbol.name)
+        offered = iter([(0, *hint)] if hint else [])
+
+    switches = analyzer.settings.hints
+    for line, kind, text in offered:
+        if getattr(switches, kind):
+            if earlier := found.get(line):
+                kind, text = earlier.kind, f"{earlier.text}  |  {text}"
+            found[line] = Hint(start + line, shorten(visible(text), switches.max_length), kind)
+    return sorted(found.values())
+
+
+def debug_info_note(analyzer: Analyzer) -> str | None:
+    """The one note for a module that has code but no debug info."""
+    if analyzer.info.present or not any(function.is_definition for function in analyzer.module.functions()):
+        return None
+    return "this module has no debug info: compile with -g to see source names and types"
+
+
+def _function_hints(
+    analyzer: Analyzer, function: Function, wanted: range, sources: Sources, remarks: Sequence[Remark]
+) -> Iterator[tuple[int, str, str]]:
+    """Line within the function, kind and text."""
+    if not function.is_definition:
+        symbol = name_text(function.name)
+        if 0 in wanted and (name := demangle(symbol)) != symbol:
+            yield 0, "calls", name
+        return
+    if 0 in wanted and (header := header_hint(analyzer, function)):
+        yield 0, "variables", header
+
+    instructions = function.body.instructions
+    first = bisect_left(instructions, wanted.start, key=_LINE)
+    shown = instructions[first : bisect_right(instructions, wanted.stop - 1, key=_LINE)]
+    facts = analyzer.facts(function)
+    for instruction in shown:
+        if instruction.debug:
+            variable = analyzer.info.variable(instruction.debug.variable)
+            if variable and variable.name and _is_users(variable):
+                yield instruction.line, "variables", variable.name
+        elif not instruction.error and (fact := facts.of(instruction)):
+            if hint := fact_hint(fact, instruction, instruction.result):
+                yield instruction.line, *hint
+    if analyzer.settings.hints.loops:
+        yield from _loop_hints(analyzer, function, wanted, remarks)
+    if analyzer.settings.hints.source_lines:
+        yield from _source_hints(analyzer, instructions[:first], shown, sources)
+
+
+def _is_users(variable: Variable) -> bool:
+    is_system = variable.scope is not None and variable.scope.is_system
+    return not is_system and (not variable.is_artificial or variable.name == "this")
+
+
+def _loop_hints(
+    analyzer: Analyzer, function: Function, wanted: range, remarks: Sequence[Remark]
+) -> Iterator[tuple[int, str, str]]:
+    """On the header's label, which leaves its first instruction room for a hint of its own."""
+    for header in function.body.flow.loops:
+        if header.line in wanted and (loop := loop_of(analyzer, function, header)):
+            text = f"{place(loop.location)}: {loop_text(loop)}" if loop.location else loop_text(loop)
+            reason = next((r.message for r in remarks_on(analyzer, function, header, remarks) if r.is_reason), None)
+            yield header.line, "loops", f"{text}; {reason.removeprefix('loop ')}" if reason else text
+
+
+def _source_hints(
+    analyzer: Analyzer, before: list[Instruction], shown: list[Instruction], sources: Sources
+) -> Iterator[tuple[int, str, str]]:
+    """On each instruction that comes from another source line than the one before it."""
+    earlier = (statement_of(analyzer.info, instruction) for instruction in reversed(before))
+    current = next((place(location) for location in earlier if location), None)
+    for instruction in shown:
+        location = statement_of(analyzer.info, instruction)
+        if location and place(location) != current:
+            current = place(location)
+            source = sources.line(location)
+            yield instruction.line, "source_lines", f"{current}: {source.text.strip()}" if source else current

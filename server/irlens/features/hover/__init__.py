@@ -1,0 +1,100 @@
+"""Hover: finds what a position points at, and has the file for that kind of thing describe it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from irlens.debuginfo.demangle import demangle
+from irlens.engine.analyzer import Analyzer
+from irlens.features import markup
+from irlens.features.explain import explain
+from irlens.features.hover.entities import function_sections, node_sections, type_sections
+from irlens.features.hover.loops import loop_sections
+from irlens.features.hover.subjects import subject_sections
+from irlens.features.markup import Code, Section
+from irlens.features.pointing import Referent, line_referent, token_referent, token_under
+from irlens.features.remarks import Remark
+from irlens.features.sources import NO_SOURCES, Sources
+from irlens.features.subjects import Subject
+from irlens.features.type_hover import describe_ir_type
+from irlens.ir.module import Function
+from irlens.ir.values import Node
+from irlens.syntax.names import string_text
+from irlens.syntax.tokens import Token, TokenKind
+
+_NAMES = (TokenKind.LOCAL, TokenKind.GLOBAL, TokenKind.METADATA_REF)
+
+
+@dataclass(frozen=True, slots=True)
+class Hover:
+    sections: list[Section]
+    start: int | None  # byte columns
+    end: int | None
+
+    @property
+    def markdown(self) -> str:
+        return markup.markdown(self.sections)
+
+    @property
+    def plain(self) -> str:
+        return markup.plain(self.sections)
+
+
+def hover(
+    analyzer: Analyzer, line: int, column: int | None, sources: Sources = NO_SOURCES, remarks: Sequence[Remark] = ()
+) -> Hover | None:
+    """Without a column, or where the token there means nothing by itself, it is about the line as a whole."""
+    module = analyzer.module
+    origin = module.buffer.offset_of(line)
+    token = token_under(module, line, column)
+    if token and (pointed := token_referent(analyzer, line, token)):
+        sections = list(_describe(analyzer, pointed.referent, sources, remarks))
+        if token.kind is TokenKind.GLOBAL:  # an intrinsic
+            sections += _explanation(analyzer, line, token)
+        return Hover(sections, pointed.start - origin, pointed.end - origin) if sections else None
+    if token and token.kind is TokenKind.COMMENT:
+        return None
+
+    token = token or next((t for t in module.tokens(line)[:1] if t.kind is TokenKind.LABEL), None)
+    sections = list(_token_sections(analyzer, line, token, sources, remarks)) if token else []
+    is_opcode = token is not None and _is_opcode(analyzer, line, token)
+    if (is_opcode or not sections) and not (token and token.kind in _NAMES):
+        referent = line_referent(analyzer, line)
+        sections[:0] = _describe(analyzer, referent, sources, remarks) if referent else ()
+    if not sections:
+        return None
+    return Hover(sections, token.start - origin, token.end - origin) if token else Hover(sections, None, None)
+
+
+def _describe(analyzer: Analyzer, referent: Referent, sources: Sources, remarks: Sequence[Remark]) -> Iterator[Section]:
+    if isinstance(referent, Subject):
+        return subject_sections(analyzer, referent, sources, remarks)
+    if isinstance(referent, Function):
+        return function_sections(analyzer, referent, sources)
+    if isinstance(referent, Node):
+        return node_sections(analyzer, referent, sources)
+    return type_sections(describe_ir_type(referent, analyzer), sources)
+
+
+def _token_sections(
+    analyzer: Analyzer, line: int, token: Token, sources: Sources, remarks: Sequence[Remark]
+) -> Iterator[Section]:
+    """For a label, a keyword, or a mangled name in a string."""
+    function = analyzer.module.function_at(line)
+    if token.kind is TokenKind.STRING:
+        text = string_text(token.text.partition('"')[2][:-1])
+        if (name := demangle(text)) != text:
+            yield Code(name)
+    elif function and (block := function.body.by_label.get(token.name)):
+        yield from loop_sections(analyzer, function, block, sources, remarks)
+    yield from _explanation(analyzer, line, token)
+
+
+def _explanation(analyzer: Analyzer, line: int, token: Token) -> Sequence[Section]:
+    explanation = explain(analyzer.module, line, token.start - analyzer.module.buffer.offset_of(line))
+    return explanation.sections if explanation else ()
+
+
+def _is_opcode(analyzer: Analyzer, line: int, token: Token) -> bool:
+    function = analyzer.module.function_at(line)
+    instruction = function and function.body.at_line(line - analyzer.module.line_of(function))
+    return instruction is not None and token.text.lstrip("#") == instruction.opcode

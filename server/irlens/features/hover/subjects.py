@@ -1,0 +1,84 @@
+"""The hover of an instruction, a parameter or a global, put together from its parts."""
+
+from collections.abc import Iterator, Sequence
+
+from irlens.engine.analyzer import Analyzer
+from irlens.features.hover.entities import variable_sections
+from irlens.features.hover.loops import loop_sections
+from irlens.features.hover.places import call_chain, declared_at
+from irlens.features.hover.values import answer, code, evidence
+from irlens.features.initializers import initializer_text
+from irlens.features.markup import Code, Section, Text
+from irlens.features.remarks import Remark
+from irlens.features.sources import Sources
+from irlens.features.subjects import Subject
+from irlens.ir.module import Function
+from irlens.ir.values import Instruction
+
+_NO_DEBUG_INFO = "This function has no debug info: compile with -g to see source names and types."
+
+
+def subject_sections(
+    analyzer: Analyzer, subject: Subject, sources: Sources, remarks: Sequence[Remark]
+) -> Iterator[Section]:
+    fact, function, instruction = subject.fact, subject.function, subject.instruction
+    if instruction and instruction.error:
+        yield Text(f"irlens cannot read this line: {instruction.error}")
+        return
+    if instruction and instruction.debug:
+        if variable := analyzer.info.variable(instruction.debug.variable):
+            yield from variable_sections(variable, analyzer.info.language, sources)
+        return
+
+    yield from (fact and list(answer(fact, instruction))) or _in_ir_terms(analyzer, subject)
+    if not function:
+        yield from _initializer(analyzer, subject)
+    elif instruction and fact and fact.loop and (block := function.body.block_at(instruction.line)):
+        yield from loop_sections(analyzer, function, block, sources, remarks)
+    if fact and fact.declaration and (fact.role == "variable" or subject.dbg is None):
+        yield from declared_at(fact.declaration, sources, quoted=True)
+    else:
+        yield from call_chain(analyzer.info, subject.dbg, sources)
+    if fact:
+        yield from evidence(fact)
+    if function:
+        yield from _limits(analyzer, subject, function)
+
+
+def _in_ir_terms(analyzer: Analyzer, subject: Subject) -> Iterator[Section]:
+    """For a value that the source has no name for."""
+    instruction, function = subject.instruction, subject.function
+    if instruction:
+        yield Code(f"{instruction.type} {subject.name}" if subject.name else _operation(instruction), "llvm")
+    elif function:
+        yield from (Code(f"{p.type} {p.name}", "llvm") for p in function.parameters if p.name == subject.name)
+    elif variable := analyzer.module.global_at(subject.line):
+        yield Code(f"{variable.type} {variable.name}", "llvm")
+
+
+def _operation(instruction: Instruction) -> str:
+    callee = instruction.call and instruction.call.callee
+    return f"{instruction.opcode} {callee}" if isinstance(callee, str) else instruction.opcode
+
+
+def _initializer(analyzer: Analyzer, subject: Subject) -> Iterator[Section]:
+    variable = analyzer.module.global_at(subject.line)
+    if (
+        variable
+        and not (subject.fact and subject.fact.descriptors)
+        and (text := initializer_text(variable, analyzer.info))
+    ):
+        yield code(f"= {text}", analyzer.info.language)
+
+
+def _limits(analyzer: Analyzer, subject: Subject, function: Function) -> Iterator[Section]:
+    """Why there is no better answer."""
+    facts = analyzer.facts(function)
+    if facts.error:
+        yield Text(f"irlens failed in this function: {facts.error}")
+    elif subject.fact and (subject.fact.expr or subject.fact.unknown or subject.fact.constant is not None):
+        return
+    elif facts.truncated:
+        yield Text(facts.truncated)
+    elif function.dbg is None:
+        yield Text(_NO_DEBUG_INFO)

@@ -1,0 +1,178 @@
+"""The hover of a value: the answer as a declaration, then its layout, its source line, and how it is known."""
+
+from collections.abc import Iterator
+
+from irlens.debuginfo.spelling import canonical, declare, spell
+from irlens.debuginfo.types import Array, Pointer, SourceType
+from irlens.engine.facts import Allocation, Argument, Descriptor, Fact, SourceObject
+from irlens.features.hint_text import operand_text
+from irlens.features.hover.descriptors import descriptor_table
+from irlens.features.layouts import layout_of_source, render
+from irlens.features.markup import Code, Section, Text, table
+from irlens.features.phrases import (
+    argument_text,
+    bounds,
+    constant_text,
+    contents_text,
+    counted,
+    descriptor_bounds,
+    descriptor_text,
+    has_variable_bounds,
+)
+from irlens.ir.values import Instruction
+
+_FENCES = {"c": "c", "c++": "cpp", "fortran": "fortran", "rust": "rust", "llvm": "llvm"}
+_MOST_ROWS = 24
+
+
+def code(text: str, language: str) -> Code:
+    return Code(text, _FENCES.get(language, "text"))
+
+
+def answer(fact: Fact, instruction: Instruction | None) -> Iterator[Section]:
+    """What the value is. Nothing, if all that is known of it is where it came from."""
+    if headline := list(_headline(fact, instruction)):
+        yield code("\n".join(headline), fact.language)
+    if details := list(_details(fact)):
+        yield Code("\n".join(details))
+    if instruction and fact.arguments and fact.role == "call":
+        yield _arguments(fact.arguments, instruction)
+    for sentence in (*fact.notes, fact.unknown):
+        if sentence:
+            yield Text(sentence)
+    yield from _layouts(fact)
+
+
+def evidence(fact: Fact) -> Iterator[Section]:
+    if fact.basis:
+        yield Text(f"{fact.basis}: {fact.evidence}" if fact.evidence else fact.basis)
+
+
+def _headline(fact: Fact, instruction: Instruction | None) -> Iterator[str]:
+    if fact.role == "call" and fact.callee:
+        yield f"{fact.callee}({', '.join(_argument_texts(fact.arguments or [], instruction))})"
+    value = "" if fact.constant is None else f" = {constant_text(fact.constant)}"
+    name = fact.user_expr or fact.expr
+    if name and fact.type:
+        yield declare(fact.type, name, _bounds(fact)) + value
+    elif name:
+        yield name + value
+    elif value and instruction and instruction.result:
+        yield instruction.result + value
+    elif fact.type and not (fact.candidates or fact.covers):
+        yield declare(fact.type, "?")
+    elif fact.descriptors and fact.role != "call":
+        yield descriptor_text(fact.descriptors[0])
+
+
+def _argument_texts(arguments: list[Argument], instruction: Instruction | None) -> list[str]:
+    operands = instruction.operands if instruction else ()
+    return [argument_text(a) or operand_text(operand) for a, operand in zip(arguments, operands, strict=False)]
+
+
+def _bounds(fact: Fact) -> list[str] | None:
+    """What the declared type leaves open, as far as it is known here."""
+    array = fact.type and fact.type.bare
+    if not isinstance(array, Array) or not (array.attribute or has_variable_bounds(array)):
+        return None
+    if fact.allocation and fact.allocation.shape:
+        return bounds(fact.allocation, fact.language)
+    descriptor = own_descriptor(fact)
+    return descriptor_bounds(descriptor) if descriptor and descriptor.dims else None
+
+
+def own_descriptor(fact: Fact) -> Descriptor | None:
+    """The descriptor of the object that the fact names."""
+    return next((descriptor for descriptor in fact.descriptors if descriptor.expr == fact.expr), None)
+
+
+def _details(fact: Fact) -> Iterator[str]:
+    if fact.summary:
+        yield fact.summary
+    if fact.descriptor_field:
+        yield fact.descriptor_field
+    if fact.user_expr and fact.expr:
+        yield f"the header calls it {fact.expr}"
+    if fact.type and fact.language != "fortran" and _resolves_typedef(fact.type):
+        yield f"{spell(fact.type)} is {canonical(fact.type)}"
+    if fact.allocation:
+        yield _allocation(fact.allocation, fact.language)
+    yield from _listed("one of", fact.candidates)
+    yield from _listed("covers", fact.covers)
+
+
+def _resolves_typedef(source_type: SourceType) -> bool:
+    """Whether the canonical spelling tells more, and does not just drop qualifiers."""
+    return not set(canonical(source_type).replace("*", " ").split()) <= set(
+        spell(source_type).replace("*", " ").split()
+    )
+
+
+def _allocation(allocation: Allocation, language: str) -> str:
+    where = f"{allocation.storage}, from {allocation.allocator}" if allocation.allocator else allocation.storage
+    parts = [contents_text(allocation, language)]
+    if allocation.bytes is not None and not parts[0].endswith(size := counted(allocation.bytes, "byte")):
+        parts.append(size)
+    return f"{where}: {', '.join(parts)}" if parts[0] else where
+
+
+def _listed(title: str, objects: list[SourceObject]) -> Iterator[str]:
+    if objects:
+        yield title
+        yield from table([[each.expr, spell(each.type) if each.type else ""] for each in objects[:_MOST_ROWS]], "<<")
+    if len(objects) > _MOST_ROWS:
+        yield f"  and {len(objects) - _MOST_ROWS} more"
+
+
+def _arguments(arguments: list[Argument], instruction: Instruction) -> Code:
+    """One line for each, and an indented line for what lies behind it."""
+    labels = [argument.parameter or str(at) for at, argument in enumerate(arguments, 1)]
+    width = max(map(len, labels))
+    lines = []
+    for label, text, argument in zip(labels, _argument_texts(arguments, instruction), arguments, strict=False):
+        if argument.constant is not None and text != (value := constant_text(argument.constant)):
+            text += f" = {value}"
+        lines.append(f"{label:<{width}}  {text}" + (f": {spell(argument.type)}" if argument.type else ""))
+        lines += [f"{'':<{width}}    {behind}" for behind in _behind(argument)]
+    return Code("\n".join(lines))
+
+
+def _behind(argument: Argument) -> Iterator[str]:
+    if argument.copy_in:
+        yield "a contiguous copy, made for this call"
+    pointer = argument.type and argument.type.bare
+    if argument.pointee and isinstance(pointer, Pointer) and pointer.target.bare is not argument.pointee.bare:
+        yield f"points to {spell(argument.pointee)}"
+    if (into := argument.points_into) and into.expr and not argument.descriptor:
+        language = into.allocation.element.language if into.allocation and into.allocation.element else "c"
+        is_whole = into.offset == 0 and (argument.expr or "").removeprefix("&") == into.expr
+        if not (is_whole and (argument.whole or not into.allocation)):
+            where = "in" if into.offset is None else f"at byte {into.offset} of"
+            what = f" ({_allocation(into.allocation, language)})" if into.allocation else ""
+            yield f"{where} {into.expr}{what}"
+
+
+def _layouts(fact: Fact) -> Iterator[Section]:
+    own = own_descriptor(fact) if fact.role != "call" else None
+    for descriptor in fact.descriptors:
+        if descriptor is own:
+            yield descriptor_table(descriptor, None if fact.descriptor_field else fact.container)
+        else:
+            yield descriptor_table(descriptor, None, f"descriptor of {descriptor.expr or descriptor.operand}")
+    if fact.descriptors:
+        return
+    source_type, mark = laid_out(fact)
+    if layout := source_type and layout_of_source(source_type):
+        yield Code(render(layout, mark))
+
+
+def laid_out(fact: Fact) -> tuple[SourceType | None, int | None]:
+    """The type whose layout explains a fact, and the offset to mark in it."""
+    if fact.allocation and fact.allocation.storage == "heap":
+        return fact.allocation.element, None
+    if fact.container:
+        return fact.container.type, fact.container.offset
+    source_type = fact.type and fact.type.bare
+    if isinstance(source_type, Pointer | Array):
+        return source_type.target, None
+    return source_type, None

@@ -1,0 +1,118 @@
+"""A routine or a statement, laid out for reading and for `diff`. The result is no longer valid IR."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+
+from irlens.engine.analyzer import Analyzer
+from irlens.features.annotate import code_of
+from irlens.features.hints import symbol_hints
+from irlens.features.remarks import Remark
+from irlens.features.sources import Sources, place
+from irlens.features.subjects import statement_of
+from irlens.ir.module import Function
+from irlens.ir.values import Instruction
+
+DETAILS = ("records", "metadata", "attributes", "numbers")  # what is left out unless it is kept
+_COLUMN = 56
+
+# Each pattern first matches what must stay whole, and its group is what may go.
+_KEPT = r'"[^"]*"|[%@!][-\w.$]+'
+_ATTACHMENTS = re.compile(rf"(,? ![A-Za-z_][-\w.]* !.*?(?=(?: \{{)?$))|{_KEPT}")
+_PARENTHESES = r"\((?:[^()]|\([^()]*\))*\)"
+_ATTRIBUTE = re.compile(rf"(, align \d+| align \d+| #\d+| [a-z_]+\b(?:{_PARENTHESES})?)|{_KEPT}")
+_ALWAYS_NOISE = {"align", "dso_local", "local_unnamed_addr", "unnamed_addr", "comdat"}
+_NUMBERED = re.compile(r'"[^"]*"|(?<![\w)])(%\d+)\b')
+
+
+def show(
+    analyzer: Analyzer,
+    function: Function,
+    instructions: list[Instruction],
+    keep: Collection[str],
+    sources: Sources,
+    remarks: Sequence[Remark] = (),
+) -> str:
+    """These instructions of a function, under their labels."""
+    printer = _Printer(analyzer, function, keep, sources, remarks)
+    return "\n".join(printer.lines(instructions))
+
+
+class _Printer:
+    def __init__(
+        self, analyzer: Analyzer, function: Function, keep: Collection[str], sources: Sources, remarks: Sequence[Remark]
+    ) -> None:
+        self._info = analyzer.info
+        self._function = function
+        self._keep = keep
+        self._sources = sources
+        self._code = [code_of(line).decode(errors="surrogateescape").strip() for line in function.text.split(b"\n")]
+        start = analyzer.module.line_of(function)
+        self._hints = {hint.line - start: hint.text for hint in symbol_hints(analyzer, function, sources, remarks)}
+        self._names = {} if "numbers" in keep else _stable_names(analyzer, function)
+
+    def lines(self, instructions: list[Instruction]) -> Iterator[str]:
+        function = self._function
+        attributes = [function.result_attributes, function.attributes, *(p.attributes for p in function.parameters)]
+        yield self._line(self._stripped(self._code[0], {name for names in attributes for name in names}), 0)
+        chosen = {i for i in instructions if "records" in self._keep or not i.debug}
+        statement = None
+        for block in function.body.blocks:
+            own = [instruction for instruction in block.instructions if instruction in chosen]
+            if own and block.index:
+                label = self._names.get(block.label, block.label)[1:]
+                yield self._line(f"{label}:", block.line if block.is_labelled else None)
+            for instruction in own:
+                location = statement_of(self._info, instruction)
+                if location and place(location) != statement:
+                    statement = place(location)
+                    source = self._sources.line(location)
+                    yield f"  ; {statement}  {source.text.strip()}" if source else f"  ; {statement}"
+                yield from self._instruction(instruction)
+        yield "}"
+
+    def _instruction(self, instruction: Instruction) -> Iterator[str]:
+        call = instruction.call
+        groups = (call.result_attributes, call.attributes, *call.argument_attributes) if call else ()
+        attributes = {name for names in groups for name in names}
+        first, *rest = self._code[instruction.line : instruction.last_line + 1]
+        yield self._line("  " + self._stripped(first, attributes), instruction.line)
+        for code in rest:
+            yield self._line("      " + self._stripped(code, attributes), None)
+
+    def _stripped(self, code: str, attributes: set[str]) -> str:
+        def without_attribute(found: re.Match[str]) -> str:
+            word = re.split(r"[ (]", found[0].lstrip(", "))[0]
+            return "" if found[1] and (word in attributes or word in _ALWAYS_NOISE or word[0] == "#") else found[0]
+
+        if "metadata" not in self._keep and not code.startswith("#dbg"):
+            code = _ATTACHMENTS.sub(lambda found: "" if found[1] else found[0], code)
+        return code if "attributes" in self._keep else _ATTRIBUTE.sub(without_attribute, code)
+
+    def _line(self, code: str, line: int | None) -> str:
+        hint = None if line is None else self._hints.get(line)
+        return f"{self._renamed(code):<{_COLUMN - 2}}  ; {self._renamed(hint)}" if hint else self._renamed(code)
+
+    def _renamed(self, text: str) -> str:
+        return _NUMBERED.sub(lambda found: self._names.get(found[0], found[0]), text)
+
+
+def _stable_names(analyzer: Analyzer, function: Function) -> dict[str, str]:
+    """Numbers values and blocks within their source line, so that one more instruction renames few others."""
+    counts: Counter[str] = Counter()
+    names = {}
+
+    def number(name: str | None, prefix: str) -> None:
+        if name and name[1:].isdigit():
+            counts[prefix] += 1
+            names[name] = f"%{prefix}.{counts[prefix]}"
+
+    line = 0
+    for block in function.body.blocks:
+        statements = [statement_of(analyzer.info, instruction) for instruction in block.instructions]
+        line = next((location.line for location in statements if location), line)
+        number(block.label, f"b{line}")
+        for instruction, location in zip(block.instructions, statements, strict=True):
+            line = location.line if location else line
+            number(instruction.result, "slot" if instruction.opcode == "alloca" else f"v{line}")
+    return names if analyzer.info.subprogram(function) else {}

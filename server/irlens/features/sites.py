@@ -1,0 +1,58 @@
+"""Every allocation of a module: where, what and how many."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from irlens.debuginfo.demangle import source_name
+from irlens.debuginfo.locations import Location
+from irlens.engine.analyzer import Analyzer
+from irlens.features.phrases import allocation_text
+from irlens.features.records import Json, record
+from irlens.features.subjects import Subject, global_subject, source_of, subjects_of, user_location
+from irlens.ir.module import Function
+from irlens.syntax.names import name_text
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    line: int
+    function: str | None  # as the source names it
+    name: str  # the object that it is for, or else its IR name
+    what: str  # the whole phrase: `g->cells = cell_t[nx*ny]`
+    storage: str
+    source: Location | None  # in the user's own code
+    record: Json
+
+
+def allocations(analyzer: Analyzer, functions: Iterable[Function] | None = None) -> Iterator[Subject]:
+    """Those of the globals and then of each function, or of `functions` alone."""
+    module = analyzer.module
+    if functions is None:
+        yield from filter(_allocates, (global_subject(analyzer, variable) for variable in module.global_variables()))
+    for function in module.functions() if functions is None else functions:
+        if function.is_definition:
+            instructions = list(analyzer.facts(function).allocation_sites())
+            yield from filter(_allocates, subjects_of(analyzer, function, instructions))
+
+
+def _allocates(subject: Subject) -> bool:
+    return bool(subject.fact and subject.fact.allocation)
+
+
+def sites(analyzer: Analyzer, functions: Iterable[Function] | None = None) -> Iterator[Site]:
+    info = analyzer.info
+    for subject in allocations(analyzer, functions):
+        fact = subject.fact
+        assert fact and fact.allocation
+        named = fact.user_expr or fact.expr
+        name = named or subject.name or ""
+        what = allocation_text(fact, fact.allocation)
+        yield Site(
+            line=subject.line,
+            function=subject.function and source_name(name_text(subject.function.name)),
+            name=name,
+            what=what if named else ": ".join(filter(None, [name, what])),
+            storage=fact.allocation.storage,
+            source=user_location(info, subject.dbg) if fact.role != "variable" else source_of(info, subject),
+            record=record(info, subject) or {},
+        )

@@ -1,0 +1,12 @@
+"""The fixtures' markers also hold in what the installed compilers emit today."""
+
+import pytest
+
+from support.compiling import compile_all
+from support.markers import cases, failures
+
+
+@pytest.mark.parametrize("case", [case for case in cases() if case.variant != "text"], ids=str)
+def test_markers_hold_when_freshly_compiled(case, tmp_path):
+    compile_all(case.sources, tmp_path, only=case.variant)
+    assert failures(case, tmp_path) == []

@@ -1,0 +1,131 @@
+"""Checks the answers that comments in a fixture's source state, at their line or at the code above them.
+
+- `expect: {…}`: some record of an instruction from that line, or of an `alloca` or global, holds these values.
+- `warn: CODE`: that diagnostic is raised there. No other warning or error may be raised.
+- `warn anywhere: CODE`: that diagnostic may be raised there, and must be raised somewhere.
+- `expect O2:` and `warn O2:` are required at that level only. The warning is allowed at the other.
+"""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from support import FIXTURES, run_irlens
+from support.compiling import SUFFIXES, ir_path, sources_under, variants
+from support.spelling import same_expression, same_value, type_key
+
+_MARKER = re.compile(r"(?://|!|;) (expect|warn anywhere|warn)(?: (O\d))?: (.*)")
+_LOCATION = re.compile(r"^!(\d+) = (?:distinct )?!DILocation\(line: (\d+)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Case:
+    """One file, or a folder of files that are checked together, in one variant such as `O2`."""
+
+    path: Path
+    variant: str
+
+    def __str__(self):
+        return f"{self.path.relative_to(FIXTURES)}-{self.variant}"
+
+    @property
+    def sources(self):
+        return [self.path] if self.path.suffix == ".ll" else sources_under(self.path)
+
+
+def cases():
+    """Every fixture with a marker, in each variant that has debug info to tie instructions to lines."""
+    found = []
+    for path in sorted(FIXTURES.glob("*/*")):
+        if path.suffix == ".ll" and path.suffixes == [".ll"] and _has_marker(path):
+            found.append(Case(path, "text"))
+        elif (path.is_dir() or path.suffix in SUFFIXES) and any(map(_has_marker, sources := sources_under(path))):
+            shared = set.intersection(*(_debug_variants(source) for source in sources))
+            found += [Case(path, variant) for variant in sorted(shared)]
+    return found
+
+
+def _has_marker(source):
+    return bool(_MARKER.search(source.read_text(errors="replace")))
+
+
+def _debug_variants(source):
+    return {variant for variant, command in variants(source).items() if "-g" in command.split()}
+
+
+def failures(case, folder=None):
+    """What the case states and irlens does not say. The IR is in `folder`, or else beside its source."""
+    built = {source: source if source.suffix == ".ll" else ir_path(source, case.variant) for source in case.sources}
+    if folder:
+        built = {source: folder / ir.name for source, ir in built.items()}
+    alarms = [found for found in _json("check", *built.values()) if found["severity"] in ("warning", "error")]
+    failed = []
+    for source, ir in built.items():
+        origins = _origins(source, ir)
+        records = _json("annotate", ir)
+        failed += [f"{ir.name}:{record['line']}: {record['error']}" for record in records if "error" in record]
+        raised = [(origins.get(a["line"]), a["code"]) for a in alarms if Path(a["file"]).name == ir.name]
+        for line, kind, text in markers(source.read_text(), case.variant[:2]):
+            if kind == "expect":
+                here = [record for record in records if origins.get(record["line"], -1) in (line, None)]
+                missing = not any(matches(record, json.loads(text)) for record in here)
+            elif (line, text) in raised:
+                raised.remove((line, text))
+                missing = False
+            else:
+                missing = kind == "warn" or (kind == "warn anywhere" and all(a["code"] != text for a in alarms))
+            if missing:
+                failed.append(f"{source.name}:{line} lacks {text}")
+        failed += [f"{source.name}:{line} has an unexpected {code}" for line, code in raised]
+    return failed
+
+
+def _json(command, *files):
+    result = run_irlens(command, "--format", "json", *files)
+    assert result.exit_code in (0, 1), result.stderr
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def markers(text, level):
+    code_line = 0
+    for number, line in enumerate(text.split("\n"), 1):
+        found = _MARKER.search(line)
+        if not found or line[: found.start()].strip():
+            code_line = number
+        if found and found[2] in (None, level):
+            yield code_line, found[1], found[3]
+        elif found and found[1] != "expect":
+            yield code_line, "allow", found[3]
+
+
+def _origins(source, ir):
+    """Each IR line's source line, read without irlens. None for allocas and globals, which may answer any marker."""
+    text = ir.read_text()
+    lines = text.split("\n")
+    if source.suffix == ".ll":
+        return {number: number for number in range(1, len(lines) + 1)}
+    source_lines = dict(_LOCATION.findall(text))
+    origins = {}
+    for number, line in enumerate(lines, 1):
+        if line.startswith("@") or " = alloca " in line:
+            origins[number] = None
+        elif line.startswith("  ") and (found := re.search(r", !dbg !(\d+)", line)):
+            is_continued = line.lstrip().startswith("to label")
+            origins[number - is_continued] = int(source_lines[found[1]])
+    return origins
+
+
+def matches(got, want, key=""):
+    """Whether `got` holds all that `want` states."""
+    if isinstance(want, dict):
+        return isinstance(got, dict) and all(k in got and matches(got[k], v, k) for k, v in want.items())
+    if key in ("descriptors", "accesses"):
+        return all(any(matches(entry, wanted) for entry in got) for wanted in want)
+    if isinstance(want, list):
+        return isinstance(got, list) and len(got) == len(want) and all(map(matches, got, want))
+    if key == "expr":
+        return same_expression(got, want)
+    if key in ("type", "canonical", "dynamic_type"):
+        return type_key(got) == type_key(want)
+    return same_value(got, want)
