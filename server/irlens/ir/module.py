@@ -19,13 +19,14 @@ from irlens.syntax import search
 from irlens.syntax.buffer import Buffer
 from irlens.syntax.entities import Entity, EntityKind, Section
 from irlens.syntax.index import Index
+from irlens.syntax.lines import LinePattern
 from irlens.syntax.tokens import Token, TokenKind, tokenize
 
 __all__ = ["Dump", "Function", "GlobalVariable", "Module", "Unreadable"]
 
 _FUNCTIONS = (EntityKind.DEFINE, EntityKind.DECLARE)
 _PASS = re.compile(r"IR Dump (?:After |Before )?(?:\d+-)?(.*?)(?: on .*)?$")
-_REFERENCE = re.compile(rb'\n[^;"\n]*?[ (]![0-9]')
+_REFERENCE = LinePattern(r'(?:[^;!"\n]++|"[^"\n]*+"|!(?![0-9]))*+![0-9]')
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,7 +197,7 @@ class Module:
         """Whether the text refers to numbered metadata and defines none, as a snippet or a log of functions does."""
         if any(section.has_nodes for section in reversed(self._index.sections)):
             return False
-        return _REFERENCE.search(b"\n" + self.buffer.data) is not None
+        return _REFERENCE.search(self.buffer.data, 0, len(self.buffer)) is not None
 
     def _section_at(self, line: int) -> Section:
         return self._index.section_at(self.buffer.offset_of(line))

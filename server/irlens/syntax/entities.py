@@ -43,7 +43,7 @@ NODE_START = LinePattern(_NODE)
 _OTHER_START = LinePattern(rf"(?!!\d)(?=[^;\n])(?:{_OTHERS})")
 _ENTITY_START = LinePattern(f"{_NODE}|{_OTHERS}")
 _CLOSING_LINE = LinePattern(r"\}[ \t\r]*+(?:;[^\n]*+)?(?![^\n])")
-_OPENING_LINE = re.compile(rb"\{[ \t\r]*+(?:;[^\n]*+)?\n")
+_HEADER = re.compile(rb'(?:[^;"{]++|"[^"\n]*+"|;[^\n]*+|\{(?![ \t\r]*+[;\n]))*+\{[^\n]*+\n')
 _FUNCTION_NAME = re.compile(rf"(?:[^@;]++|;[^\n]*+)*+(@{NAME})".encode())
 _ALIAS = re.compile(rb"(?:[ \t]*+(?!global|constant)\w++(?:\(\w*\))?)*?[ \t]*+(?:alias|ifunc)\b")
 _KINDS_BY_SIGIL = {"@": EntityKind.GLOBAL, "$": EntityKind.COMDAT, "!": EntityKind.NAMED_METADATA}
@@ -162,7 +162,7 @@ class Section:
 
     def body_start(self) -> int:
         """The start of the line after the one that ends with the function's `{`; with no such line, the tail's."""
-        match = _OPENING_LINE.search(self.buffer.data, self.start, self.tail_start)
+        match = _HEADER.match(self.buffer.data, self.start, self.tail_start)
         return match.end() if match else self.tail_start
 
     def _after_line(self, offset: int) -> int:
