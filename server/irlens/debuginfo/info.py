@@ -17,6 +17,7 @@ from irlens.ir.types import Type
 from irlens.ir.values import Metadatum, Node, Ref
 
 _MAX_INLINING = 200  # deeper than any inliner goes, and a `Location` is hashed by recursion
+_COMPILER_TABLES = (".", "_vtable$")  # flang 19's type-info tables and clang's vtables, both with false types
 
 
 class DebugInfo:
@@ -73,7 +74,7 @@ class DebugInfo:
         found = []
         for node in filter(None, map(self._metadata.node, global_.dbg)):
             variable = self.variable(node.fields.get("var", node))
-            if variable and not variable.name.startswith("."):  # flang 19 lists its type-info tables
+            if variable and not variable.name.startswith(_COMPILER_TABLES):
                 found.append((variable, nodes.expression_of(nodes.child(self._metadata, node, "expr"))))
         return found
 

@@ -101,7 +101,7 @@ class TypeMaker:
                 for index, (field, offset) in enumerate(placed)
             )
 
-        record = Record(self._language, "", size, "struct", load_members, is_declaration=size is None)
+        record = Record(self._language, "", size, "struct", load_members, is_declaration=size is None, is_made_up=True)
         if isinstance(ir_type, NamedType):
             _name_after(record, plain_symbol(ir_type.text))
         else:

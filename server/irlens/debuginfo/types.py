@@ -158,6 +158,7 @@ class Record(Tagged):
     load_methods: Callable[[], tuple[Method, ...]] = tuple
     is_declaration: bool = False  # true only if the module has no definition of it
     identifier: str | None = None  # `_ZTS4Cell`, or flang's `_QMgeoTcell`
+    is_made_up: bool = False  # from an IR type alone, so its members' names are not the source's
 
     @cached_property
     def members(self) -> tuple[Member, ...]:
