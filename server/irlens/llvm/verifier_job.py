@@ -11,7 +11,7 @@ def _verdict(data: bytes) -> bytes:
     # Otherwise the parser runs the verifier itself, and aborts the process on a broken module.
     llvm.set_option("irlens", "-disable-auto-upgrade-debug-info")
     stage, message = _first_failure(_as_text(data))
-    return json.dumps({"stage": stage, "message": message, "version": llvm.llvm_version_info[0]}).encode()
+    return json.dumps({"stage": stage, "message": message}).encode()
 
 
 def _as_text(data: bytes) -> str:

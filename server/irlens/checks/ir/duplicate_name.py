@@ -1,0 +1,66 @@
+"""A name that is defined twice."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from irlens.checks.finding import Finding, Related, Rule, Span
+from irlens.checks.ir.excerpt import nodes_in_order
+from irlens.checks.ir.subject import Subject, report, span_between
+from irlens.ir.module import Module
+from irlens.syntax.entities import NODE_START, Entity, EntityKind
+
+RULE = Rule(
+    "duplicate-name",
+    "error",
+    "A name is defined more than once",
+    """\
+The parameters, values and blocks of a function share one set of names, and so do the functions and variables of a
+module. A function cannot be both declared and defined. Types, comdats and metadata nodes each have a set of their own.
+
+```llvm
+%x = load i32, ptr %p
+%x = add i32 %x, 1    ; %x is already defined
+```
+
+An unnamed parameter, block or result takes the next number, so it can clash with a number that is written out.
+""",
+)
+
+_MAY_REPEAT = (EntityKind.ATTRIBUTES, EntityKind.NAMED_METADATA, EntityKind.OTHER)
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    first: dict[str, int] = {}
+    for name, line in subject.definitions if subject.repeated else ():
+        if name in first:
+            yield _finding(name, subject.definition(name, line), subject.definition(name, first[name]))
+        first.setdefault(name, line)
+
+
+def check_top_level(module: Module) -> Iterator[Finding]:
+    first: dict[str, Entity] = {}
+    for entity in module.entities():
+        if entity.name and entity.kind not in _MAY_REPEAT and first.setdefault(entity.name, entity) is not entity:
+            yield _finding(entity.name, _name_span(module, entity), _name_span(module, first[entity.name]))
+    yield from _repeated_nodes(module)
+
+
+def _repeated_nodes(module: Module) -> list[Finding]:
+    in_order, later, found = nodes_in_order(module), set[int](), []
+    for match in islice(NODE_START.scan(module.buffer.data, 0, len(module.buffer)), in_order, None):
+        number = int(match[2])
+        if number < in_order or number in later:
+            found.append(
+                report(RULE, f"!{number} is already defined", span_between(module, match.start(1), match.end(2)))
+            )
+        later.add(number)
+    return found
+
+
+def _name_span(module: Module, entity: Entity) -> Span:
+    token = next(module.occurrences(entity.name, entity.start, module.buffer.end_of_line_at(entity.start)), None)
+    return span_between(module, token.start, token.end) if token else Span(module.line_of(entity))
+
+
+def _finding(name: str, span: Span, first: Span) -> Finding:
+    return report(RULE, f"{name} is already defined", span, Related("the first definition", first))
