@@ -49,3 +49,4 @@ class Finding:
     related: tuple[Related, ...] = ()
     fixes: tuple[Fix, ...] = ()
     faded: bool = False  # unreachable or unused code
+    last_line: int | None = None  # if it runs on from `span.line` to this line
