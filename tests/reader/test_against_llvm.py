@@ -19,7 +19,8 @@ def our_instructions(function):
     return [[(i.opcode, i.type.text) for i in block.instructions if not i.debug] for block in blocks]
 
 
-@pytest.mark.parametrize("path", SAMPLES, ids=sample_id)
+# LLVM 22 rejects the constant expressions of flang 19.
+@pytest.mark.parametrize("path", [path for path in SAMPLES if "flang19" not in path.parts], ids=sample_id)
 def test_every_instruction_has_the_opcode_and_type_that_llvm_gives_it(path):
     module = Module(path.read_bytes())
     oracle = binding.parse_assembly(path.read_text(), binding.create_context())

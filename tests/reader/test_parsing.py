@@ -174,3 +174,15 @@ def test_nodes_are_found_in_a_long_list_whether_or_not_they_are_in_order():
         metadata = read("\n".join(text)).metadata
         assert [metadata.node(n).items for n in range(3000)] == [(f"node {n}",) for n in range(3000)]
         assert not metadata.has(3000)
+
+
+def test_a_long_table_has_its_type_its_properties_and_its_elements():
+    row = "[2 x i8] [i8 1, i8 2]"
+    table = read(f"@t = internal constant [900 x [2 x i8]] [{', '.join([row] * 900)}], align 16, !dbg !3 ; t[900]")
+    variable = table.global_variable("@t")
+    assert (variable.type.text, variable.alignment, variable.dbg) == ("[900 x [2 x i8]]", 16, (3,))
+    assert [element.elements for element in variable.initializer.elements] == [(1, 2)] * 900
+
+
+def test_a_function_is_not_named_after_its_result_type():
+    assert read('declare %"a@b;c" @f()').function("@f").result.text == '%"a@b;c"'

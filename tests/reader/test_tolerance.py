@@ -130,7 +130,7 @@ attributes #0 = { cold }
 !1 = !{!"first !1"}
 ; *** IR Dump After LoopRotatePass on loop %l in function f ***
 ; Preheader:
-  br label %l, !dbg !1
+  $rax = COPY %1:gr64, debug-location !1
 *** IR Dump Before Early CSE (early-cse) ***
 define void @f() #0 {
   ret void, !dbg !1
@@ -219,6 +219,7 @@ def test_a_long_chain_of_named_types_has_a_size():
         (b"llvm.func @f() {\n  llvm.return\n}", "MLIR"),
         (b"#include <stdio.h>\n#define N 3\n", "C or C++ source"),
         (b"int main(void) {\n  return 0;\n}\n", "C or C++ source"),
+        (b"void f(void) {\n  call.func = 0;\n}\n", "C or C++ source"),
         (b"module m\n  implicit none\nend module\n", "Fortran source"),
         (b"\t.text\nmain:\n\tret\n", "assembly"),
         (b"Dear reader,\nhello.\n", "text that is not IR"),

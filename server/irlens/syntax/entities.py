@@ -31,7 +31,8 @@ class EntityKind(Enum):
 _WORD_END = r"(?![-\w$.:])"
 _NODE = r"!(\d{1,10})[ \t]*+="
 _OTHERS = (
-    rf"(?P<name>[@$]{NAME}|!(?!\d)[-\w$.\\]++)[ \t]*+="
+    # Machine IR in a log has lines such as `$rax = COPY %1`, which are no comdats.
+    rf"(?P<name>@{NAME}|\${NAME}(?=\s*+=\s*+comdat)|!(?!\d)[-\w$.\\]++)[ \t]*+="
     rf"|(?P<type>%{NAME})[ \t]*+=\s*+type{_WORD_END}"
     r"|attributes[ \t]*+(?P<group>#\d++)"
     rf"|(?P<word>declare|target(?![ \t]*\()|source_filename|module|uselistorder(?:_bb)?|deplibs){_WORD_END}"
@@ -44,7 +45,7 @@ _OTHER_START = LinePattern(rf"(?!!\d)(?=[^;\n])(?:{_OTHERS})")
 _ENTITY_START = LinePattern(f"{_NODE}|{_OTHERS}")
 _CLOSING_LINE = LinePattern(r"\}[ \t\r]*+(?:;[^\n]*+)?(?![^\n])")
 _HEADER = re.compile(rb'(?:[^;"{]++|"[^"\n]*+"|;[^\n]*+|\{(?![ \t\r]*+[;\n]))*+\{[^\n]*+\n')
-_FUNCTION_NAME = re.compile(rf"(?:[^@;]++|;[^\n]*+)*+(@{NAME})".encode())
+_FUNCTION_NAME = re.compile(rf'(?:[^@;"]++|"[^"\n]*+"|;[^\n]*+)*+(@{NAME})'.encode())
 _ALIAS = re.compile(rb"(?:[ \t]*+(?!global|constant)\w++(?:\(\w*\))?)*?[ \t]*+(?:alias|ifunc)\b")
 _KINDS_BY_SIGIL = {"@": EntityKind.GLOBAL, "$": EntityKind.COMDAT, "!": EntityKind.NAMED_METADATA}
 

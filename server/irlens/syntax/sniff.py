@@ -15,7 +15,8 @@ _IR = LinePattern(
     r"|![-\w$.]+[ \t]*=[ \t]*(?:distinct[ \t]+)?!(?:\{|DI)|; ModuleID = |(?:; )?\*\*\* IR Dump |\^\d+ = \w+:"
 )
 _MLIR = LinePattern(
-    r"(?:builtin\.)?module\b[^\n]*\{|\"?\w+\.(?:func|module|global)\b[\" ]|\^bb\d|%[\w:]+ = \"?[a-z_]+\.[a-z_]"
+    r"module (?:@\S+ )?(?:attributes )?\{|\w+\.(?:func|module|global)[\w ]* @"
+    r"|\"\w+\.\w+\"\(|\^bb\d|%[\w:]+ = \"?[a-z_]+\.[a-z_]"
 )
 _C = LinePattern(
     r"#[ \t]*(?:include[ \t]*[<\"]|(?:define|ifn?def|pragma)\b)|(?:typedef|namespace|template|using namespace)\b"
