@@ -114,12 +114,12 @@ class Module:
     def at(self, line: int) -> Fact | None:
         """What is known of the instruction or global on a line."""
         subject = subject_at(self._analyzer, line - 1)
-        return subject and self._fact(subject)
+        return self._fact(subject) if subject else None
 
     def hover(self, line: int) -> str | None:
         """The hover of a line, as plain text for people to read."""
         found = hover(self._analyzer, line - 1, None)
-        return found and found.plain
+        return found.plain if found else None
 
     def _fact(self, subject: Subject) -> Fact | None:
         fact, info = subject.fact, self._analyzer.info
@@ -127,7 +127,7 @@ class Module:
             return None
         return Fact(
             line=subject.line + 1,
-            function=subject.function and name_text(subject.function.name),
+            function=name_text(subject.function.name) if subject.function else None,
             value=subject.name,
             expr=fact.expr,
             type=_type(fact.type),
@@ -245,7 +245,7 @@ class Fact:
 
 
 def _type(source_type: _types.SourceType | None) -> Type | None:
-    return source_type and Type(source_type)
+    return Type(source_type) if source_type else None
 
 
 def _member(member: _types.Member) -> Member:

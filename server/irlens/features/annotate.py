@@ -32,8 +32,7 @@ def with_hints(text: bytes, first_line: int, hints: Iterable[Hint]) -> bytes:
     return b"\n".join(lines)
 
 
-def code_of(line: bytes) -> bytes:
-    """A line without its comment."""
+def before_comment(line: bytes) -> bytes:
     code = _CODE.match(line)
     assert code
     return code[0]
@@ -41,7 +40,7 @@ def code_of(line: bytes) -> bytes:
 
 def _commented(line: bytes, hint: str | None) -> bytes:
     """The line with this hint in place of an earlier one."""
-    code = code_of(line)
+    code = before_comment(line)
     comment = line[len(code) :]
     if comment[:1] not in (b"", b";"):
         return line

@@ -13,8 +13,10 @@ from irlens.syntax.names import name_text
 _MARKS_LIFETIME = "@llvm.lifetime."
 
 
-def fact_hint(fact: Fact, instruction: Instruction | None, name: str | None) -> tuple[str, str] | None:
+def fact_hint(fact: Fact | None, instruction: Instruction | None, name: str | None) -> tuple[str, str] | None:
     """The kind and the text of the hint for an instruction, or for the global of that name."""
+    if not fact:
+        return None
     kind, text = _hint(fact, instruction)
     if fact.constant is not None and instruction and instruction.result and not fact.descriptors:
         value = constant_text(fact.constant)

@@ -55,7 +55,7 @@ def symbol_hints(
         offered = _function_hints(analyzer, symbol, wanted, sources, remarks)
     else:
         fact = analyzer.global_fact(symbol) if not lines or start in lines else None
-        hint = fact and fact_hint(fact, None, symbol.name)
+        hint = fact_hint(fact, None, symbol.name)
         offered = iter([(0, *hint)] if hint else [])
 
     switches = analyzer.settings.hints
@@ -95,9 +95,8 @@ def _function_hints(
             variable = analyzer.info.variable(instruction.debug.variable)
             if variable and variable.name and _is_users(variable):
                 yield instruction.line, "variables", variable.name
-        elif not instruction.error and (fact := facts.of(instruction)):
-            if hint := fact_hint(fact, instruction, instruction.result):
-                yield instruction.line, *hint
+        elif not instruction.error and (hint := fact_hint(facts.of(instruction), instruction, instruction.result)):
+            yield instruction.line, *hint
     if analyzer.settings.hints.loops:
         yield from _loop_hints(analyzer, function, wanted, remarks)
     if analyzer.settings.hints.source_lines:

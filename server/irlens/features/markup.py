@@ -92,7 +92,8 @@ def _markdown(section: Section) -> str:
     if isinstance(section, Text):
         return _inert(section.text)
     if isinstance(section, Link):
-        label = f"[{_inert(section.label)}]({section.uri})" if section.uri else _inert(section.label)
+        escaped = _ACTIVE.sub(lambda found: re.sub(r"[\W_]", r"\\\g<0>", found[0]), visible(section.label))
+        label = f"[{escaped}]({section.uri})" if section.uri else _inert(section.label)
         return " ".join(filter(None, [_inert(section.prefix), label, section.quote and _span(visible(section.quote))]))
     text = visible_lines(section.text)
     fence = _backticks(text, 3)

@@ -1,5 +1,6 @@
 """Short phrases in the source language, which hints, hovers and the list of sites share."""
 
+import re
 from collections.abc import Iterable
 
 from irlens.debuginfo.spelling import spell
@@ -7,6 +8,7 @@ from irlens.debuginfo.types import Array, SourceType
 from irlens.engine.facts import Allocation, Argument, Constant, Descriptor, Dimension, Fact, Loop, Quantity
 
 _MOST_ELEMENTS = 16
+_OFFSET = re.compile(r"(?<=[\w)\]])[-+]\d+$")  # the constant term of a quantity, which comes last
 
 
 def constant_text(constant: "Constant | None") -> str:
@@ -30,20 +32,27 @@ def fortran_bounds(shape: Iterable[tuple[Quantity, Quantity]]) -> list[str]:
 
 def bounds(allocation: Allocation, language: str) -> list[str]:
     """Each dimension as a declaration writes it. The engine gives inclusive bounds, and C writes extents."""
+    return fortran_bounds(allocation.shape or []) if language == "fortran" else list(map(str, extents(allocation)))
+
+
+def extents(allocation: Allocation) -> list[Quantity]:
     shape = allocation.shape or []
-    if language == "fortran":
-        return fortran_bounds(shape)
     if len(shape) == 1 and allocation.count is not None:
-        return [str(allocation.count)]
-    return [_one_more(upper) for _, upper in shape]
+        return [allocation.count]
+    return [_extent(lower, upper) for lower, upper in shape]
 
 
-def _one_more(upper: Quantity) -> str:
+def _extent(lower: Quantity, upper: Quantity) -> Quantity:
+    if "?" in (lower, upper):
+        return "?"
+    if isinstance(lower, str):
+        return f"{upper}-({lower})+1"
     if isinstance(upper, int):
-        return str(upper + 1)
-    if upper.endswith("-1"):
-        return upper.removesuffix("-1")
-    return "?" if upper == "?" else f"{upper}+1"
+        return upper - lower + 1
+    offset = _OFFSET.search(upper)
+    rest, constant = (upper[: offset.start()], int(offset[0])) if offset else (upper, 0)
+    constant += 1 - lower
+    return f"{rest}{constant:+}" if constant else rest
 
 
 def subscripted(name: str, parts: list[str]) -> str:

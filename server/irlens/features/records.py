@@ -36,17 +36,17 @@ def _body_records(analyzer: Analyzer, function: Function) -> list[Json]:
 
 def record(info: DebugInfo, subject: Subject) -> Json | None:
     """None if nothing is known but where the instruction stands."""
-    known = _fact(subject.fact) if subject.fact else {}
+    said = _fact(subject.fact) if subject.fact else {}
     if subject.instruction and subject.instruction.error:
-        known["error"] = subject.instruction.error
-    if not known:
+        said["error"] = subject.instruction.error
+    if not said:
         return None
     found: Json = {"line": subject.line + 1}
     if subject.function:
         found["function"] = name_text(subject.function.name)
     if subject.name:
         found["value"] = subject.name
-    found.update(known)
+    found.update(said)
     if source := source_of(info, subject):
         found["source"] = source_json(source)
     return found
@@ -64,12 +64,12 @@ def source_json(location: Location) -> Json:
 
 
 def _frame(location: Location) -> Json:
-    return _known(
+    return known(
         file=location.file, line=location.line or None, column=location.column or None, function=location.function
     )
 
 
-def _known(**values: object) -> Json:
+def known(**values: object) -> Json:
     return {key: value for key, value in values.items() if value is not None}
 
 
@@ -117,7 +117,7 @@ def _objects(objects: list[SourceObject]) -> list[Json]:
 
 
 def _allocation(allocation: Allocation) -> Json:
-    return _known(
+    return known(
         storage=allocation.storage,
         allocator=allocation.allocator,
         **_object(None, allocation.element),
@@ -128,7 +128,7 @@ def _allocation(allocation: Allocation) -> Json:
 
 
 def _argument(argument: Argument) -> Json:
-    found = _known(
+    found = known(
         parameter=argument.parameter,
         **_object(argument.expr, argument.type),
         constant=_constant(argument.constant),
@@ -137,12 +137,12 @@ def _argument(argument: Argument) -> Json:
     )
     if into := argument.points_into:
         allocation = into.allocation and _allocation(into.allocation)
-        found["points_into"] = _known(expr=into.expr, allocation=allocation, offset=into.offset)
+        found["points_into"] = known(expr=into.expr, allocation=allocation, offset=into.offset)
     return found
 
 
 def _descriptor(descriptor: Descriptor) -> Json:
-    return _known(
+    return known(
         operand=descriptor.operand,
         expr=descriptor.expr,
         rank=descriptor.rank,
@@ -151,13 +151,13 @@ def _descriptor(descriptor: Descriptor) -> Json:
         attribute=descriptor.attribute,
         dynamic_type=descriptor.dynamic_type,
         contiguous=descriptor.contiguous,
-        dims=[_known(lower=dim.lower, extent=dim.extent, stride=dim.stride) for dim in descriptor.dims],
+        dims=[known(lower=dim.lower, extent=dim.extent, stride=dim.stride) for dim in descriptor.dims],
     )
 
 
 def _loop(loop: Loop) -> Json:
-    accesses = [_known(expr=access.expr, mode=access.mode, pattern=access.pattern) for access in loop.accesses]
-    return _known(role=loop.role, width=loop.width, interleave=loop.interleave, trips=loop.trips, accesses=accesses)
+    accesses = [known(expr=access.expr, mode=access.mode, pattern=access.pattern) for access in loop.accesses]
+    return known(role=loop.role, width=loop.width, interleave=loop.interleave, trips=loop.trips, accesses=accesses)
 
 
 def _constant(constant: "Constant | None") -> object:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from irlens.engine.analyzer import Analyzer
-from irlens.features.annotate import code_of
+from irlens.features.annotate import before_comment
 from irlens.features.hints import symbol_hints
 from irlens.features.remarks import Remark
 from irlens.features.sources import Sources, place
@@ -22,7 +22,8 @@ _ATTACHMENTS = re.compile(rf"(,? ![A-Za-z_][-\w.]* !.*?(?=(?: \{{)?$))|{_KEPT}")
 _PARENTHESES = r"\((?:[^()]|\([^()]*\))*\)"
 _ATTRIBUTE = re.compile(rf"(, align \d+| align \d+| #\d+| [a-z_]+\b(?:{_PARENTHESES})?)|{_KEPT}")
 _ALWAYS_NOISE = {"align", "dso_local", "local_unnamed_addr", "unnamed_addr", "comdat"}
-_NUMBERED = re.compile(r'"[^"]*"|(?<![\w)])(%\d+)\b')
+_MADE_UP = re.compile(r"%(?:\d+|\.[-\w.$]*\w)(?![\w$])")  # `%12`, or the optimiser's `%.sroa.3.0.copyload`
+_RENAMED = re.compile(rf'"[^"]*"|(?<![\w)]){_MADE_UP.pattern}')
 
 
 def show(
@@ -46,7 +47,9 @@ class _Printer:
         self._function = function
         self._keep = keep
         self._sources = sources
-        self._code = [code_of(line).decode(errors="surrogateescape").strip() for line in function.text.split(b"\n")]
+        self._code = [
+            before_comment(line).decode(errors="surrogateescape").strip() for line in function.text.split(b"\n")
+        ]
         start = analyzer.module.line_of(function)
         self._hints = {hint.line - start: hint.text for hint in symbol_hints(analyzer, function, sources, remarks)}
         self._names = {} if "numbers" in keep else _stable_names(analyzer, function)
@@ -94,7 +97,7 @@ class _Printer:
         return f"{self._renamed(code):<{_COLUMN - 2}}  ; {self._renamed(hint)}" if hint else self._renamed(code)
 
     def _renamed(self, text: str) -> str:
-        return _NUMBERED.sub(lambda found: self._names.get(found[0], found[0]), text)
+        return _RENAMED.sub(lambda found: self._names.get(found[0], found[0]), text)
 
 
 def _stable_names(analyzer: Analyzer, function: Function) -> dict[str, str]:
@@ -103,7 +106,7 @@ def _stable_names(analyzer: Analyzer, function: Function) -> dict[str, str]:
     names = {}
 
     def number(name: str | None, prefix: str) -> None:
-        if name and name[1:].isdigit():
+        if name and _MADE_UP.fullmatch(name):
             counts[prefix] += 1
             names[name] = f"%{prefix}.{counts[prefix]}"
 

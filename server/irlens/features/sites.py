@@ -10,7 +10,6 @@ from irlens.features.phrases import allocation_text
 from irlens.features.records import Json, record
 from irlens.features.subjects import Subject, global_subject, source_of, subjects_of, user_location
 from irlens.ir.module import Function
-from irlens.syntax.names import name_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +48,7 @@ def sites(analyzer: Analyzer, functions: Iterable[Function] | None = None) -> It
         what = allocation_text(fact, fact.allocation)
         yield Site(
             line=subject.line,
-            function=subject.function and source_name(name_text(subject.function.name)),
+            function=source_name(subject.function.name) if subject.function else None,
             name=name,
             what=what if named else ": ".join(filter(None, [name, what])),
             storage=fact.allocation.storage,

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from irlens.debuginfo.locations import Location
 from irlens.features.sources import SourceLine
@@ -18,7 +18,7 @@ class SourceFiles:
     def __init__(self, ir_folder: Path, source_map: Mapping[str, str] = {}, roots: Sequence[Path] | None = None):
         self._ir_folder = ir_folder
         self._mapped = sorted(
-            ((_normal(prefix).rstrip("/") + "/", Path(local).expanduser()) for prefix, local in source_map.items()),
+            ((_normal(prefix), Path(local).expanduser()) for prefix, local in source_map.items()),
             key=lambda pair: -len(pair[0]),
         )
         folders = [*(roots or ()), *(local for _, local in self._mapped)]
@@ -44,8 +44,8 @@ class SourceFiles:
         file = _normal(location.file)
         whole = file if file[1:3] == ":/" else _normal(posixpath.join(_normal(location.directory), file))
         for prefix, local in self._mapped:
-            if whole.startswith(prefix):
-                yield local / whole.removeprefix(prefix)
+            if PurePosixPath(whole).is_relative_to(prefix):
+                yield local / PurePosixPath(whole).relative_to(prefix)
         if not whole.startswith("//"):  # on Windows, merely looking would contact that host
             yield self._ir_folder / whole
             yield self._ir_folder / file  # IR that was moved together with its source

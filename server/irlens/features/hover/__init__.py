@@ -72,7 +72,7 @@ def _describe(analyzer: Analyzer, referent: Referent, sources: Sources, remarks:
         return function_sections(analyzer, referent, sources)
     if isinstance(referent, Node):
         return node_sections(analyzer, referent, sources)
-    return type_sections(describe_ir_type(referent, analyzer), sources)
+    return type_sections(describe_ir_type(referent, analyzer.info), sources)
 
 
 def _token_sections(

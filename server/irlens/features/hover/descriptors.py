@@ -1,29 +1,43 @@
 """A Fortran descriptor's fields, as they stand at one instruction."""
 
-from collections.abc import Iterator
-
 from irlens.debuginfo.spelling import spell
 from irlens.engine.facts import Container, Descriptor
 from irlens.features.markup import WIDTH, Code, shorten, table
 from irlens.features.phrases import counted
+from irlens.fortran.descriptor import Field
 
 _HAS_ADDENDUM = 1  # the low bit of `extra`; the others name an allocator
+_LONGEST_VALUE = WIDTH - len("  offset  attribute  ")
 
 
-def header_fields(descriptor: Descriptor) -> Iterator[tuple[int, str, object]]:
-    """Offset, name and value, which is None if it is unknown."""
+def descriptor_fields(descriptor: Descriptor) -> tuple[Field, ...]:
+    """For an assumed rank, the dimensions that are known."""
     layout = descriptor.layout
-    yield layout.base_addr, "base_addr", descriptor.base
-    yield layout.elem_len, "elem_len", descriptor.elem_len
-    yield layout.version, "version", descriptor.version
-    yield layout.rank_at, "rank", descriptor.rank
-    yield (
-        layout.type_at,
-        "type",
-        ", ".join(str(v) for v in (descriptor.type_code, descriptor.type) if v is not None) or None,
+    if layout.rank is not None:
+        return layout.fields()
+    rank = len(descriptor.dims)
+    return tuple(
+        field for field in layout.fields(rank) if descriptor.rank is not None or field.offset < layout.dim(rank, 0)
     )
-    yield layout.attribute_at, "attribute", descriptor.attribute
-    yield layout.extra_at, "extra", None if descriptor.extra is None else _extra(descriptor.extra)
+
+
+def field_value(descriptor: Descriptor, field: Field) -> str | None:
+    """None if it is unknown."""
+    if field.dim is not None:
+        value = getattr(descriptor.dims[field.dim], field.name) if field.dim < len(descriptor.dims) else None
+    else:
+        value = {
+            "base_addr": descriptor.base,
+            "elem_len": descriptor.elem_len,
+            "version": descriptor.version,
+            "rank": descriptor.rank,
+            "type": ", ".join(str(part) for part in (descriptor.type_code, descriptor.type) if part is not None)
+            or None,
+            "attribute": descriptor.attribute,
+            "extra": None if descriptor.extra is None else _extra(descriptor.extra),
+            "derived_type": descriptor.dynamic_type,
+        }.get(field.name)
+    return None if value is None else str(value)
 
 
 def _extra(extra: int) -> str:
@@ -32,26 +46,21 @@ def _extra(extra: int) -> str:
 
 
 def descriptor_table(descriptor: Descriptor, container: Container | None, title: str = "descriptor") -> Code:
-    layout = descriptor.layout
     heading = [title]
-    if layout.rank is not None:
-        heading.append(counted(layout.size, "byte"))
+    if descriptor.layout.rank is not None:
+        heading.append(counted(descriptor.layout.size, "byte"))
     if container:
         heading.append(f"at offset {container.offset} of {spell(container.type)}")
-    if descriptor.contiguous is not None and descriptor.dims:
+    if descriptor.contiguous is not None and descriptor.dims and descriptor.attribute != "allocatable":
         heading.append("contiguous" if descriptor.contiguous else "not contiguous")
-    fields = [[str(offset), name, _shown(value)] for offset, name, value in header_fields(descriptor)]
-    if layout.has_addendum and layout.rank is not None:
-        fields.append([str(layout.addendum_at(layout.rank)), "addendum", _shown(descriptor.dynamic_type)])
-    lines = [", ".join(heading), *table([["offset", "field", "value"], *fields], "><<")]
-    if descriptor.dims:
-        dims = [
-            [str(layout.dim(at, 0)), str(at + 1), _shown(dim.lower), _shown(dim.extent), _shown(dim.stride)]
-            for at, dim in enumerate(descriptor.dims)
-        ]
-        lines += table([["offset", "dim", "lower", "extent", "stride"], *dims], ">>>><")
-    return Code("\n".join(lines))
-
-
-def _shown(value: object) -> str:
-    return "?" if value is None else shorten(str(value), WIDTH - 21)
+    header = [["offset", "field", "value"]]
+    dims = [["offset", "dim", "lower", "extent", "stride"]]
+    for field in descriptor_fields(descriptor):
+        value = shorten(field_value(descriptor, field) or "?", _LONGEST_VALUE)
+        if field.dim is None:
+            header += [] if field.name == "len_parameters" else [[str(field.offset), field.name, value]]
+        elif field.name == "lower":
+            dims.append([str(field.offset), str(field.dim + 1), value])
+        else:
+            dims[-1].append(value)
+    return Code("\n".join([", ".join(heading), *table(header, "><<"), *(table(dims, ">>>><") if dims[1:] else [])]))
