@@ -1,12 +1,14 @@
 """What the parser makes of each form. The expected values follow the LangRef."""
 
+from dataclasses import replace
+
 import pytest
 
 from irlens.ir import types
 from irlens.ir.module import Module
 from irlens.ir.values import Aggregate, Ref, Special, Splat, Typed
 from irlens.syntax.entities import EntityKind
-from support.reading import EVERY_FORM, body_of, faults, read
+from support.reading import EVERY_FORM, body_of, faults, plain, read
 
 
 @pytest.fixture(scope="module")
@@ -186,3 +188,18 @@ def test_a_long_table_has_its_type_its_properties_and_its_elements():
 
 def test_a_function_is_not_named_after_its_result_type():
     assert read('declare %"a@b;c" @f()').function("@f").result.text == '%"a@b;c"'
+
+
+@pytest.mark.parametrize(
+    ("wrapped", "plain_line"),
+    [
+        ("%a\n  = alloca <4x i8>", "%a = alloca <4 x i8>"),
+        ("%a =\n  ; why\n  alloca i8", "%a = alloca i8"),
+        ("%a = tail\n  call i8 @g()\n  #0\n  , !dbg !1", "%a = tail call i8 @g() #0, !dbg !1"),
+        ("%a = load atomic i8, ptr %p\n  acquire, align 1", "%a = load atomic i8, ptr %p acquire, align 1"),
+        ("%a = /* one\n two */ alloca i8", "%a = alloca i8"),
+    ],
+)
+def test_an_instruction_may_be_wrapped_anywhere(wrapped, plain_line):
+    (found,), (expected,) = body_of(wrapped).instructions, body_of(plain_line).instructions
+    assert plain(found) == plain(replace(expected, last_line=1 + wrapped.count("\n")))

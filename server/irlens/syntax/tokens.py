@@ -52,7 +52,7 @@ _PATTERNS = {
     TokenKind.GLOBAL: f"@{NAME}",
     TokenKind.COMDAT: rf"\${NAME}",
     TokenKind.STRING: r'[c!]?"[^"]*+"',
-    TokenKind.NUMBER: r"[us]?0x[KLMHR]?[0-9a-fA-F]++|[-+]?\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?(?![-\w$.])",
+    TokenKind.NUMBER: r"[us]?0x[KLMHR]?[0-9a-fA-F]++|[-+]?\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?(?![-\w$.])|\d++(?=x\b)",
     TokenKind.METADATA_NAME: r"![-\w$.\\]++",
     TokenKind.ATTRIBUTE_GROUP: r"#\d++",
     TokenKind.RECORD: r"#\w++",

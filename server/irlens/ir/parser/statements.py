@@ -10,7 +10,7 @@ from irlens.ir.parser.shapes import parse_common
 from irlens.ir.parser.values import Context
 from irlens.ir.types import UNKNOWN, VOID
 from irlens.ir.values import Instruction
-from irlens.syntax.keywords import OPCODES, TAIL_MARKERS
+from irlens.syntax.keywords import OPCODES, ORDERINGS, TAIL_MARKERS
 from irlens.syntax.names import NAME, canonical_name, strip_comment
 from irlens.syntax.tokens import label_name
 
@@ -23,7 +23,9 @@ _START = re.compile(
     re.ASCII,
 )
 # What may follow an instruction that is already whole.
-_SEQUEL = re.compile(r'[,\["(]|#\d|(?:cleanup|catch|filter|nounwind|noreturn|readnone|readonly|syncscope)\b')
+_SEQUEL_WORDS = {"cleanup", "catch", "filter", "nounwind", "noreturn", "readnone", "readonly", "syncscope", *ORDERINGS}
+_SEQUEL = re.compile(rf'[,\["(]|#\d|(?:{"|".join(_SEQUEL_WORDS)})\b')
+_BEFORE_OPCODE = ("=", "tail")
 _WHITE_SPACE = " \t\r"
 
 
@@ -73,8 +75,8 @@ class _Reader:
         last = self._last_continuation(first)
         if not starts_statement(code):
             return self._read_stray(code, first, last)
-        if code.endswith("=") and last == first and last + 1 < len(self._lines):
-            wrapped = self._last_continuation(first + 1)
+        if code.endswith(_BEFORE_OPCODE) and last == first:
+            wrapped = self._last_continuation(first, starts=1)
             if self._try(first, wrapped) is None:
                 return wrapped
         if (error := self._try(first, last)) is not None:
@@ -93,16 +95,20 @@ class _Reader:
             if self._try(previous.line, last) is None:
                 return last
             self._found += replaced
+        if code[0] == "%" and self._try(first, last) is None:  # a result, with its `=` on the next line
+            return last
         for line in range(first, last + 1):
             if (error := self._try(line, line)) is not None:
                 self._add_error(error, line, line)
         return last
 
-    def _last_continuation(self, first: int) -> int:
+    def _last_continuation(self, first: int, starts: int = 0) -> int:
+        """The last line of code before one that starts a statement, passing over `starts` of those."""
         last = first
         for line in range(first + 1, len(self._lines)):
             code = code_of(self._lines[line])
-            if starts_statement(code):
+            starts -= starts_statement(code)
+            if starts < 0:
                 break
             if code:
                 last = line
