@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from irlens.debuginfo.demangle import demangle, plain_symbol
 from irlens.debuginfo.flang_names import type_name
 from irlens.debuginfo.name_index import NameIndex
+from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.type_names import abbreviates, stem_of
 from irlens.debuginfo.types import Alias, Basic, Enumeration, Member, Pointer, Record, SourceType, innermost
 from irlens.ir.module import Module
@@ -127,6 +128,6 @@ def _distinct(records: Iterable[Record]) -> tuple[Record, ...]:
         return tuple(found)
     first: dict[object, Record] = {}
     for record in found:
-        members = tuple((member.name, member.bit_offset, member.bits, member.type.name) for member in record.members)
+        members = tuple((member.name, member.bit_offset, member.bits, spell(member.type)) for member in record.members)
         first.setdefault((record.name, record.size, members), record)
     return tuple(first.values())

@@ -73,7 +73,8 @@ class TypeMaker:
         if isinstance(ir_type, ArrayType | VectorType):
             return self._array(ir_type, convert)
         if isinstance(ir_type, PointerType):
-            return self.pointer_to((ir_type.pointee and convert(ir_type.pointee)) or self._void)
+            target = convert(ir_type.pointee) if ir_type.pointee else self._void
+            return self.pointer_to(target) if target else None
         if isinstance(ir_type, IntType) and size:
             is_char = size == 1 and self._language in ("c", "c++")
             return self.basic("boolean" if ir_type.bits == 1 else "char" if is_char else "signed", size)

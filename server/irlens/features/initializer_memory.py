@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from irlens.ir.layout import DataLayout
-from irlens.ir.types import ArrayType, FloatType, IntType, StructType, Type, VectorType, array_type
+from irlens.ir.types import ArrayType, IntType, StructType, Type, VectorType, array_type
 from irlens.ir.values import Aggregate, Instruction, Special, Splat, Value
 
-_FLOAT_CODES = {"half": "e", "float": "f", "double": "d"}
+FLOAT_CODES = {2: "e", 4: "f", 8: "d"}  # for `struct`, by size
 _CASTS = ("bitcast", "addrspacecast", "ptrtoint", "inttoptr")
 
 
@@ -86,9 +86,9 @@ class ConstantMemory:
             return value
         if isinstance(value, int) and isinstance(leaf.type, IntType):
             return (value % (1 << 8 * leaf.size)).to_bytes(leaf.size, self.order)
-        if isinstance(value, float) and isinstance(leaf.type, FloatType) and leaf.type.text in _FLOAT_CODES:
+        if isinstance(value, float) and leaf.size in FLOAT_CODES and leaf.type.text != "bfloat":
             try:
-                return struct.pack((">" if self.order == "big" else "<") + _FLOAT_CODES[leaf.type.text], value)
+                return struct.pack((">" if self.order == "big" else "<") + FLOAT_CODES[leaf.size], value)
             except OverflowError:
                 return None
         return None

@@ -8,12 +8,11 @@ import struct
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.types import Array, Basic, Enumeration, Language, Record, SourceType
-from irlens.features.initializer_memory import address_of
-from irlens.ir.values import Value
+from irlens.features.initializer_memory import FLOAT_CODES, address_of
+from irlens.ir.values import Opaque, Value
 
 _C_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r", "\0": "\\0"}
 _NULLS: dict[Language, str] = {"c": "NULL", "c++": "nullptr", "fortran": "null()"}
-_FLOAT_CODES = {2: "e", 4: "f"}
 
 
 def integer_text(type_: SourceType, unsigned: int, bits: int) -> str:
@@ -32,7 +31,7 @@ def integer_text(type_: SourceType, unsigned: int, bits: int) -> str:
 
 def float_text(value: float, size: int) -> str:
     """With the fewest digits that give the same value back."""
-    code = _FLOAT_CODES.get(size)
+    code = FLOAT_CODES.get(size)
     if code and math.isfinite(value):
         for digits in range(1, 10):
             short = float(f"{value:.{digits}g}")
@@ -56,7 +55,7 @@ def address_text(value: Value, pointee: SourceType | None, info: DebugInfo, limi
     """`order`, `"lua"` or `&cells[2]`."""
     address = address_of(value, info.module.layout)
     if address is None:
-        return "?"
+        return value.text if isinstance(value, Opaque) else "?"
     symbol, offset = address
     if symbol is None:
         return hex(offset) if offset else null_text(info.language)
@@ -72,7 +71,8 @@ def address_text(value: Value, pointee: SourceType | None, info: DebugInfo, limi
     path = _path(type_, offset, pointee) if type_ and type_.language != "fortran" else None if offset else ""
     if path is None:
         return f"(char *)&{name} + {offset}"
-    return name if info.language == "fortran" else f"&{name}{path}"
+    decays = path == "[0]"
+    return name if decays or info.language == "fortran" else f"&{name}{path}"
 
 
 def _path(type_: SourceType, offset: int, pointee: SourceType | None) -> str | None:

@@ -20,17 +20,16 @@ from irlens.debuginfo.types import (
     innermost,
 )
 from irlens.features import initializer_scalars as scalars
-from irlens.features.initializer_memory import ConstantMemory, Leaf
+from irlens.features.initializer_memory import FLOAT_CODES, ConstantMemory, Leaf
 from irlens.features.layouts import record_for
 from irlens.ir.module import GlobalVariable
 from irlens.ir.types import FloatType, IntType, PointerType
-from irlens.ir.values import Instruction, Special
+from irlens.ir.values import Instruction, Opaque, Special
 
 Pieces: TypeAlias = Iterator[str]
 
 _MANY_ZEROS = 8  # at the end of a C array, so many are left out, as in the source
 _DEEPEST = 32
-_FLOAT_CODES = {2: "e", 4: "f", 8: "d"}
 _WIDEST_INTEGER = 128  # bytes
 
 
@@ -84,6 +83,7 @@ class _Writer:
 
     def __init__(self, memory: ConstantMemory, info: DebugInfo, limit: int) -> None:
         self._memory, self._info, self._limit = memory, info, limit
+        self._opened = 0
 
     def named(self, prefix: str, type_: SourceType, offset: int, depth: int = 0) -> Pieces:
         yield prefix
@@ -140,10 +140,15 @@ class _Writer:
                 continue
             if member.is_bit_field:
                 yield (prefix, self._integer(inner, 8 * offset + member.bit_offset, member.bits))
-            elif (member.is_base or not member.name) and isinstance(inner, Record) and depth < _DEEPEST:
+            elif (member.is_base or not member.name) and isinstance(inner, Record) and self._may_open(depth):
                 yield from self._members(inner, at, depth + 1) if member.bits else ()
             else:
                 yield self.named("" if record.is_made_up else prefix, inner, at, depth)
+
+    def _may_open(self, depth: int) -> bool:
+        """An opened member may add no text, so the limit on text does not bound them."""
+        self._opened += 1
+        return depth < _DEEPEST and self._opened <= self._limit
 
     def _written_arm(self, union: Record, offset: int) -> list[Member]:
         """The first arm that starts with what the constant starts with, else the largest."""
@@ -167,7 +172,7 @@ class _Writer:
     def _rows(self, element: SourceType, size: int, counts: list[int], offset: int, depth: int) -> Pieces:
         count, *inner = counts
         stride = size * math.prod(inner)
-        if self._memory.is_zero(offset, count * stride):
+        if self._memory.is_zero(offset, count * stride) and (inner or element.name != "char"):
             yield "{0}"
         elif not inner and element.name == "char" and (text := self._string(offset, count)):
             yield text
@@ -206,7 +211,7 @@ class _Writer:
         size = self._info.module.layout.pointer_size()
         if self._memory.is_zero(offset, size):
             return scalars.null_text(type_.language)
-        if leaf and isinstance(leaf.value, Instruction | str):
+        if leaf and isinstance(leaf.value, Instruction | str | Opaque):
             pointee = type_.target if isinstance(type_, Pointer) else None
             text = scalars.address_text(leaf.value, pointee, self._info, self._limit)
             return text.removeprefix("&") if isinstance(type_, Pointer) and type_.sigil != "*" else text
@@ -232,11 +237,11 @@ class _Writer:
         leaf = self._memory.first(offset)
         if leaf and leaf.offset == offset and isinstance(leaf.value, float) and leaf.size <= size:
             return scalars.float_text(leaf.value, leaf.size)
-        data = self._memory.data(offset, size) if size in _FLOAT_CODES else None
+        data = self._memory.data(offset, size) if size in FLOAT_CODES else None
         if data is None:
             return "0.0" if self._memory.is_zero(offset, size) else "?"
         order = "<" if self._memory.order == "little" else ">"
-        return scalars.float_text(struct.unpack(order + _FLOAT_CODES[size], data)[0], size)
+        return scalars.float_text(struct.unpack(order + FLOAT_CODES[size], data)[0], size)
 
     def _integer(self, type_: SourceType, bit_offset: int, bits: int) -> str:
         start, skipped = divmod(bit_offset, 8)

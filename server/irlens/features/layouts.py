@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Literal
 
 from irlens.debuginfo.info import DebugInfo
@@ -11,9 +12,10 @@ from irlens.features.markup import WIDTH, shorten, table
 from irlens.features.phrases import counted
 from irlens.fortran.descriptor import DescriptorLayout, layout_of
 from irlens.fortran.type_info import TypeTables
-from irlens.ir.types import StructType, Type
+from irlens.ir.types import ArrayType, StructType, Type
 
 _DEEPEST = 6  # of bases and anonymous members that are opened
+_MOST_OPENED = 200
 _LONGEST_NAME = 32
 _GAPS = ("hole", "padding")
 
@@ -45,7 +47,7 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    name: str
+    name: str  # or "" where the text around the table names the type
     size: int | None
     alignment: int | None  # only an IR type states it
     rows: tuple[Row, ...]
@@ -55,7 +57,7 @@ def layout_of_source(type_: SourceType) -> Layout | None:
     record = type_.bare
     if not isinstance(record, Record) or record.is_declaration:
         return None
-    return Layout(spell(record), record.size, None, tuple(_record_rows(record, 0, 8 * (record.size or 0), 0)))
+    return Layout(spell(record), record.size, None, tuple(_source_rows(record, record.size or 0)))
 
 
 def layout_of_ir(ir_type: Type, info: DebugInfo) -> Layout | None:
@@ -70,12 +72,19 @@ def layout_of_ir(ir_type: Type, info: DebugInfo) -> Layout | None:
     ]
     name, record = str(ir_type), record_for(ir_type, info)
     if record and not record.is_declaration:
-        name, rows = spell(record), _numbered(list(_record_rows(record, 0, 8 * size, 0)), fields)
+        name, rows = spell(record), _numbered(_source_rows(record, size), fields)
     elif descriptor := layout_of(ir_type, info.module):
         name, rows = "descriptor", _numbered(list(_descriptor_rows(descriptor)), fields)
     else:
         rows = list(_with_gaps([[field] for field in fields], 0, 8 * size, 0))
     return Layout(name, size, data.alignment(ir_type), tuple(rows))
+
+
+def element_of(ir_type: Type) -> Type:
+    """What an array holds, through all its dimensions. Any other type is given back."""
+    while isinstance(ir_type, ArrayType):
+        ir_type = ir_type.element
+    return ir_type
 
 
 def record_for(ir_type: Type, info: DebugInfo) -> Record | None:
@@ -103,9 +112,15 @@ def render(layout: Layout, mark: int | None = None) -> str:
     return "\n".join([_heading(layout), *(shorten(line, WIDTH) for line in (header, *lines))])
 
 
-def _record_rows(record: Record, start: int, end: int, depth: int) -> Iterator[Row]:
+def _source_rows(record: Record, size: int) -> list[Row]:
+    return list(_record_rows(record, 0, 8 * size, 0, count()))
+
+
+def _record_rows(record: Record, start: int, end: int, depth: int, opened: Iterator[int]) -> Iterator[Row]:
     """Virtual bases lie after the other members, at an offset that depends on the complete object."""
-    placed = [list(_member_rows(record, member, start, depth)) for member in record.members if not member.is_virtual]
+    placed = [
+        list(_member_rows(record, member, start, depth, opened)) for member in record.members if not member.is_virtual
+    ]
     virtual = [member for member in record.members if member.is_virtual]
     if record.language == "rust" and depth:
         yield from (row for rows in placed for row in rows)  # a variant's gaps hold the discriminant
@@ -114,7 +129,7 @@ def _record_rows(record: Record, start: int, end: int, depth: int) -> Iterator[R
     yield from (Row("virtual base", member.name, member.type, None, member.bits, depth=depth) for member in virtual)
 
 
-def _member_rows(record: Record, member: Member, start: int, depth: int) -> Iterator[Row]:
+def _member_rows(record: Record, member: Member, start: int, depth: int, opened: Iterator[int]) -> Iterator[Row]:
     offset = start + member.bit_offset
     yield Row(
         "base" if member.is_base else "member",
@@ -128,8 +143,10 @@ def _member_rows(record: Record, member: Member, start: int, depth: int) -> Iter
     inner = member.type.bare
     is_variant = record.language == "rust" and record.keyword == "union"
     is_opened = member.is_base or not member.name or is_variant
-    if is_opened and member.bits and isinstance(inner, Record) and not inner.is_declaration and depth < _DEEPEST:
-        yield from _record_rows(inner, offset, offset + member.bits, depth + 1)
+    if not (is_opened and member.bits and isinstance(inner, Record)) or inner.is_declaration:
+        return
+    if depth < _DEEPEST and next(opened) < _MOST_OPENED:
+        yield from _record_rows(inner, offset, offset + member.bits, depth + 1, opened)
 
 
 def _has_virtual_bases(record: Record) -> bool:
@@ -180,8 +197,8 @@ def _heading(layout: Layout) -> str:
     facts += [f"aligned to {layout.alignment}"] if layout.alignment else []
     if unused := sum(row.bits or 0 for row in layout.rows if row.kind in _GAPS and row.depth == 0):
         facts.append(f"{counted(unused, 'bit') if unused % 8 else counted(unused // 8, 'byte')} unused")
-    summary = "".join(f", {fact}" for fact in facts)
-    return shorten(layout.name, WIDTH - len(summary)) + summary
+    summary = ", ".join(facts)
+    return f"{shorten(layout.name, WIDTH - len(summary) - 2)}, {summary}" if layout.name else summary
 
 
 def _offset(row: Row) -> str:

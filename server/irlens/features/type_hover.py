@@ -1,17 +1,17 @@
 """What there is to say about a type: in a hover, or from `irlens types FILE NAME`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.locations import Location
 from irlens.debuginfo.spelling import canonical, declare, spell
 from irlens.debuginfo.types import Alias, Enumeration, Record, SourceType, innermost
 from irlens.features import target_types
-from irlens.features.layouts import layout_of_ir, layout_of_source, record_for, render
+from irlens.features.layouts import Layout, element_of, layout_of_ir, layout_of_source, record_for, render
 from irlens.features.markup import WIDTH, shorten, table
 from irlens.features.phrases import counted
 from irlens.fortran.descriptor import DescriptorLayout, layout_of
-from irlens.ir.types import ArrayType, NamedType, TargetType, Type
+from irlens.ir.types import NamedType, TargetType, Type
 
 _MOST_CANDIDATES = 4
 _LONGEST_DECLARATION = 4 * WIDTH
@@ -50,9 +50,7 @@ def describe_ir_type(ir_type: Type, info: DebugInfo) -> TypeDescription:
     body = data.resolve(ir_type)
     if isinstance(body, TargetType):
         return _target_type(body)
-    element = ir_type
-    while isinstance(element, ArrayType):
-        element = element.element
+    element = element_of(ir_type)
     record, layout = record_for(element, info), layout_of_ir(element, info)
     notes = []
     if (size := data.size(ir_type)) is not None and (layout is None or element is not ir_type):
@@ -63,9 +61,9 @@ def describe_ir_type(ir_type: Type, info: DebugInfo) -> TypeDescription:
         more = len(candidates) - _MOST_CANDIDATES
         names = [spell(candidate) for candidate in candidates[:_MOST_CANDIDATES]] + [f"{more} more"] * (more > 0)
         notes.append(f"Its name and layout fit {', '.join(names[:-1])} and {names[-1]}.")
-    elif record and record.is_declaration:
-        notes += describe_source_type(record).notes
-    text = render(layout) if layout else None
+    elif record is None and info.present and info.language == "c++" and isinstance(element, NamedType):
+        notes.append("The debug info has no members for it; compile with -fstandalone-debug.")
+    text = _table(layout, is_named=element is not ir_type)
     if record and element is ir_type:
         return TypeDescription(
             describe_source_type(record).declaration, record.language, tuple(notes), text, record.declaration
@@ -95,8 +93,11 @@ def _source_table(type_: SourceType) -> str | None:
     element = innermost(type_)
     if isinstance(element, Enumeration) and element.enumerators:
         return "\n".join(table([[str(value), name] for value, name in element.enumerators.items()], "><"))
-    layout = layout_of_source(element)
-    return render(layout) if layout else None
+    return _table(layout_of_source(element), is_named=element is not type_)
+
+
+def _table(layout: Layout | None, is_named: bool) -> str | None:
+    return None if layout is None else render(layout if is_named else replace(layout, name=""))
 
 
 def _target_type(target: TargetType) -> TypeDescription:

@@ -7,12 +7,12 @@ from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Alias, Enumeration, Record, SourceType
 from irlens.features import target_types
-from irlens.features.layouts import record_for
+from irlens.features.layouts import element_of, record_for
 from irlens.features.type_hover import descriptor_summary
 from irlens.features.type_uses import type_uses
 from irlens.fortran.descriptor import layout_of
 from irlens.ir.parser import parse_type
-from irlens.ir.types import ArrayType, NamedType, TargetType, Type, named_type
+from irlens.ir.types import NamedType, TargetType, Type, named_type
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,9 +84,7 @@ def _is_called(type_: SourceType, name: str) -> bool:
 
 def _source_of(type_: Type, info: DebugInfo) -> SourceType | None:
     """Only for structs and their arrays: `i32` is as much `unsigned` as `int`."""
-    element = type_
-    while isinstance(element, ArrayType):
-        element = element.element
+    element = element_of(type_)
     record = record_for(element, info) if isinstance(element, NamedType) else None
     return record if record is None or element is type_ else info.for_ir_type(type_)
 
