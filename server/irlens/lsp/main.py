@@ -1,0 +1,30 @@
+"""Starts the server, and ends it with all its children."""
+
+import asyncio
+import logging
+import pkgutil
+from importlib import import_module
+from typing import NoReturn
+
+from irlens.lsp import handlers
+from irlens.lsp.server import Server
+from irlens.workspace.background.process import exit_with_children
+from irlens.workspace.collector import tune_collector
+
+
+def serve() -> NoReturn:
+    # pygls prints a traceback even for a request that was refused. Faults go to the client's log.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    for module in pkgutil.iter_modules(handlers.__path__):
+        import_module(f"{handlers.__name__}.{module.name}")
+    asyncio.run(_serve())
+
+
+async def _serve() -> NoReturn:
+    server, status = Server(), 1
+    tune_collector()
+    try:
+        status = await server.protocol.run()
+    finally:
+        server.scratch.cleanup()
+        exit_with_children(status)

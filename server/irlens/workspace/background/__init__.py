@@ -1,0 +1,1 @@
+"""Work on whole files. It runs in other processes, so that no request waits for it."""

@@ -1,0 +1,56 @@
+"""The cross-file index of an editor's workspace, in which an open document stands in for its file on disk."""
+
+from itertools import islice
+from pathlib import Path
+
+from irlens.checks.finding import Finding
+from irlens.checks.interfaces import Unit
+from irlens.workspace.background.messages import WorkspaceSymbol
+from irlens.workspace.index import Index
+
+MOST_SYMBOLS = 1000
+
+
+class Catalogue:
+    def __init__(self) -> None:
+        self.version = 0  # changes with the contents
+        self._index = Index()
+        self._on_disk: dict[str, Unit] = {}
+        self._open: dict[str, Unit] = {}
+
+    def update_open(self, file: str, unit: Unit | None) -> None:
+        self._update(self._open, file, unit)
+
+    def update_on_disk(self, file: str, unit: Unit | None) -> None:
+        self._update(self._on_disk, file, unit)
+
+    def check(self, file: str) -> list[Finding]:
+        return self._index.check(file) if file in self._open else []
+
+    def symbols(self, query: str, exact: bool) -> list[WorkspaceSymbol]:
+        """Functions that are defined in files of text: an editor cannot open a line of bitcode."""
+        wanted = query.lower()
+        found = (
+            WorkspaceSymbol(Path(file), name, line)
+            for file, name, line in self._index.symbols()
+            if (name == query if exact else wanted in name.lower()) and file.endswith(".ll")
+        )
+        return list(islice(found, MOST_SYMBOLS))
+
+    def _update(self, units: dict[str, Unit], file: str, unit: Unit | None) -> None:
+        before = self._current(file)
+        if unit:
+            units[file] = unit
+        else:
+            units.pop(file, None)
+        after = self._current(file)
+        if after is before:
+            return
+        self.version += 1
+        if after:
+            self._index.update(after)
+        else:
+            self._index.remove(file)
+
+    def _current(self, file: str) -> Unit | None:
+        return self._open.get(file) or self._on_disk.get(file)

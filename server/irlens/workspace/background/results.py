@@ -1,0 +1,119 @@
+"""What irlens's own rules found in one document, and which parts of it an edit has left to be checked again."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain
+
+from irlens.checks.finding import Finding
+from irlens.checks.interfaces import Procedure, Unit, assemble, summarize_function, summarize_globals
+from irlens.checks.run import check_function, check_globals
+from irlens.syntax.entities import Entity, EntityKind
+from irlens.workspace.background.messages import Edit
+from irlens.workspace.background.shifting import Shift
+from irlens.workspace.documents import Document
+
+_CALLER_DEPTH = 2  # as deep as the engine reads callees
+
+
+class Results:
+    def __init__(self, document: Document) -> None:
+        self._document, self._module = document, document.module
+        self._of_function: dict[Entity, list[Finding]] = {}
+        self._of_top_level: list[Finding] = []
+        self._earlier: list[Finding] = []  # from before everything became stale; they stand until their turn comes
+        self._pieces: dict[Entity, Procedure] = {}
+        self._edited: set[str] = set()  # functions whose callers have not been looked for yet
+        self.top_level_is_stale = True
+
+    @cached_property
+    def _pending(self) -> dict[Entity, None]:
+        """The last is next."""
+        return dict.fromkeys(reversed(list(self._module.entities(EntityKind.DEFINE, EntityKind.DECLARE))))
+
+    @property
+    def has_stale_functions(self) -> bool:
+        return bool(self._pending or self._edited)
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """Functions that are checked, and all."""
+        return len(self._pieces), len(self._pieces) + len(self._pending)
+
+    def findings(self) -> list[Finding]:
+        self._earlier = [each for each in self._earlier if self._module.entity_at(each.span.line) in self._pending]
+        return [*self._of_top_level, *self._earlier, *chain.from_iterable(self._of_function.values())]
+
+    def edit(self, edit: Edit, shift: Shift) -> None:
+        generation = self._module.generation
+        self._module.edit(edit.start, edit.end, edit.new)
+        edited = self._module.entity_at(shift.first) if generation == self._module.generation else None
+        if edited:
+            self._edited.add(edited.name)
+            self._mark(edited)
+        else:
+            self.mark_all()
+        self._earlier = shift.findings(self._earlier)
+        for entity, findings in self._of_function.items():
+            self._of_function[entity] = shift.findings(findings)
+            if len(self._of_function[entity]) < len(findings):
+                self._mark(entity)
+        self._of_top_level = shift.findings(self._of_top_level)
+        self.top_level_is_stale = True
+
+    def mark_all(self) -> None:
+        self._earlier += chain.from_iterable(self._of_function.values())
+        self._of_function, self._pieces, self._edited = {}, {}, set()
+        self.__dict__.pop("_pending", None)
+        self.top_level_is_stale = True
+
+    def prefer(self, entities: Iterable[Entity]) -> None:
+        """Puts these first, in this order, where they are stale."""
+        for entity in reversed(list(entities)):
+            if entity in self._pending:
+                self._mark(entity)
+
+    def check_function(self) -> bool:
+        """Checks the next one, and tells whether its findings may have changed."""
+        if not self._pending:
+            self._mark_callers()
+            return False
+        entity, _ = self._pending.popitem()
+        function, analyzer = self._module.function_of(entity), self._document.analyzer
+        assert function
+        before = self._of_function.pop(entity, [])
+        if function.is_definition and (found := check_function(analyzer, function)):
+            self._of_function[entity] = found
+        self._pieces[entity] = summarize_function(analyzer, function)
+        return bool(self._earlier) or before != self._of_function.get(entity, [])
+
+    def check_top_level(self) -> None:
+        self.top_level_is_stale = False
+        self._of_top_level = check_globals(self._document.analyzer)
+
+    def unit(self) -> Unit:
+        """For the cross-file index. No function may be stale."""
+        module, document = self._module, self._document
+        pieces = [(each, self._pieces[each.entity]) for each in module.functions() if each.entity in self._pieces]
+        return assemble(document.file, module, summarize_globals(document.analyzer), pieces)
+
+    def _mark(self, entity: Entity) -> None:
+        self._pieces.pop(entity, None)
+        self._pending.pop(entity, None)
+        self._pending[entity] = None
+
+    def _mark_callers(self) -> None:
+        """What is known of a call may come from the callee's body."""
+        names, self._edited = self._edited, set()
+        seen = set(names)
+        for _ in range(_CALLER_DEPTH):
+            callers = {entity for name in names for entity in self._mentioning(name) if entity.name not in seen}
+            for entity in callers:
+                self._mark(entity)
+            names = {entity.name for entity in callers}
+            seen |= names
+
+    def _mentioning(self, name: str) -> Iterable[Entity]:
+        for token in self._module.occurrences(name) if name else ():
+            entity = self._module.entity_at(self._module.buffer.line_of(token.start))
+            if entity and entity.kind is EntityKind.DEFINE:
+                yield entity

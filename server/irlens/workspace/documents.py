@@ -1,0 +1,44 @@
+"""A text that is open in the editor. The server and its checker each keep a copy, and make the same edits to it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from irlens.engine.analyzer import Analyzer
+from irlens.features.remarks import Remark
+from irlens.ir.module import Module
+from irlens.settings import Settings
+from irlens.workspace.remarks import remarks_beside
+from irlens.workspace.sources import SourceFiles
+
+
+class Document:
+    def __init__(self, uri: str, path: Path | None, data: bytes, settings: Settings, version: int = 0) -> None:
+        self.uri = uri
+        self.path = path  # None if it is no file, as when it was never saved
+        self.version = version  # the client's count
+        self.module = Module(data)
+        self.analyzer = Analyzer(self.module, settings)
+
+    @property
+    def file(self) -> str:
+        """Its name in the cross-file index."""
+        return str(self.path or self.uri)
+
+    @property
+    def remarks(self) -> Sequence[Remark]:
+        return remarks_beside(self.path) if self.path else ()
+
+    def configure(self, settings: Settings) -> None:
+        self.analyzer = Analyzer(self.module, settings)
+
+    def take_faults(self) -> list[str]:
+        """The internal faults that have not been told yet."""
+        faults = [f"{self.file}: {fault}" for fault in self.analyzer.faults]
+        self.analyzer.faults.clear()
+        return faults
+
+
+def sources_for(path: Path | None, roots: Sequence[Path], settings: Settings) -> SourceFiles:
+    """The source files that the IR at `path` may show: those of the workspace or, with none, of its own folder."""
+    own = [path.parent] if path else []
+    return SourceFiles(next(iter([*own, *roots]), Path()), settings.source_map, roots or own)
