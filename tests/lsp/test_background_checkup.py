@@ -89,7 +89,7 @@ def test_an_edit_in_a_body_checks_that_function_and_its_callers_alone(monkeypatc
     run.settled()
     checked = []
     monkeypatch.setattr(
-        "irlens.workspace.background.results.check_function", lambda _, function: checked.append(function.name)
+        "irlens.workspace.background.functions.check_function", lambda _, function: checked.append(function.name)
     )
     at = run.text.index(b"add", run.text.index(b"@f3("))
     run.edit(at, at + 3, b"sub")

@@ -143,6 +143,11 @@ async def test_a_large_file_is_verified_on_save_and_on_request(vscode):
     await file.diagnostics(from_llvm)
 
 
+async def test_a_fault_outside_the_functions_of_a_large_file_is_found(neovim):
+    file = await neovim.open("large.ll", "@p = global ptr @gone\n" + f"; {'x' * 97}\n" * (VERIFIED_AS_TYPED // 100))
+    assert [file.slice(each.range) for each in errors(await file.diagnostics(errors))] == ["@gone"]
+
+
 async def test_a_flood_is_cut_to_what_is_nearest(neovim):
     file = await neovim.open("flood.ll", functions(MOST_FINDINGS + 50, "  ret i32 %gone\n"))
     last = file.at("%gone", nth=MOST_FINDINGS + 49)

@@ -48,8 +48,8 @@ def quick_fixes(server: "Server", document: Document, range: types.Range) -> lis
 class _Writer:
     def __init__(self, server: "Server", document: Document) -> None:
         self._server, self._document, self._mapper = server, document, server.mapper(document)
-        self._shows_related = server.capability("text_document.publish_diagnostics.related_information")
-        self._shows_tags = server.capability("text_document.publish_diagnostics.tag_support")
+        self._shows_related = server.supports("text_document.publish_diagnostics.related_information")
+        self._shows_tags = server.supports("text_document.publish_diagnostics.tag_support")
 
     def diagnostic(self, finding: Finding) -> types.Diagnostic:
         """A place that the client cannot lead to is named in the message."""

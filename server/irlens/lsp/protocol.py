@@ -26,7 +26,7 @@ class Protocol(LanguageServerProtocol):
         super().__init__(server, converter)
         self._custom_requests: dict[str, type] = {}
         self._queued: set[int | str] = set()  # requests that are read, and neither started nor cancelled
-        self._exit_status: asyncio.Future[int]
+        self._inbox: asyncio.Queue[dict[str, Any] | Unreadable | None] = asyncio.Queue()
         for method in _OWN_SYNC:
             del self.fm.builtin_features[method]
         for method in _FIRST_MESSAGES:  # cattrs compiles a reader at first use, which the user would wait for.
@@ -42,17 +42,18 @@ class Protocol(LanguageServerProtocol):
 
     async def run(self) -> int:
         """Serves standard input and output, and returns the exit status."""
-        loop = asyncio.get_running_loop()
-        self._exit_status = loop.create_future()
         self.set_writer(StdoutWriter(sys.stdout.buffer))
         # A stream of its own: Python cannot shut down while a thread is reading `sys.stdin`.
         stream = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
-        threading.Thread(target=self._read, args=(stream, loop), daemon=True).start()
-        return await self._exit_status
+        threading.Thread(target=self._read, args=(stream, asyncio.get_running_loop()), daemon=True).start()
+        while (message := await self._inbox.get()) is not None:
+            self._receive(message)
+            del message  # It may hold a whole file.
+            await asyncio.sleep(0)  # An `async` handler starts now, on the text that the client meant.
+        return 0 if self._shutdown else 1
 
     def stop(self) -> None:
-        if not self._exit_status.done():
-            self._exit_status.set_result(0 if self._shutdown else 1)
+        self._inbox.put_nowait(None)
 
     def _read(self, stream: BinaryIO, loop: asyncio.AbstractEventLoop) -> None:
         """Runs ahead of the handlers, so that it sees a cancellation while its request still waits."""
@@ -63,8 +64,8 @@ class Protocol(LanguageServerProtocol):
                         self._queued.discard(id)
                     case {"method": _, "id": int(id) | str(id)}:
                         self._queued.add(id)
-                loop.call_soon_threadsafe(self._receive, message)
-                del message  # It may hold a whole file.
+                loop.call_soon_threadsafe(self._inbox.put_nowait, message)
+                del message
         finally:
             loop.call_soon_threadsafe(self.stop)
 

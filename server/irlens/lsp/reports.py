@@ -22,7 +22,7 @@ class Reports:
     @property
     def are_pulled(self) -> bool:
         """Findings go on changing after an edit, so a client that cannot be told to pull again gets them pushed."""
-        return all(map(self._server.capability, ["text_document.diagnostic", "workspace.diagnostics.refresh_support"]))
+        return all(map(self._server.supports, ["text_document.diagnostic", "workspace.diagnostics.refresh_support"]))
 
     def current(self, uri: str) -> Report | None:
         """None if the text has changed since the last one."""

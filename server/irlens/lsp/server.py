@@ -33,6 +33,13 @@ class RequestFailed(JsonRpcException):
     CODE = types.LSPErrorCodes.RequestFailed.value
 
 
+class TextChanged(JsonRpcException):
+    """An edit came while the answer was being made. The client asks again if it still wants one."""
+
+    CODE = types.LSPErrorCodes.ContentModified.value
+    MESSAGE = "the text has changed"
+
+
 @dataclass(frozen=True, slots=True)
 class _Handler:
     method: str
@@ -97,6 +104,9 @@ class Server(LanguageServer):
         """The client's, by a path such as `workspace.configuration`; None if it states none."""
         return reduce(lambda value, name: value and getattr(value, name), path.split("."), self.client_capabilities)
 
+    def supports(self, path: str) -> bool:
+        return bool(self.capability(path))
+
     def document(self, uri: str) -> Document:
         if document := self.documents.get(uri):
             return document
@@ -131,7 +141,7 @@ class Server(LanguageServer):
             self.refresh_hints()
 
     def refresh_hints(self) -> None:
-        if self.capability("workspace.inlay_hint.refresh_support"):
+        if self.supports("workspace.inlay_hint.refresh_support"):
             self.workspace_inlay_hint_refresh(None)
 
     def show(self, type: types.MessageType, text: str) -> None:

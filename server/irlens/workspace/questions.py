@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from irlens.debuginfo.demangle import demangle
 from irlens.engine.analyzer import Analyzer
 from irlens.features.annotate import annotated_function
 from irlens.features.lookup import instructions_for_source, may_mention
+from irlens.features.outline import display_name
 from irlens.features.sites import Site, sites
-from irlens.ir.module import Function, Module
+from irlens.ir.module import Module
 from irlens.settings import Settings
-from irlens.syntax.names import name_text
 from irlens.workspace.documents import sources_for
 from irlens.workspace.inputs import Input, InputError, find_inputs, one_input
 from irlens.workspace.parallel import map_inputs
@@ -44,7 +43,7 @@ def sites_in(data: bytes, settings: Settings) -> list[Site]:
 def definitions_in(path: Path) -> list[Definition]:
     module = _read(path)
     return [
-        Definition(function.name, _name(function), module.line_of(function), function.line_count)
+        Definition(function.name, display_name(function.name), module.line_of(function), function.line_count)
         for function in module.functions()
         if function.is_definition
     ]
@@ -89,7 +88,7 @@ def _code_in(
     code = []
     for function, instructions in instructions_for_source(Analyzer(module, settings), str(source), line, sources):
         lines = [module.line_of(function) + each.line for each in instructions if not each.debug]
-        code.append(Code(path, _name(function), lines[0], lines[-1]))
+        code.append(Code(path, display_name(function.name), lines[0], lines[-1]))
     if code and input.is_bitcode:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
@@ -105,7 +104,3 @@ def _read(path: Path) -> Module:
     if not path.is_file():  # A pipe or a device might never end.
         raise InputError(f"{path}: no such file")
     return one_input(str(path)).module()
-
-
-def _name(function: Function) -> str:
-    return demangle(name_text(function.name))

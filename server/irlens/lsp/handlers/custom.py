@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 
 import attrs
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcInvalidParams
 
 from irlens.checks.finding import Span
 from irlens.features.layout_view import layout_view
 from irlens.features.markup import visible
 from irlens.features.sources import place
 from irlens.features.subjects import source_of, subject_at
-from irlens.lsp.server import RequestFailed, Server, handles, path_of
+from irlens.lsp.server import RequestFailed, Server, TextChanged, handles, path_of
 from irlens.workspace import questions
 from irlens.workspace.background.jobs import run_apart
 from irlens.workspace.background.messages import Verify
@@ -73,7 +73,7 @@ async def sites(server: Server, params: DocumentParams) -> list[dict[str, Any]]:
     revision = server.documents.revision(document.uri)
     found = await _ask(partial(questions.sites_in, bytes(document.module.buffer.data), server.settings))
     if server.documents.revision(document.uri) != revision:
-        raise JsonRpcException("the text has changed", types.LSPErrorCodes.ContentModified)
+        raise TextChanged()
     mapper = server.mapper(document)
     return [
         {"range": mapper.range(Span(site.line)), "label": visible(site.what), "storage": site.storage}

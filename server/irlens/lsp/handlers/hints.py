@@ -1,35 +1,28 @@
 """Inlay hints for the lines that the client asks about."""
 
-import asyncio
-
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 
 from irlens.features.hints import debug_info_note, hints
+from irlens.lsp.pacing import paced
 from irlens.lsp.server import Server, View, handles
 from irlens.workspace.background.messages import Focus
 from irlens.workspace.documents import Document
 
 MOST_LINES = 10_000  # Neovim asks for the whole file after every edit.
-_SLICE = 250  # lines, after which other messages get their turn
 
 
 @handles(types.TEXT_DOCUMENT_INLAY_HINT)
 async def inlay_hints(server: Server, params: types.InlayHintParams) -> list[types.InlayHint]:
     document = server.document(params.text_document.uri)
-    view, revision = server.views[document.uri], server.documents.revision(document.uri)
+    view, mapper = server.views[document.uri], server.mapper(document)
     lines = _within_limit(_lines(document, params.range), view)
-    mapper, sources, remarks = server.mapper(document), server.sources(document), document.remarks
-    found = []
-    for first in lines[::_SLICE]:
-        if first > lines.start:
-            await asyncio.sleep(0)
-            if server.documents.revision(document.uri) != revision:
-                raise JsonRpcException("the text has changed", types.LSPErrorCodes.ContentModified)
-        for hint in hints(document.analyzer, first, min(first + _SLICE, lines.stop) - 1, sources, remarks):
-            found.append(types.InlayHint(mapper.end_of(hint.line), hint.text, padding_left=True))
-    if lines:
-        server.documents.tell(Focus(document.uri, lines[0], lines[-1]))
+    if not lines:
+        return []
+    server.documents.tell(Focus(document.uri, lines[0], lines[-1]))
+    shown = hints(document.analyzer, lines[0], lines[-1], server.sources(document), document.remarks)
+    found = await paced(
+        server, document, (types.InlayHint(mapper.end_of(hint.line), hint.text, padding_left=True) for hint in shown)
+    )
     _note_missing_debug_info(server, document, view)
     server.log_faults(document)
     return found

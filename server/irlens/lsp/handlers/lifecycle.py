@@ -9,6 +9,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from irlens.lsp.client_settings import SECTION, read_settings
+from irlens.lsp.handlers.semantic_tokens import offer_whole_files
 from irlens.lsp.server import Server, handles
 from irlens.workspace.background.messages import DiskChanged
 
@@ -20,6 +21,7 @@ def initialize(server: Server, params: types.InitializeParams) -> None:
     if server.reports.are_pulled:
         diagnostics = types.DiagnosticOptions(inter_file_dependencies=True, workspace_diagnostics=False)
         server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, diagnostics)(_pull_diagnostics)
+    offer_whole_files(server)
     if params.process_id and params.process_id > 0:
         _end_with(params.process_id, server)
 
@@ -53,7 +55,7 @@ async def _pull_diagnostics(server: Server, params: types.DocumentDiagnosticPara
 
 async def _pull_settings(server: Server) -> None:
     """A client that has no such section keeps the settings that it started with."""
-    if server.capability("workspace.configuration"):
+    if server.supports("workspace.configuration"):
         with contextlib.suppress(JsonRpcException):
             request = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
             sections = await server.workspace_configuration_async(request)

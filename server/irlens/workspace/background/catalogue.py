@@ -5,6 +5,7 @@ from pathlib import Path
 
 from irlens.checks.finding import Finding
 from irlens.checks.interfaces import Unit
+from irlens.features.outline import display_name
 from irlens.workspace.background.messages import WorkspaceSymbol
 from irlens.workspace.index import Index
 
@@ -29,11 +30,14 @@ class Catalogue:
 
     def symbols(self, query: str, exact: bool) -> list[WorkspaceSymbol]:
         """Functions that are defined in files of text: an editor cannot open a line of bitcode."""
-        wanted = query.lower()
+
+        def matches(name: str) -> bool:
+            return name == query if exact else query.lower() in f"{name} {display_name(name)}".lower()
+
         found = (
             WorkspaceSymbol(Path(file), name, line)
-            for file, name, line in self._index.symbols()
-            if (name == query if exact else wanted in name.lower()) and file.endswith(".ll")
+            for file, name, line, *_ in self._index.symbols()
+            if file.endswith(".ll") and matches(name)
         )
         return list(islice(found, MOST_SYMBOLS))
 

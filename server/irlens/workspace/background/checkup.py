@@ -13,11 +13,12 @@ from irlens.checks.finding import Finding, Severity
 from irlens.checks.run import select
 from irlens.llvm import verifier
 from irlens.workspace.background.catalogue import Catalogue
+from irlens.workspace.background.functions import Functions
 from irlens.workspace.background.messages import Configure, Edit, Focus, Log, Open, Report
 from irlens.workspace.background.process import Send
 from irlens.workspace.background.progress import Meter
-from irlens.workspace.background.results import Results
 from irlens.workspace.background.shifting import Shift
+from irlens.workspace.background.top_level import TopLevel
 from irlens.workspace.background.verification import Verification
 from irlens.workspace.checking import silenced_in_source
 from irlens.workspace.documents import Document, sources_for
@@ -27,7 +28,7 @@ MOST_FINDINGS = 1000
 MOST_HINTS = 200
 
 _TYPING_PAUSE = 0.1  # seconds
-_BYTES_PER_SECOND_OF_PAUSE = 5_000_000  # A step over the whole file cannot be cut short, so it waits for longer.
+_BYTES_PER_SECOND_OF_PAUSE = 10_000_000  # Work on the whole file waits for a pause in proportion.
 _REPORT_INTERVAL = 0.3
 _SEVERITIES = get_args(Severity)
 
@@ -37,7 +38,7 @@ class Checkup:
         self.document = Document(opened.uri, opened.path, opened.data, configuration.settings)
         self._revision, self._roots = opened.revision, configuration.roots
         self._catalogue, self._send, self._wake = catalogue, send, wake
-        self._results = Results(self.document)
+        self._functions, self._top_level = Functions(self.document), TopLevel(self.document, wake)
         self._meter = Meter(opened.uri, f"Checking {Path(self.document.file).name}", send)
         self._in_view: deque[range] = deque([range(0, 1)], maxlen=4)  # the latest first
         self._view_moved = False
@@ -54,8 +55,11 @@ class Checkup:
         self._is_capped = False
 
     def edit(self, edit: Edit) -> None:
-        shift = Shift.of(self.document.module.buffer, edit.start, edit.end, edit.new)
-        self._results.edit(edit, shift)
+        module = self.document.module
+        shift, generation = Shift.of(module.buffer, edit.start, edit.end, edit.new), module.generation
+        module.edit(edit.start, edit.end, edit.new)
+        self._functions.edit(shift, is_in_body=generation == module.generation)
+        self._top_level.edit(shift, is_in_body=generation == module.generation)
         self._from_llvm = shift.findings(self._from_llvm)
         self._from_other_files = shift.findings(self._from_other_files)
         self._revision, self._typed_at = edit.revision, time.monotonic()
@@ -65,7 +69,8 @@ class Checkup:
     def configure(self, configuration: Configure) -> None:
         self._roots = configuration.roots
         self.document.configure(configuration.settings)
-        self._results.mark_all()
+        self._functions.mark_all()
+        self._top_level.is_stale = True
         self.drop_work()
 
     def focus(self, focus: Focus) -> None:
@@ -76,6 +81,7 @@ class Checkup:
         self._verification_requested = True
 
     def drop_work(self) -> None:
+        self._top_level.cancel()
         if self._verification:
             self._verification.cancel()
         self._verification, self._verification_requested = None, False
@@ -90,20 +96,20 @@ class Checkup:
             return after_typing, None
         if not self._verification and (self._verification_requested or size <= VERIFIED_AS_TYPED):
             return now, self._start_verifier
-        self._has_news |= bool(self._verification and self._verification.take_news())
+        self._has_news |= self._top_level.take_news() | bool(self._verification and self._verification.take_news())
         if self._has_news and now >= self._report_at:
             return now, self._report
-        if self._results.has_stale_functions:
+        if self._functions.are_stale:
             return now, self._check_function
         whole_file_at = after_typing + size / _BYTES_PER_SECOND_OF_PAUSE
         step = self._whole_file_step()
-        if self._has_news and (not step or size > VERIFIED_AS_TYPED or now < whole_file_at):
+        if self._has_news and (not step or now < whole_file_at):
             return now, self._report
         self._meter.end()
         return whole_file_at if step else math.inf, step
 
     def _whole_file_step(self) -> Callable[[], None] | None:
-        if self._results.top_level_is_stale:
+        if self._top_level.is_stale:
             return self._check_top_level
         if not self._is_catalogued:
             return self._enter_in_catalogue
@@ -121,18 +127,18 @@ class Checkup:
         if self._view_moved:
             module, self._view_moved = self.document.module, False
             views = (module.entities_between(lines[0], lines[-1]) for lines in self._in_view)
-            self._results.prefer(chain.from_iterable(views))
-        changed = self._results.check_function()
+            self._functions.prefer(chain.from_iterable(views))
+        changed = self._functions.check_next()
         self._has_news |= changed or not self._last_report or self._last_report.revision != self._revision
-        self._meter.advance(*self._results.progress)
+        self._meter.advance(*self._functions.progress)
 
     def _check_top_level(self) -> None:
-        self._results.check_top_level()
+        self._top_level.check()
         self._has_news = True
 
     def _enter_in_catalogue(self) -> None:
         self._is_catalogued, self._compared_with = True, None
-        self._catalogue.update_open(self.document.file, self._results.unit())
+        self._catalogue.update_open(self.document.file, self._functions.unit())
 
     def _compare_with_other_files(self) -> None:
         self._compared_with, self._has_news = self._catalogue.version, True
@@ -141,7 +147,7 @@ class Checkup:
     def _report(self) -> None:
         document, settings = self.document, self.document.analyzer.settings
         self._has_news, self._report_at = False, time.monotonic() + _REPORT_INTERVAL
-        own = self._results.findings()
+        own = [*self._top_level.findings, *self._functions.findings()]
         if self._verification and self._verification.verdict:
             self._from_llvm = verifier.findings(self._verification.verdict, document.module, own)
         sources = sources_for(document.path, self._roots, settings)

@@ -2,15 +2,9 @@
 
 import subprocess
 import threading
-from dataclasses import dataclass
 
 from irlens.llvm.verifier import Verdict, ask
 from irlens.workspace.background.process import Send
-
-
-@dataclass(frozen=True, slots=True)
-class Verified:
-    """Wakes the checker."""
 
 
 class Verification:
@@ -34,7 +28,7 @@ class Verification:
     def _run(self, data: bytes, llvm_as: str | None, wake: Send) -> None:
         self.verdict = ask(data, llvm_as, self._started)
         self._process = None  # It holds on to its input.
-        wake(Verified())
+        wake(None)
 
     def _started(self, process: subprocess.Popen[bytes]) -> None:
         self._process = process

@@ -1,4 +1,4 @@
-"""What irlens's own rules found in one document, and which parts of it an edit has left to be checked again."""
+"""What irlens's own rules found in a document's functions, and which of those an edit has left to be checked again."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -6,24 +6,21 @@ from itertools import chain
 
 from irlens.checks.finding import Finding
 from irlens.checks.interfaces import Procedure, Unit, assemble, summarize_function, summarize_globals
-from irlens.checks.run import check_function, check_globals
+from irlens.checks.run import check_function
 from irlens.syntax.entities import Entity, EntityKind
-from irlens.workspace.background.messages import Edit
 from irlens.workspace.background.shifting import Shift
 from irlens.workspace.documents import Document
 
 _CALLER_DEPTH = 2  # as deep as the engine reads callees
 
 
-class Results:
+class Functions:
     def __init__(self, document: Document) -> None:
         self._document, self._module = document, document.module
         self._of_function: dict[Entity, list[Finding]] = {}
-        self._of_top_level: list[Finding] = []
         self._earlier: list[Finding] = []  # from before everything became stale; they stand until their turn comes
         self._pieces: dict[Entity, Procedure] = {}
         self._edited: set[str] = set()  # functions whose callers have not been looked for yet
-        self.top_level_is_stale = True
 
     @cached_property
     def _pending(self) -> dict[Entity, None]:
@@ -31,7 +28,7 @@ class Results:
         return dict.fromkeys(reversed(list(self._module.entities(EntityKind.DEFINE, EntityKind.DECLARE))))
 
     @property
-    def has_stale_functions(self) -> bool:
+    def are_stale(self) -> bool:
         return bool(self._pending or self._edited)
 
     @property
@@ -41,13 +38,10 @@ class Results:
 
     def findings(self) -> list[Finding]:
         self._earlier = [each for each in self._earlier if self._module.entity_at(each.span.line) in self._pending]
-        return [*self._of_top_level, *self._earlier, *chain.from_iterable(self._of_function.values())]
+        return [*self._earlier, *chain.from_iterable(self._of_function.values())]
 
-    def edit(self, edit: Edit, shift: Shift) -> None:
-        generation = self._module.generation
-        self._module.edit(edit.start, edit.end, edit.new)
-        edited = self._module.entity_at(shift.first) if generation == self._module.generation else None
-        if edited:
+    def edit(self, shift: Shift, is_in_body: bool) -> None:
+        if is_in_body and (edited := self._module.entity_at(shift.first)):
             self._edited.add(edited.name)
             self._mark(edited)
         else:
@@ -57,14 +51,11 @@ class Results:
             self._of_function[entity] = shift.findings(findings)
             if len(self._of_function[entity]) < len(findings):
                 self._mark(entity)
-        self._of_top_level = shift.findings(self._of_top_level)
-        self.top_level_is_stale = True
 
     def mark_all(self) -> None:
         self._earlier += chain.from_iterable(self._of_function.values())
         self._of_function, self._pieces, self._edited = {}, {}, set()
         self.__dict__.pop("_pending", None)
-        self.top_level_is_stale = True
 
     def prefer(self, entities: Iterable[Entity]) -> None:
         """Puts these first, in this order, where they are stale."""
@@ -72,7 +63,7 @@ class Results:
             if entity in self._pending:
                 self._mark(entity)
 
-    def check_function(self) -> bool:
+    def check_next(self) -> bool:
         """Checks the next one, and tells whether its findings may have changed."""
         if not self._pending:
             self._mark_callers()
@@ -85,10 +76,6 @@ class Results:
             self._of_function[entity] = found
         self._pieces[entity] = summarize_function(analyzer, function)
         return bool(self._earlier) or before != self._of_function.get(entity, [])
-
-    def check_top_level(self) -> None:
-        self.top_level_is_stale = False
-        self._of_top_level = check_globals(self._document.analyzer)
 
     def unit(self) -> Unit:
         """For the cross-file index. No function may be stale."""
