@@ -1,0 +1,109 @@
+"""The shape of the array behind a descriptor, in the symbols that the code computes its offsets with."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from irlens.debuginfo.types import Array, Character, DescriptorBound, SourceType
+from irlens.engine.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
+from irlens.engine.evidence import Evidence
+from irlens.engine.paths import Walker
+from irlens.engine.places import Root, is_void
+from irlens.engine.polynomial import Number, Poly, symbols_in
+from irlens.engine.subscripts import Axis, Shape
+from irlens.engine.symbols import Pointer
+from irlens.engine.trace import Point, Trace
+from irlens.engine.unit import direct_callee
+from irlens.ir.types import NamedType
+
+if TYPE_CHECKING:
+    from irlens.engine.resolver import Resolver
+
+_LONGEST_STATEMENT = 200  # instructions that may pass before a descriptor is written in full
+
+
+def described_shape(
+    resolver: Resolver, walker: Walker, root: Root, array: Array, offset: Number, evidence: Evidence
+) -> tuple[Array, Shape]:
+    """Also gives the array's type again, with an element type from the access if it had none."""
+    if is_void(array.target) and (element := _element_by_use(resolver, evidence)):
+        array = resolver.unit.info.array_of(element, array.subranges, array.attribute)
+    header, cells = resolver.unit.header, cells_behind(resolver, root)
+    used = _fields_in(offset, root)
+    size: Number | None = used.get(header.elem_len) or array.target.bare.size
+    if size is None and cells and isinstance(array.target.bare, Character):
+        size = as_number(cells.elem_len[1])
+    by_strides = any(header.dim(dimension, STRIDE) in used for dimension in range(len(array.subranges)))
+
+    def field(dimension: int, part: int) -> Number | None:
+        known = used.get(header.dim(dimension, part))
+        return as_number(cells.dimension(dimension, part)[1]) if known is None and cells else known
+
+    axes = []
+    for dimension, subrange in enumerate(array.subranges):
+        is_stored = array.attribute in ("allocatable", "pointer") or header.dim(dimension, LOWER) in used
+        if is_stored and (isinstance(subrange.lower, DescriptorBound) or array.attribute != "assumed-shape"):
+            lower = field(dimension, LOWER)
+        else:
+            lower = 1 if isinstance(subrange.lower, DescriptorBound) else walker.value_of(subrange.lower)
+        axes.append(Axis(lower, field(dimension, EXTENT), field(dimension, STRIDE) if by_strides else None))
+    return array, Shape(tuple(axes), size)
+
+
+def _element_by_use(resolver: Resolver, evidence: Evidence) -> SourceType | None:
+    info, access = resolver.unit.info, evidence.access
+    type = evidence.anchors[-1].type if evidence.anchors else evidence.target
+    if isinstance(type, NamedType):
+        return resolver.roots.type_of(type)
+    if access and access.kind in ("float", "integer"):
+        return info.basic("float" if access.kind == "float" else "signed", access.size // access.lanes)
+    return info.for_ir_type(type) if type else None
+
+
+def _fields_in(offset: Number, root: Root) -> dict[int, Poly]:
+    """The fields of the root's descriptor that an offset was computed from, by their place in it."""
+    if root.holder is None:
+        return {}
+    start, fields = root.holder.address, {}
+    location = root.origin.base.location if root.stored_at is None else None
+    for symbol in symbols_in(offset):
+        for own, theirs in ((symbol.address, start), (symbol.location, location)):
+            if own and theirs and own.base is theirs.base and isinstance(distance := own.offset - theirs.offset, int):
+                fields[distance] = symbol.number
+    return fields
+
+
+def cells_behind(resolver: Resolver, root: Root) -> DescriptorCells | None:
+    """The descriptor as it stood when its base was loaded, or once it was written."""
+    base, trace = root.origin.base, resolver.trace
+    if root.stored_at and root.holder:
+        store = root.stored_at
+        location = _stored_location(trace, store, root.holder.address)
+        point = once_written(trace, store)
+        address = (root.holder.address, location)
+        return DescriptorCells.at(resolver.unit, trace.operands, trace.reader.scratch(point), point.after, address)
+    if base.address and base.location and base.point:
+        reader, address = trace.reader.scratch(base.point), (base.address, base.location)
+        return DescriptorCells.at(resolver.unit, trace.operands, reader, base.point.memory, address)
+    return None
+
+
+def _stored_location(trace: Trace, store: Point, spelled: Pointer) -> Pointer:
+    position = 1 if store.instruction.opcode == "store" else 0
+    value, written = trace.value(store.instruction, position), trace.spelled(store.instruction, position)
+    if isinstance(value, Pointer) and isinstance(written, Pointer):
+        return value + (spelled.offset - written.offset)
+    return spelled
+
+
+def once_written(trace: Trace, first: Point) -> Point:
+    """Optimised code writes a descriptor in scattered stores. This is the last before anything could read it."""
+    last = first
+    if first.instruction.opcode != "store":
+        return first
+    for point in trace.sequence[first.index + 1 : first.index + _LONGEST_STATEMENT]:
+        is_call = point.instruction.call and not (direct_callee(point.instruction) or "").startswith(("@llvm.", "@malloc"))
+        if point.block is not first.block or is_call:
+            break
+        last = point
+    return last

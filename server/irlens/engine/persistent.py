@@ -1,0 +1,70 @@
+"""An immutable map that is cheap to change and to compare, so that every instruction can keep its own state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Generic, TypeVar
+
+V = TypeVar("V")
+
+_PAGE_BITS = 4
+_FAN_OUT = 256
+
+
+class PersistentMap(Generic[V]):
+    """Keys are small integers. Maps share the pages in which they do not differ."""
+
+    __slots__ = ("_pages",)
+
+    def __init__(self, pages: dict[int, dict[int, V]] | None = None) -> None:
+        self._pages = pages or {}
+
+    def get(self, key: int) -> V | None:
+        page = self._pages.get((key >> _PAGE_BITS) % _FAN_OUT)
+        return page.get(key) if page else None
+
+    def set(self, key: int, value: V | None) -> PersistentMap[V]:
+        """None removes the key."""
+        index = (key >> _PAGE_BITS) % _FAN_OUT
+        page = self._pages.get(index)
+        if value is None and (not page or key not in page):
+            return self
+        page = page.copy() if page else {}
+        if value is None:
+            del page[key]
+        else:
+            page[key] = value
+        pages = self._pages.copy()
+        pages[index] = page
+        return PersistentMap(pages)
+
+    def items(self) -> Iterator[tuple[int, V]]:
+        for page in self._pages.values():
+            yield from page.items()
+
+    @staticmethod
+    def merge(maps: Sequence[PersistentMap[V]], join: Callable[[list[V]], V | None]) -> PersistentMap[V]:
+        """The keys that all maps have. `join` is asked only where their values differ."""
+        first, *others = dict.fromkeys(maps)
+        if not others:
+            return first
+        pages = {}
+        for index, page in first._pages.items():
+            differing = [theirs or {} for other in others if (theirs := other._pages.get(index)) is not page]
+            pages[index] = _merge_page(page, differing, join) if differing else page
+        return PersistentMap(pages)
+
+
+def _merge_page(page: dict[int, V], others: list[dict[int, V]], join: Callable[[list[V]], V | None]) -> dict[int, V]:
+    merged = {}
+    for key, value in page.items():
+        values = [value]
+        for other in others:
+            if (theirs := other.get(key)) is None:
+                break
+            if theirs is not value:
+                values.append(theirs)
+        else:
+            if (joined := value if len(values) == 1 else join(values)) is not None:
+                merged[key] = joined
+    return page if merged == page else merged

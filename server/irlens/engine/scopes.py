@@ -1,0 +1,110 @@
+"""Which variables a question at one instruction may use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from irlens.debuginfo.scopes import Scope, Variable
+from irlens.engine.polynomial import Number, Poly
+from irlens.engine.symbols import Pointer, Symbol
+from irlens.engine.trace import Point, Trace
+from irlens.engine.unit import Unit
+from irlens.engine.variables import Binding
+from irlens.ir.types import int_type
+
+Place = tuple[int | None, Scope | None]  # a frame, which is the call that it was inlined at, and a scope in it
+Ranks = dict[Place, int]  # how many frames out each scope around an instruction is
+
+_DEEPEST_INLINING = 64
+
+
+class Scopes:
+    def __init__(self, unit: Unit, trace: Trace) -> None:
+        self._unit = unit
+        self._trace = trace
+        self._variables = trace.variables
+        self._ranks: dict[tuple[Place, bool], Ranks] = {}
+        self._keys: dict[object, dict[Place, dict[int, Variable]]] = {}
+        self._own = unit.info.scope(trace.function.dbg)
+
+    def ranks(self, point: Point | None, user_only: bool = False) -> Ranks:
+        """With `user_only`, frames in system headers are left out."""
+        position = self._unit.info.position(point.instruction.dbg) if point else None
+        start = (position.inlined_at, position.scope) if position else (None, self._own)
+        if (found := self._ranks.get((start, user_only))) is None:
+            found = self._ranks[start, user_only] = self._collect(start, user_only)
+        return found
+
+    def _collect(self, start: Place, user_only: bool) -> Ranks:
+        ranks: Ranks = {}
+        frame, scope = start
+        for rank in range(_DEEPEST_INLINING):
+            if not (user_only and scope and scope.is_system):
+                while scope is not None and (frame, scope) not in ranks:
+                    ranks[frame, scope] = rank
+                    scope = scope.parent
+                ranks[frame, None] = rank
+            if (caller := self._unit.info.position(frame)) is None:
+                break
+            frame, scope = caller.inlined_at, caller.scope
+        return ranks
+
+    def holders(self, subject: Symbol | Poly, point: Point, ranks: Ranks) -> list[tuple[int, Binding, Variable]]:
+        """The variables in scope whose value rests on a symbol or is a polynomial, best first."""
+        table = self._variables.holders if isinstance(subject, Symbol) else self._variables.of_polynomial
+        if subject not in table:
+            return []
+        if (keys := self._keys.get(subject)) is None:
+            keys = self._keys[subject] = self._by_scope(table[subject])  # type: ignore[index]
+        found = []
+        for place in keys if len(keys) < len(ranks) else ranks:
+            if place in keys and place in ranks:
+                for key, variable in keys[place].items():
+                    binding = point.bindings.get(key)
+                    if binding and not binding.is_home and _rests_on(binding, subject):
+                        found.append((ranks[place], binding, variable))
+        if len(found) > 1:
+            found.sort(key=lambda entry: (entry[0], -entry[1].index, -entry[1].key))
+        return found
+
+    def _by_scope(self, bindings: Iterable[Binding]) -> dict[Place, dict[int, Variable]]:
+        keys: dict[Place, dict[int, Variable]] = {}
+        for binding, variable in self.named(bindings):
+            keys.setdefault((self._variables.frame(binding.record), variable.scope), {})[binding.key] = variable
+        return keys
+
+    def named(self, bindings: Iterable[Binding]) -> Iterator[tuple[Binding, Variable]]:
+        for binding in bindings:
+            variable = self._variables.variable(binding)
+            if variable and variable.name and not variable.name.startswith((".", "__vla_expr")):
+                yield binding, variable
+
+    def rank_of(self, binding: Binding, ranks: Ranks) -> int | None:
+        """None if the variable belongs to a call that the instruction is not in."""
+        return ranks.get((self._variables.frame(binding.record), None))
+
+    def bound(self, number: int, point: Point | None) -> Number | None:
+        """The value of the variable that holds an array's bound."""
+        bindings = self._variables.by_number.get(number)
+        if not bindings:
+            return None
+        ranks = self.ranks(point)
+        near = [binding for binding in bindings if self.rank_of(binding, ranks) is not None] or bindings
+        binding = next((each for each in reversed(near) if point is None or each.index <= point.index), near[0])
+        value = binding.value
+        if binding.is_home and isinstance(value, Pointer):
+            variable, sequence = self._variables.variable(binding), self._trace.sequence
+            size = (variable.type.bare.size if variable and variable.type else None) or 8
+            at = sequence[min(binding.index, len(sequence) - 1)]
+            reader = self._trace.reader.scratch(at)
+            value = self._trace.operands.load(reader, at.memory, (value, value), int_type(8 * size), size)[1]
+        return value if isinstance(value, int | Poly) else None
+
+
+def _rests_on(binding: Binding, subject: Symbol | Poly) -> bool:
+    value = binding.value
+    if isinstance(subject, Poly):
+        return value == subject
+    if isinstance(value, Pointer):
+        return value.base is subject
+    return isinstance(value, Poly) and len(value.terms) == 1 and (subject,) in value.terms

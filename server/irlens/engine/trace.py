@@ -1,0 +1,89 @@
+"""What one interpretation of a function leaves behind. Every fact is read from this."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from irlens.engine.contents import Abstract
+from irlens.engine.memory import Memory
+from irlens.engine.persistent import PersistentMap
+from irlens.engine.reading import Reader
+from irlens.engine.symbols import Kind, Pointer, Symbol
+from irlens.engine.variables import Binding, Variables
+from irlens.ir.blocks import Block
+from irlens.ir.body import Body
+from irlens.ir.module import Function
+from irlens.ir.values import Instruction
+
+if TYPE_CHECKING:
+    from irlens.engine.operands import Operands
+
+
+@dataclass(slots=True, eq=False)
+class Point:
+    """The state at one instruction."""
+
+    instruction: Instruction
+    block: Block
+    index: int  # in `Trace.sequence`
+    memory: Memory  # before it
+    after: Memory
+    bindings: PersistentMap[Binding]
+    nulls: dict[Symbol, bool]  # the pointers that a branch on the way here found null, or not null
+    is_live: bool  # false behind a branch that is never taken
+
+
+@dataclass(slots=True, eq=False)
+class Flow:
+    """A pointer leaves by the instruction at `point`, as its operand number `position`."""
+
+    pointer: Pointer
+    point: Point
+    position: int
+    target: Pointer | None = None  # where a store or copy put it, as spelled
+
+
+@dataclass(eq=False)
+class Trace:
+    function: Function
+    body: Body
+    operands: Operands
+    reader: Reader
+    variables: Variables
+    points: dict[Instruction, Point] = field(default_factory=dict)
+    sequence: list[Point] = field(default_factory=list)  # blocks in reverse postorder
+    flows: dict[Symbol, list[Flow]] = field(default_factory=lambda: defaultdict(list))  # by canonical base
+    allocated: dict[Instruction, Symbol] = field(default_factory=dict)  # what a runtime call allocated
+    truncated: str | None = None
+    _counters: dict[Symbol, Symbol] = field(default_factory=dict)
+
+    def value(self, instruction: Instruction, position: int) -> Abstract:
+        """An operand's canonical value."""
+        return self.operands.value(instruction.operands[position], instruction.types[position])
+
+    def spelled(self, instruction: Instruction, position: int) -> Abstract:
+        return self.operands.spelled(instruction.operands[position], instruction.types[position])
+
+    @cached_property
+    def users(self) -> dict[str, list[Instruction]]:
+        users: dict[str, list[Instruction]] = {}
+        for instruction in self.points:
+            for operand in instruction.operands:
+                if isinstance(operand, str):
+                    users.setdefault(operand, []).append(instruction)
+        return users
+
+    def counter(self, phi: Symbol) -> Symbol:
+        """How many times the loop of this phi has gone round."""
+        if phi not in self._counters:
+            self._counters[phi] = Symbol(-phi.id, Kind.COUNTER, None, phi.point)
+        return self._counters[phi]
+
+    @cached_property
+    def names(self) -> dict[Abstract, str]:
+        """The first IR value that each pointer is spelled as."""
+        spelled = self.operands.values | self.operands.spellings
+        return {value: name for name, value in reversed(spelled.items()) if isinstance(value, Pointer)}

@@ -1,0 +1,117 @@
+"""What flang's runtime calls and the `CFI_*` functions do to the descriptors that they are given."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Literal
+
+from irlens.ir.types import IntType, PointerType, Type
+
+
+class Action(Enum):
+    READ = auto()  # leaves every descriptor as it is
+    WRITE_DATA = auto()  # writes the object, and the descriptors inside it
+    SET_BOUNDS = auto()
+    ALLOCATE = auto()
+    APPLY_MOLD = auto()
+    INIT_INTRINSIC = auto()
+    INIT_CHARACTER = auto()
+    INIT_DERIVED = auto()
+    DEALLOCATE = auto()
+    DEALLOCATE_POLYMORPHIC = auto()
+    MOVE_ALLOC = auto()
+    ASSOCIATE = auto()
+    ASSOCIATE_LOWER_BOUNDS = auto()
+    ASSOCIATE_REMAPPING = auto()
+    ASSOCIATE_SCALAR = auto()
+    ASSIGN = auto()
+    COPY_IN = auto()
+    REWRITE = auto()  # writes its first descriptor in a way that is not followed
+    ESTABLISH = auto()
+    CFI_ALLOCATE = auto()
+    CFI_SECTION = auto()
+    CFI_SET_POINTER = auto()
+    CFI_SELECT_PART = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class RuntimeCall:
+    action: Action
+    signature: str  # its leading arguments: d a descriptor, p another pointer, i an integer
+    attribute: Literal["allocatable", "pointer"] | None = None  # what its first descriptor must be
+    nullifies: bool = False
+    takes_type: bool = False  # an assignment that also takes on the dynamic type
+    keeps_length: bool = False
+
+    @property
+    def descriptors(self) -> list[int]:
+        return [position for position, letter in enumerate(self.signature) if letter == "d"]
+
+    def accepts(self, types: tuple[Type, ...]) -> bool:
+        """A reduced test may declare a runtime function with any signature."""
+        return len(types) >= len(self.signature) and all(
+            isinstance(type_, IntType if letter == "i" else PointerType)
+            for letter, type_ in zip(self.signature, types, strict=False)
+        )
+
+
+def _table() -> dict[str, RuntimeCall]:
+    calls = {
+        "MoveAlloc": RuntimeCall(Action.MOVE_ALLOC, "dd", "allocatable"),
+        "PointerAssociate": RuntimeCall(Action.ASSOCIATE, "dd", "pointer"),
+        "PointerAssociateLowerBounds": RuntimeCall(Action.ASSOCIATE_LOWER_BOUNDS, "ddd", "pointer"),
+        "PointerAssociateRemapping": RuntimeCall(Action.ASSOCIATE_REMAPPING, "ddd", "pointer"),
+        "PointerAssociateRemappingMonomorphic": RuntimeCall(Action.ASSOCIATE_REMAPPING, "ddd", "pointer"),
+        "PointerAssociateScalar": RuntimeCall(Action.ASSOCIATE_SCALAR, "dp", "pointer"),
+        "PointerIsAssociatedWith": RuntimeCall(Action.READ, "dd"),
+        "Assign": RuntimeCall(Action.ASSIGN, "dd"),
+        "AssignTemporary": RuntimeCall(Action.ASSIGN, "dd"),
+        "AssignPolymorphic": RuntimeCall(Action.ASSIGN, "dd", takes_type=True),
+        "AssignExplicitLengthCharacter": RuntimeCall(Action.ASSIGN, "dd", keeps_length=True),
+        "CopyInAssign": RuntimeCall(Action.COPY_IN, "dd"),
+        "CopyOutAssign": RuntimeCall(Action.WRITE_DATA, "dd"),
+        "CopyAndUpdateDescriptor": RuntimeCall(Action.REWRITE, "dd"),
+        "InitializeClone": RuntimeCall(Action.WRITE_DATA, "dd"),
+        "ioOutputDescriptor": RuntimeCall(Action.READ, "pd"),
+        "ioInputDescriptor": RuntimeCall(Action.WRITE_DATA, "pd"),
+    }
+    for name in ("Initialize", "Destroy", "DestroyWithoutFinalization", "Finalize"):
+        calls[name] = RuntimeCall(Action.WRITE_DATA, "d")
+    for name in ("IsContiguous", "IsAssumedSize", "ClassIs", "Size", "SizeDim", "LboundDim", "PointerIsAssociated"):
+        calls[name] = RuntimeCall(Action.READ, "d")
+    for name in ("Trim", "Pack", "Cshift", "CshiftVector", "Eoshift", "Transpose", "Reshape", "Spread", "Matmul"):
+        calls[name] = RuntimeCall(Action.REWRITE, "dd")
+    attribute: Literal["allocatable", "pointer"]
+    for attribute in ("allocatable", "pointer"):
+        prefix = attribute.capitalize()
+        calls[f"{prefix}SetBounds"] = RuntimeCall(Action.SET_BOUNDS, "diii", attribute)
+        calls[f"{prefix}Allocate"] = RuntimeCall(Action.ALLOCATE, "d", attribute)
+        calls[f"{prefix}AllocateSource"] = RuntimeCall(Action.ALLOCATE, "dd", attribute)
+        calls[f"{prefix}ApplyMold"] = RuntimeCall(Action.APPLY_MOLD, "ddi", attribute)
+        calls[f"{prefix}Deallocate"] = RuntimeCall(Action.DEALLOCATE, "d", attribute)
+        calls[f"{prefix}DeallocatePolymorphic"] = RuntimeCall(Action.DEALLOCATE_POLYMORPHIC, "dp", attribute)
+    for kind, action, signature in (
+        ("Intrinsic", Action.INIT_INTRINSIC, "diii"),
+        ("Character", Action.INIT_CHARACTER, "diii"),
+        ("Derived", Action.INIT_DERIVED, "dpi"),
+    ):
+        calls[f"AllocatableInit{kind}ForAllocate"] = RuntimeCall(action, signature, "allocatable")
+        calls[f"PointerNullify{kind}"] = RuntimeCall(action, signature, "pointer", nullifies=True)
+    return {PREFIX + name: call for name, call in calls.items()} | {
+        "@CFI_establish": RuntimeCall(Action.ESTABLISH, "dpiiiip"),
+        "@CFI_allocate": RuntimeCall(Action.CFI_ALLOCATE, "dppi"),
+        "@CFI_deallocate": RuntimeCall(Action.DEALLOCATE, "d"),
+        "@CFI_section": RuntimeCall(Action.CFI_SECTION, "ddppp"),
+        "@CFI_select_part": RuntimeCall(Action.CFI_SELECT_PART, "ddii"),
+        "@CFI_setpointer": RuntimeCall(Action.CFI_SET_POINTER, "ddp"),
+        "@CFI_address": RuntimeCall(Action.READ, "d"),
+        "@CFI_is_contiguous": RuntimeCall(Action.READ, "d"),
+    }
+
+
+PREFIX = "@_FortranA"
+_CALLS = _table()
+
+
+def runtime_call(callee: object, types: tuple[Type, ...]) -> RuntimeCall | None:
+    call = _CALLS.get(callee) if isinstance(callee, str) else None
+    return call if call and call.accepts(types) else None
