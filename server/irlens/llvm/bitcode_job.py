@@ -9,8 +9,9 @@ def _disassemble(data: bytes) -> bytes:
     # Otherwise the reader aborts the process on a broken module, and strips broken debug info in silence.
     llvm.set_option("irlens", "-disable-auto-upgrade-debug-info")
     module = llvm.parse_bitcode(data, llvm.create_context())
-    module.detach()  # The process is about to exit.
-    return str(module).encode() + bytes([_verifies(module)])
+    output = str(module).encode() + bytes([_verifies(module)])
+    module.detach()  # The process is about to exit, so freeing it would be wasted time.
+    return output
 
 
 def _verifies(module: llvm.ModuleRef) -> bool:

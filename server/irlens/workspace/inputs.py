@@ -3,10 +3,10 @@
 import hashlib
 import io
 import os
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
@@ -16,20 +16,13 @@ import webencodings
 from irlens.ir.module import Module
 from irlens.llvm.bitcode import Listing, disassemble
 from irlens.llvm.child import LLVMError
+from irlens.syntax.limits import MAX_FILE_BYTES
+from irlens.syntax.sniff import looks_like
 from irlens.workspace.objects import MAGIC_LENGTH, DamagedObject, holds_objects, objects_in
 
 STANDARD_INPUT = "<stdin>"
 SUFFIXES = (".ll", ".bc", ".o", ".obj", ".a", ".lib")  # what is opened in a folder; the content decides what it is
 _HOW_TO_BUILD = "build with clang or flang and the flags -g -flto"
-_BINARY_PROBE = 4096
-_IR_LINE = re.compile(
-    rb"""^[ \t]*(?:
-        (?:define|declare)\b[^\n]*@ | target\ +(?:triple|datalayout) | source_filename\ *= | module\ +asm
-        | attributes\ +\# | [%@!$](?:[-\w.$\\]+|"[^"\n]*")[ \t]*= | (?:store|call|tail\ call|br|ret)\ [^\n]*[%@]
-        | ret\ void | ;\ ModuleID
-    )""",
-    re.MULTILINE | re.VERBOSE,
-)
 
 
 class InputError(Exception):
@@ -64,6 +57,8 @@ class Input:
             raise InputError(f"{self.name}: damaged UTF-16 text") from None
 
     def raw(self) -> bytes:
+        if self.size > MAX_FILE_BYTES:
+            raise InputError(f"{self.name}: larger than {MAX_FILE_BYTES >> 30} GiB, the most that irlens reads")
         try:
             with open(self.path or "", "rb") if self.piped is None else io.BytesIO(self.piped) as file:
                 file.seek(self.offset)
@@ -72,14 +67,14 @@ class Input:
             raise InputError(f"{self.name}: {_cause(error)}") from None
 
     def _as_ir(self, text: bytes) -> bytes:
-        if not text or text.isspace():
+        kind = looks_like(text)
+        if kind == "empty":
             raise InputError(f"{self.name}: the file is empty")
-        if _IR_LINE.search(text):
-            return text
-        if b"\0" in text[:_BINARY_PROBE]:
-            raise InputError(f"{self.name}: a binary file that holds no LLVM bitcode")
-        if re.search(rb"(?m)^[ \t]*[^;\s]", text):  # Comments alone are a valid module.
-            raise InputError(f"{self.name}: not LLVM IR; clang and flang write IR with -g -S -emit-llvm")
+        if kind:
+            advice = "; clang and flang write IR with -g -S -emit-llvm" if kind.endswith("source") else ""
+            raise InputError(
+                f"{self.name}: not LLVM IR: it looks like {kind.replace('text that is not IR', 'other text')}{advice}"
+            )
         return text
 
 
@@ -107,7 +102,7 @@ def find_inputs(paths: Iterable[str]) -> Found:
     for path in dict.fromkeys(paths):
         before = len(found.inputs), len(found.errors)
         is_folder = path != "-" and os.path.isdir(path)
-        for file in _files_under(path, found) if is_folder else [path]:
+        for file in files_under(path, found.errors) if is_folder else [path]:
             _add(file, found)
         if before == (len(found.inputs), len(found.errors)):
             what = "no LLVM IR in this folder" if is_folder else "holds no LLVM bitcode"
@@ -126,9 +121,11 @@ def one_input(path: str) -> Input:
     return found.inputs[0]
 
 
-def _files_under(folder: str, found: Found) -> Iterator[str]:
+def files_under(folder: str, errors: list[str]) -> Iterator[str]:
+    """The files that may hold IR, unopened. A folder that cannot be listed is added to `errors`."""
+
     def report(error: OSError) -> None:
-        found.errors.append(f"{error.filename}: {_cause(error)}")
+        errors.append(f"{error.filename}: {_cause(error)}")
 
     for parent, folders, files in os.walk(folder, onerror=report):
         # Beside the `TARGET.dir` folders, CMake keeps the programs with which it probed the compilers.
@@ -145,12 +142,18 @@ def _add(path: str, found: Found) -> None:
             with open(path, "rb") as file:
                 _add_contents(name, file, None, found)
         else:
-            piped = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+            piped = _drain(path)
             _add_contents(name, io.BytesIO(piped), piped, found)
     except OSError as error:
         found.errors.append(f"{name}: {_cause(error)}")
     except DamagedObject as error:
         found.errors.append(f"{name}: {error}")
+
+
+def _drain(path: str) -> bytes:
+    """Stops just past the limit, as a device may never end."""
+    with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as stream:
+        return stream.read(MAX_FILE_BYTES + 1)
 
 
 def _add_contents(name: str, file: BinaryIO, piped: bytes | None, found: Found) -> None:

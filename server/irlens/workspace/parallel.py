@@ -1,5 +1,6 @@
 """Runs the same work on many modules, on all cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -7,9 +8,11 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from multiprocessing.connection import wait
 from typing import TypeVar
 
+from irlens.workspace.collector import tune_collector
 from irlens.workspace.inputs import Input, InputError
 
 T = TypeVar("T")
@@ -21,7 +24,7 @@ def map_inputs(
     work: Callable[[Input], T], inputs: Sequence[Input], on_done: Callable[[Input], None] = lambda _: None
 ) -> Iterator[tuple[Input, T | InputError]]:
     """Each input with its result, in order. `work` must be picklable. `on_done` may be called from another thread."""
-    workers = min(len(inputs), _cores())
+    workers = min(len(inputs), cores())
     if workers < 2 or sum(each.size for each in inputs) < _WORTH_WORKERS:
         for each in inputs:
             result = _attempt(work, each)
@@ -34,7 +37,7 @@ def map_inputs(
         future.add_done_callback(lambda _: on_done(each))
         return future
 
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    pool = worker_pool(workers)
     try:
         # The largest go first, so that no core is left with one of them at the end.
         futures = {at: submit(inputs[at]) for at in sorted(range(len(inputs)), key=lambda at: -inputs[at].size)}
@@ -47,7 +50,15 @@ def map_inputs(
         pool.shutdown(cancel_futures=True)
 
 
-def _cores() -> int:
+def worker_pool(
+    workers: int, initializer: Callable[..., None] | None = None, initargs: tuple[object, ...] = ()
+) -> ProcessPoolExecutor:
+    """Its workers end quietly on Ctrl-C, and with their parent."""
+    start = partial(_start_worker, initializer, initargs)
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), start)
+
+
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -58,11 +69,17 @@ def _attempt(work: Callable[[Input], T], each: Input) -> T | InputError:
         return error
     except Exception as fault:  # It costs this file, and the command ends with status 2.
         return InputError(f"{each.name}: internal error: {fault!r}")
+    finally:
+        if each.size > _WORTH_WORKERS:
+            gc.collect()  # A module is full of cycles, and the next should not pile on top of it.
 
 
-def _start_worker() -> None:
+def _start_worker(initializer: Callable[..., None] | None, initargs: tuple[object, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C reaches every worker, and none should print a traceback.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    tune_collector()
+    if initializer:
+        initializer(*initargs)
 
 
 def _exit_with_parent() -> None:

@@ -1,0 +1,80 @@
+"""Times `irlens check` on a folder of bitcode objects, beside `llvm-dis` on each: `python benchmarks/builds.py FOLDER`.
+
+Both use every core. Processor time counts all processes, and is the steadier figure on a busy machine.
+"""
+
+import argparse
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+
+def measure(work, rounds):
+    """The best wall time and the best processor time."""
+    times = []
+    for _ in range(rounds):
+        start, before = time.perf_counter(), os.times()
+        work()
+        after = os.times()
+        used = after.children_user + after.children_system - before.children_user - before.children_system
+        times.append((time.perf_counter() - start, used))
+    return tuple(map(min, zip(*times, strict=True)))
+
+
+def check(folder):
+    done = subprocess.run(
+        [sys.executable, "-c", "from irlens.cli import main; main()", "check", folder], capture_output=True
+    )
+    if done.returncode not in (0, 1):
+        sys.exit(done.stderr.decode())
+
+
+def disassemble(program, objects):
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(lambda path: subprocess.run([program, path, "-o", os.devnull], check=True), objects))
+
+
+def copy_apart(objects, folder, copies):
+    """Padding of its own keeps each copy from being passed over as a duplicate. LLVM ignores up to 8 such bytes."""
+    for copy in range(copies):
+        for number, path in enumerate(objects):
+            (folder / f"{copy}-{number}.o").write_bytes(path.read_bytes() + copy.to_bytes(4, "little"))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="a build made with -g -flto")
+    parser.add_argument("--llvm-dis", default="llvm-dis-22")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--copies", type=int, help="also time this many copies of the build, to show how time grows")
+    options = parser.parse_args()
+    objects = sorted(options.folder.rglob("*.o"))
+    if not objects or not shutil.which(options.llvm_dis):
+        parser.error(f"it needs objects under {options.folder}, and {options.llvm_dis}")
+
+    print(
+        f"{len(objects)} objects, {sum(path.stat().st_size for path in objects) / 1e6:.1f} MB, {os.cpu_count()} cores"
+    )
+    baseline = measure(lambda: disassemble(options.llvm_dis, objects), options.rounds)
+    ours = measure(lambda: check(options.folder), options.rounds)
+    for title, theirs, mine in zip(("wall", "processor"), baseline, ours, strict=True):
+        print(f"{title} time: llvm-dis {theirs:.1f} s, irlens check {mine:.1f} s, ratio {mine / theirs:.1f}")
+    print(f"largest process: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f} MB")
+    if options.copies:
+        with tempfile.TemporaryDirectory() as folder:
+            copy_apart(objects, Path(folder), options.copies)
+            _, used = measure(lambda: check(folder), 1)
+        largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+        print(
+            f"{options.copies} copies: {used / ours[1]:.1f} times the processor time, largest process {largest:.0f} MB"
+        )
+
+
+if __name__ == "__main__":
+    main()

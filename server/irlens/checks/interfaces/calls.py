@@ -1,0 +1,109 @@
+"""What each call of an external procedure passes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from irlens.checks.finding import Span
+from irlens.checks.interfaces.data import from_source
+from irlens.checks.interfaces.model import Call, Interface, Parameter
+from irlens.checks.interfaces.parameters import bare_data, c_pointee
+from irlens.checks.interfaces.signatures import is_legacy_name, is_module_procedure, plain_interface
+from irlens.debuginfo import types as source
+from irlens.debuginfo.info import DebugInfo
+from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts import Argument, Descriptor
+from irlens.fortran.type_codes import type_of
+from irlens.ir.function import Function
+from irlens.ir.values import Instruction
+
+_CALL = re.compile(rb"(?:call|invoke) [^@;\n]*(@(?!llvm\.|_FortranA|_Z|__kmpc_)[-\w.$]+)\(([^\n]*)")
+_POSITION = re.compile(rb"!dbg !(\d+)")
+# No program defines these, and following what is passed to them would put most C functions through the engine.
+_C_LIBRARY = re.compile(
+    r"@(?:__\w+|CFI_\w+|(?:m|c|re)alloc|free|(?:mem|str|f|sn|s|v|vf|vs|vsn|)printf|mem(?:cpy|move|set|cmp|chr)"
+    r"|str(?:n?(?:len|cmp|cpy|cat)|r?chr|str|dup|c?spn|to[dl])|f(?:open|close|read|write|flush|put[cs]|get[cs])"
+    r"|puts|[fs]scanf|bcmp|qsort|exit|abort|getenv)"
+)
+
+
+def is_comparable(symbol: str) -> bool:
+    """C++ puts the types in the name, so the linker has already compared them."""
+    return not symbol.startswith(("@llvm.", "@_FortranA", "@_Z")) and not _C_LIBRARY.fullmatch(symbol)
+
+
+def calls_in(analyzer: Analyzer, function: Function) -> Iterator[Call]:
+    """Searches the text, so that a body is parsed only if it has a call whose arguments must be followed."""
+    text, line, counted = function.text, 0, 0
+    subprogram = analyzer.info.subprogram(function)
+    is_fortran = (subprogram.language if subprogram else analyzer.info.language) == "fortran"
+    for found in _CALL.finditer(text):
+        symbol = found[1].decode()
+        if not _may_disagree(analyzer, symbol, is_fortran):
+            continue
+        line, counted = line + text.count(b"\n", counted, found.start()), found.start()
+        start = text.rfind(b"\n", 0, counted) + 1
+        span = Span(line, found.start(1) - start, found.end(1) - start)
+        if is_module_procedure(symbol) and is_fortran:
+            if b";" not in text[start:counted]:
+                position = _POSITION.search(found[2])
+                yield Call(symbol, span, analyzer.info.location(int(position[1])) if position else None, None)
+        elif (call := function.body.at_line(line)) and call.call and call.call.callee == symbol:
+            passed = _passed(analyzer, function, call, symbol, is_fortran)
+            yield Call(symbol, span, analyzer.info.location(call.dbg), passed, is_fortran or _is_used(call, text))
+
+
+def _may_disagree(analyzer: Analyzer, symbol: str, from_fortran: bool) -> bool:
+    callee = analyzer.module.function(symbol) if is_comparable(symbol) else None
+    if not callee or not callee.is_definition:
+        return callee is not None
+    # Within one source file the compiler has checked the call, unless it goes to a Fortran external procedure.
+    subprogram = analyzer.info.subprogram(callee)
+    to_fortran = subprogram.language == "fortran" if subprogram else from_fortran
+    return to_fortran != from_fortran or (to_fortran and is_legacy_name(symbol) and not is_module_procedure(symbol))
+
+
+def _is_used(call: Instruction, text: bytes) -> bool:
+    return bool(call.result and re.search(re.escape(call.result.encode()) + rb"(?![-\w.$]| =|, !\d)", text))
+
+
+def _passed(analyzer: Analyzer, function: Function, call: Instruction, symbol: str, is_fortran: bool) -> Interface:
+    attributes = call.call.argument_attributes if call.call else ()
+    slots = [(t, attributes[at] if at < len(attributes) else {}) for at, t in enumerate(call.types)]
+    plain = plain_interface(symbol, slots, call.type, is_fortran)
+    if all(parameter.passing != "address" for parameter in plain.parameters):
+        return plain
+    fact = analyzer.facts(function).of(call)
+    if not fact or not fact.arguments or len(fact.arguments) != len(slots):
+        return plain
+    parameters = (
+        _observe(argument, is_fortran, analyzer.info) if parameter.passing == "address" else parameter
+        for parameter, argument in zip(plain.parameters, fact.arguments[plain.result_in_memory :], strict=False)
+    )
+    return replace(plain, parameters=tuple(parameters))
+
+
+def _observe(argument: Argument, is_fortran: bool, info: DebugInfo) -> Parameter:
+    if argument.descriptor:
+        parameter = _descriptor(argument.descriptor, info)
+    elif not argument.pointee:
+        parameter = Parameter("address")
+    elif is_fortran:
+        parameter = _fortran_actual(argument.pointee, argument.expr)
+    else:
+        parameter = c_pointee(argument.pointee)
+    return replace(parameter, name=argument.expr, count=parameter.count if argument.whole else None, observed=True)
+
+
+def _fortran_actual(pointee: source.SourceType, expr: str | None) -> Parameter:
+    parameter = bare_data(pointee)
+    is_element = parameter.rank == 0 and expr is not None and expr.endswith(")")
+    return replace(parameter, rank=None) if is_element else parameter
+
+
+def _descriptor(descriptor: Descriptor, info: DebugInfo) -> Parameter:
+    element = None if descriptor.type_code is None else type_of(descriptor.type_code, info)
+    data = from_source(element) if element else None
+    if data and descriptor.type:
+        data = replace(data, spelling=descriptor.type)
+    return Parameter("descriptor", data, rank=descriptor.rank, attribute=descriptor.attribute)

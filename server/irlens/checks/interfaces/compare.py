@@ -1,0 +1,34 @@
+"""Holds one call to one definition, and hands each argument to the rule that it falls under."""
+
+from collections.abc import Iterator
+
+from irlens.checks.interfaces import call_interface, descriptor_argument, descriptor_header
+from irlens.checks.interfaces.model import Call, Interface, Mismatch
+from irlens.checks.interfaces.signatures import is_module_procedure
+from irlens.checks.interfaces.wording import Pair
+
+
+def mismatches(call: Call, caller: Interface, callee: Interface) -> list[Mismatch]:
+    """Warnings come first."""
+    result = call_interface.check_result(call, caller, callee)
+    arguments = [found for pair in _pairs(call, caller, callee) if (found := _check(pair))]
+    if count := call_interface.check_count(caller, callee):
+        # Later arguments are out of step, and so prove nothing. A struct by value may be what put them there.
+        is_split = any(parameter.passing == "part" for parameter in (*caller.parameters, *callee.parameters))
+        arguments = arguments[:1] if is_split and arguments else [count]
+    elif not arguments and (lengths := call_interface.check_lengths(call, caller, callee)):
+        arguments = [lengths]
+    return sorted([result, *arguments] if result else arguments, key=lambda found: found.severity != "warning")
+
+
+def _pairs(call: Call, caller: Interface, callee: Interface) -> Iterator[Pair]:
+    position = 0
+    for actual, dummy in zip(caller.parameters, callee.parameters, strict=False):
+        position += dummy.passing != "part"
+        yield Pair(position, actual, dummy, caller, callee, is_module_procedure(call.symbol))
+
+
+def _check(pair: Pair) -> Mismatch | None:
+    if descriptor_argument.applies(pair):
+        return descriptor_header.check(pair) or descriptor_argument.check(pair)
+    return call_interface.check_argument(pair)

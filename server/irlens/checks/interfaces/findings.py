@@ -1,0 +1,63 @@
+"""Turns a unit's calls into findings, given the definitions that each may reach."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from irlens.checks.finding import Finding, Related, Span
+from irlens.checks.interfaces.compare import mismatches
+from irlens.checks.interfaces.model import Call, Interface, Mismatch, Unit
+from irlens.checks.interfaces.passed import Belief
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    file: str
+    line: int
+    interface: Interface
+
+
+def check_calls(unit: Unit, definitions_of: Callable[[str], Sequence[Definition]]) -> Iterator[Finding]:
+    calls: dict[str, list[Call]] = defaultdict(list)
+    for first_line, procedure in unit.definitions.values():
+        for call in procedure.calls:
+            calls[call.symbol].append(replace(call, span=replace(call.span, line=first_line + call.span.line)))
+    for symbol, group in calls.items():
+        if definitions := definitions_of(symbol):
+            yield from _check_callee(unit, symbol, group, definitions)
+
+
+def _check_callee(unit: Unit, symbol: str, calls: list[Call], definitions: Sequence[Definition]) -> Iterator[Finding]:
+    line, declaration = unit.declarations.get(symbol, (0, None))
+    declared = declaration.interface if declaration else None
+    belief = Belief(declared, calls)
+    reported = set()
+    for call in calls:
+        passed = belief.passed_by(call)
+        found, definition = _against_all(call, passed, definitions) if passed else ([], definitions[0])
+        if not found:
+            continue
+        elsewhere = None if definition.file == unit.file else definition.file
+        name, source = definition.interface.name, definition.interface.source
+        related = [Related(f"{name} is defined here", Span(definition.line), source, elsewhere)]
+        if declared and declared.source and not belief.is_implicit:
+            related.append(Related(f"the caller's declaration of {name}", Span(line), declared.source))
+        for code in dict.fromkeys(mismatch.code for mismatch in found):
+            # The optimiser copies a call when it inlines and unrolls.
+            key = code, replace(call.source, inlined_at=None) if call.source and call.source.line else call.span
+            if key not in reported:
+                reported.add(key)
+                first, *rest = (mismatch for mismatch in found if mismatch.code == code)
+                further = (Related(f"also, {mismatch.message}", call.span, call.source) for mismatch in rest)
+                yield Finding(code, first.severity, first.message, call.span, call.source, (*related, *further))
+
+
+def _against_all(call: Call, passed: Interface, definitions: Sequence[Definition]) -> tuple[list[Mismatch], Definition]:
+    """The call is taken to reach the definition that it suits best."""
+    judged = []
+    for definition in definitions:
+        found = mismatches(call, passed, definition.interface)
+        if not found:
+            return found, definition
+        judged.append((found, definition))
+    return min(judged, key=lambda pair: (pair[0][0].severity == "warning", len(pair[0])))

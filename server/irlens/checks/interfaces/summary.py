@@ -1,0 +1,49 @@
+"""Reduces a module to a `Unit`, in pieces that an editor can cache."""
+
+from collections.abc import Iterable, Mapping
+
+from irlens.checks.interfaces.calls import calls_in, is_comparable
+from irlens.checks.interfaces.common_size import blocks_in
+from irlens.checks.interfaces.model import Block, Procedure, Unit
+from irlens.checks.interfaces.signatures import interface_of
+from irlens.engine.analyzer import Analyzer
+from irlens.ir.function import Function
+from irlens.ir.module import Module
+
+
+def summarize(analyzer: Analyzer, file: str) -> Unit:
+    pieces = [(function, summarize_function(analyzer, function)) for function in analyzer.module.functions()]
+    return assemble(file, analyzer.module, summarize_globals(analyzer), pieces)
+
+
+def summarize_function(analyzer: Analyzer, function: Function) -> Procedure:
+    """For a definition or a declaration. It holds while the function's stamp and the module's generation do."""
+    is_exported = function.linkage not in ("private", "internal")
+    try:
+        interface = interface_of(function, analyzer.info) if is_exported and is_comparable(function.name) else None
+        return Procedure(interface, is_exported, tuple(calls_in(analyzer, function)) if function.is_definition else ())
+    except Exception as fault:  # It costs this function, and is counted.
+        analyzer.faults.append(f"{function.name}: reading its interface and calls: {fault!r}")
+        return Procedure(None, is_exported)
+
+
+def summarize_globals(analyzer: Analyzer) -> Mapping[str, Block]:
+    return dict(blocks_in(analyzer))
+
+
+def assemble(
+    file: str, module: Module, blocks: Mapping[str, Block], pieces: Iterable[tuple[Function, Procedure]]
+) -> Unit:
+    definitions: dict[str, tuple[int, Procedure]] = {}
+    declarations: dict[str, tuple[int, Procedure]] = {}
+    for function, piece in pieces:
+        if function.is_definition:
+            definitions[function.name] = module.line_of(function), piece
+        elif piece.interface:
+            declarations[function.name] = module.line_of(function), piece
+    placed = {
+        symbol: (module.line_of(variable), block)
+        for symbol, block in blocks.items()
+        if (variable := module.global_variable(symbol))
+    }
+    return Unit(file, definitions, declarations, placed)

@@ -1,0 +1,67 @@
+"""Runs the rules that need only one module, and applies rule levels and silencing comments to any findings."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from itertools import filterfalse
+from typing import get_args
+
+from irlens.checks import descriptors, interfaces, ir, memory
+from irlens.checks.finding import Finding, Rule, Severity
+from irlens.checks.silencing import silences
+from irlens.engine.analyzer import Analyzer
+from irlens.ir.function import Function
+from irlens.ir.module import Module
+from irlens.settings import Settings
+from irlens.syntax.entities import EntityKind
+
+RULES: dict[str, Rule] = {rule.code: rule for group in (descriptors, memory, interfaces, ir) for rule in group.RULES}
+_SEVERITIES: dict[str, Severity] = {severity: severity for severity in get_args(Severity)}
+LEVELS = ("off", *_SEVERITIES)
+# Strings, named constants and type-info tables: most of a module's globals, slow to parse, and no variable's descriptor.
+_FLANG_TABLE = re.compile(r"@_QQcl|@_Q\w*E[CX.]")
+
+
+def check_function(analyzer: Analyzer, function: Function, *, syntax: bool = True) -> list[Finding]:
+    """One definition's findings, before `select`. Without `syntax`, the IR is taken to be well formed."""
+    groups = (ir, descriptors, memory) if syntax else (descriptors, memory)
+    checks = (partial(group.check_function, analyzer, function) for group in groups)
+    return [finding for check in checks for finding in _guarded(analyzer, function.name, check)]
+
+
+def check_globals(analyzer: Analyzer, *, syntax: bool = True) -> list[Finding]:
+    """The findings outside function bodies, before `select`."""
+    findings = _guarded(analyzer, "the module", partial(ir.check_module, analyzer)) if syntax else []
+    names = (entity.name for entity in analyzer.module.entities(EntityKind.GLOBAL))
+    for variable in filter(None, map(analyzer.module.global_variable, filterfalse(_FLANG_TABLE.match, names))):
+        findings += _guarded(analyzer, variable.name, partial(descriptors.check_global, analyzer, variable))
+    return findings
+
+
+def _guarded(analyzer: Analyzer, name: str, check: Callable[[], Iterable[Finding]]) -> list[Finding]:
+    try:
+        return list(check())
+    except Exception as fault:  # It costs these rules on this entity, and is counted.
+        analyzer.faults.append(f"{name}: checking it: {fault!r}")
+        return []
+
+
+def select(findings: Iterable[Finding], module: Module, settings: Settings) -> list[Finding]:
+    """What the user is to see, in order of position: graded, unsilenced, and each once."""
+    return [
+        finding
+        for finding in grade(findings, settings)
+        if not silences(module.buffer.line(finding.span.line).decode(errors="replace"), finding.code)
+    ]
+
+
+def grade(findings: Iterable[Finding], settings: Settings) -> list[Finding]:
+    """`select`, for when the module is no longer at hand."""
+    distinct = {(finding.span, finding.code, finding.message): finding for finding in findings}
+    graded = (
+        replace(finding, severity=_SEVERITIES[level]) if level in _SEVERITIES else finding
+        for finding in distinct.values()
+        if (level := settings.rules.get(finding.code, "")) != "off"
+    )
+    return sorted(graded, key=lambda finding: (finding.span.line, finding.span.start or 0))

@@ -1,0 +1,123 @@
+"""`irlens check`."""
+
+import json
+from collections import Counter
+from difflib import get_close_matches
+from functools import partial
+from pathlib import Path
+
+import click
+
+from irlens.checks.interfaces.wording import counted
+from irlens.checks.run import LEVELS, RULES
+from irlens.cli import check_baseline, common
+from irlens.cli.batch import Batch
+from irlens.cli.check_sarif import sarif_log
+from irlens.cli.check_text import json_record, text_lines
+from irlens.settings import Allocator, Settings
+from irlens.workspace.checking import Report, check_input, reports
+from irlens.workspace.collector import tune_collector
+from irlens.workspace.inputs import InputError
+
+_NOUNS = {"error": "error", "warning": "warning", "information": "note", "hint": "hint"}
+
+
+def _levels(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    levels = {}
+    for value in values:
+        code, _, level = value.partition("=")
+        if code not in RULES:
+            near = get_close_matches(code, RULES, n=1)
+            advice = f"did you mean {near[0]}?" if near else f"the rules are {', '.join(sorted(RULES))}"
+            raise click.BadParameter(f"there is no rule {code!r}; {advice}")
+        if level not in LEVELS:
+            raise click.BadParameter(f"{value!r} is not CODE=LEVEL, where LEVEL is one of {', '.join(LEVELS)}")
+        levels[code] = level
+    return levels
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@common.format_option("text", "json", "sarif")
+@click.option(
+    "--rule",
+    "rules",
+    multiple=True,
+    metavar="CODE=LEVEL",
+    callback=_levels,
+    help=f"Report a rule at another level: {', '.join(LEVELS)}. May be repeated.",
+)
+@click.option("--baseline", type=Path, metavar="FILE", help="Leave out the findings that FILE lists.")
+@click.option("--write-baseline", type=Path, metavar="FILE", help="List the findings in FILE, and print none.")
+@click.option("--llvm-as", metavar="PROGRAM", help="Verify text with this llvm-as, not with the LLVM in irlens.")
+@common.allocator_option
+@common.source_map_option
+def command(
+    paths: tuple[str, ...],
+    output_format: str,
+    rules: dict[str, str],
+    baseline: Path | None,
+    write_baseline: Path | None,
+    llvm_as: str | None,
+    allocators: tuple[Allocator, ...],
+    source_map: dict[str, str],
+) -> None:
+    """Report mismatched descriptors, interfaces and sizes, and IR that LLVM rejects.
+
+    A PATH is IR text, bitcode, an object or archive built with -g -flto, a folder of these, or - for standard input.
+    Modules that are named together are also checked against each other.
+
+    A comment `irlens: ignore[CODE]` on a line of the source or the IR silences that rule there.
+
+    The exit status is 1 after a warning or an error, and 2 if some of the work could not be done.
+    """
+    if baseline and write_baseline:
+        raise click.UsageError("--baseline and --write-baseline cannot be used together")
+    accepted = check_baseline.read(baseline) if baseline else Counter()
+    tune_collector()
+    batch = Batch(paths)
+    found, modules = _check(batch, Settings(rules=rules, allocators=allocators, source_map=source_map, llvm_as=llvm_as))
+    if write_baseline:
+        if batch.failed:
+            raise common.Failure(f"{write_baseline}: not written, as it would lack what could not be checked")
+        check_baseline.write(write_baseline, found)
+        common.note(f"wrote {counted(len(found), 'finding')} to {write_baseline}")
+        return
+    new = check_baseline.without(accepted, found)
+    _print(new, output_format, batch)
+    if modules and output_format == "text":
+        click.echo(_summary(new, modules, len(found) - len(new)), err=True)
+    if batch.failed:
+        raise SystemExit(common.INCOMPLETE)
+    if any(report.finding.severity in ("warning", "error") for report in new):
+        raise SystemExit(common.FINDINGS)
+
+
+def _check(batch: Batch, settings: Settings) -> tuple[list[Report], int]:
+    """The reports, and how many modules were read."""
+    results = list(batch.map(partial(check_input, settings=settings), "Checking"))
+    for each, checked in results:
+        for fault in checked.faults:
+            batch.fail(f"{each.name}: internal error in {fault}")
+    if bare := sum(each.is_bitcode and bool(c.unit.definitions) and not c.has_debug_info for each, c in results):
+        common.note(f"no debug info in {counted(bare, 'object')}; build with -g to have types compared")
+    try:
+        return list(reports(results, settings)), len(results)
+    except InputError as error:  # A file went away between its two readings.
+        raise common.Failure(str(error)) from None
+
+
+def _print(found: list[Report], output_format: str, batch: Batch) -> None:
+    if output_format == "sarif":
+        click.echo(json.dumps(sarif_log(found, batch.errors), indent=2))
+        return
+    for report in found:
+        click.echo(common.json_line(json_record(report)) if output_format == "json" else "\n".join(text_lines(report)))
+
+
+def _summary(found: list[Report], modules: int, accepted: int) -> str:
+    counts = Counter[str](report.finding.severity for report in found)
+    totals = ", ".join(counted(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity])
+    return f"Checked {counted(modules, 'module')}: {totals or 'no findings'}" + (
+        f" ({accepted} more in the baseline)" if accepted else ""
+    )

@@ -1,0 +1,91 @@
+"""Checks modules on disk: each by itself in a worker, and then all against each other."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from irlens.checks import run
+from irlens.checks.finding import Finding
+from irlens.checks.interfaces import Unit, assemble, summarize, summarize_function, summarize_globals
+from irlens.checks.silencing import silences
+from irlens.engine.analyzer import Analyzer
+from irlens.features.sources import Sources
+from irlens.ir.module import Module
+from irlens.llvm.verifier import verify
+from irlens.settings import Settings
+from irlens.workspace.index import Index
+from irlens.workspace.inputs import Input
+from irlens.workspace.sources import SourceFiles
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    """What a worker hands back for one module."""
+
+    findings: list[Finding]
+    unit: Unit
+    faults: list[str]
+    has_debug_info: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """A finding that the user is to see."""
+
+    input: Input
+    finding: Finding
+    code_line: bytes | None  # the line of IR; None for bitcode
+    sources: Sources
+
+
+def summarize_input(each: Input, settings: Settings) -> Unit:
+    return summarize(Analyzer(each.module(), settings), each.name)
+
+
+def check_input(each: Input, settings: Settings) -> Checked:
+    listing = each.listing()
+    module, syntax = Module(listing.text), not listing.verified
+    del listing
+    analyzer = Analyzer(module, settings)
+    findings = run.check_globals(analyzer, syntax=syntax)
+    pieces = []
+    for function in module.functions():  # Both at once, while the function's analysis is still cached.
+        if function.is_definition:
+            findings += run.check_function(analyzer, function, syntax=syntax)
+        pieces.append((function, summarize_function(analyzer, function)))
+    if syntax:
+        findings += verify(module, settings.llvm_as, findings)
+    unit = assemble(each.name, module, summarize_globals(analyzer), pieces)
+    return Checked(findings, unit, analyzer.faults, analyzer.info.present)
+
+
+def reports(results: Sequence[tuple[Input, Checked]], settings: Settings) -> Iterator[Report]:
+    """Adds what the modules disagree on, and leaves out what is turned off, silenced or repeated."""
+    index = Index()
+    for _, checked in results:
+        index.update(checked.unit)
+    seen = set()
+    for each, checked in results:
+        sources = SourceFiles(each.path.parent if each.path else Path(), settings.source_map)
+        for finding, code_line in _selected(each, checked.findings + index.check(each.name), settings):
+            # One source line is often in several objects: a header's, or a library's that is built both ways.
+            key = finding.source and (
+                replace(finding.source, directory="", inlined_at=None),
+                finding.code,
+                finding.message,
+            )
+            if not (each.is_bitcode and key and key in seen) and not silenced_in_source(finding, sources):
+                seen.add(key)
+                yield Report(each, finding, code_line, sources)
+
+
+def _selected(each: Input, findings: list[Finding], settings: Settings) -> list[tuple[Finding, bytes | None]]:
+    if each.is_bitcode or not findings:
+        return [(finding, None) for finding in run.grade(findings, settings)]
+    module = each.module()  # Reading it again is cheaper than holding every module's text.
+    return [(finding, module.buffer.line(finding.span.line)) for finding in run.select(findings, module, settings)]
+
+
+def silenced_in_source(finding: Finding, sources: Sources) -> bool:
+    line = sources.line(finding.source) if finding.source else None
+    return line is not None and silences(line.text, finding.code)

@@ -1,0 +1,114 @@
+"""The units of a build or a workspace, and which of them may be linked with which."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from irlens.checks.finding import Finding
+from irlens.checks.interfaces import Unit, common_size
+from irlens.checks.interfaces.findings import Definition, check_calls
+
+_MAINS = ("@main", "@_QQmain")
+_CMAKE_TARGET = re.compile(r"(?:.*[/\\])?CMakeFiles[/\\][^/\\]+\.dir(?=[/\\])")
+
+
+class Index:
+    def __init__(self) -> None:
+        self._units: dict[str, Unit] = {}
+        self._links: _Links | None = None
+
+    def update(self, unit: Unit) -> None:
+        self._units[unit.file] = unit
+        self._links = None
+
+    def remove(self, file: str) -> None:
+        self._units.pop(file, None)
+        self._links = None
+
+    def symbols(self) -> Iterator[tuple[str, str, int, bool]]:
+        """The file, symbol and line of each function that is defined, and whether other files can call it."""
+        for unit in self._units.values():
+            for symbol, (line, procedure) in unit.definitions.items():
+                yield unit.file, symbol, line, procedure.is_exported
+
+    def check(self, file: str) -> list[Finding]:
+        """What the calls and common blocks of this file disagree with, in it or elsewhere."""
+        unit = self._units.get(file)
+        if not unit:
+            return []
+        links = self._links = self._links or _Links(self._units)
+        findings = list(check_calls(unit, lambda symbol: links.definitions(unit, symbol)))
+        return findings + list(links.check_blocks(unit))
+
+
+class _Links:
+    """No link command is at hand, so programs are told apart by their main programs and CMake's folders."""
+
+    def __init__(self, units: dict[str, Unit]) -> None:
+        self._units = {file: units[file] for file in sorted(units)}
+        self._definers: dict[str, list[Unit]] = defaultdict(list)
+        self._holders: dict[str, list[Unit]] = defaultdict(list)
+        for unit in self._units.values():
+            for symbol, (_, procedure) in unit.definitions.items():
+                if procedure.interface:
+                    self._definers[symbol].append(unit)
+            for symbol in unit.blocks:
+                self._holders[symbol].append(unit)
+        self._mains = [unit for unit in self._units.values() if any(main in unit.definitions for main in _MAINS)]
+        programs = {_target(main.file) for main in self._mains}
+        self._program = {file: _target(file) for file in units if _target(file) in programs}
+        self._uneven = {symbol for symbol, holders in self._holders.items() if _is_uneven(symbol, holders)}
+        self._reached: dict[str, set[str]] = {}
+
+    def definitions(self, unit: Unit, symbol: str) -> list[Definition]:
+        found = ((other.file, *other.definitions[symbol]) for other in self._suppliers(unit, symbol))
+        return [Definition(file, line, piece.interface) for file, line, piece in found if piece.interface]
+
+    def check_blocks(self, unit: Unit) -> Iterator[Finding]:
+        for symbol, (line, block) in unit.blocks.items():
+            if symbol in self._uneven:
+                peers = (other for other in self._holders[symbol] if other is not unit and self._linked(unit, other))
+                if finding := common_size.check(line, block, [(peer.file, *peer.blocks[symbol]) for peer in peers]):
+                    yield finding
+
+    def _suppliers(self, unit: Unit, symbol: str) -> list[Unit]:
+        """A definition in the file itself comes first, then one in its own program, then any that it may meet."""
+        if symbol in unit.definitions:
+            return [unit]
+        program = self._program.get(unit.file)
+        definers = self._definers.get(symbol, [])
+        if not program:
+            return definers
+        own = [other for other in definers if self._program.get(other.file) == program]
+        return own or [other for other in definers if other.file not in self._program]
+
+    def _linked(self, one: Unit, other: Unit) -> bool:
+        programs = self._program.get(one.file), self._program.get(other.file)
+        if all(programs):
+            return programs[0] == programs[1]
+        if len(self._mains) < 2:
+            return True
+        return any({one.file, other.file} <= self._reach(root) for root in (one, other, *self._mains))
+
+    def _reach(self, root: Unit) -> set[str]:
+        """The files that are sure to be linked with this one: each is the only supplier of something needed."""
+        if root.file not in self._reached:
+            reached, pending = {root.file}, [root]
+            while pending:
+                for symbol in pending.pop().declarations:
+                    suppliers = self._suppliers(root, symbol)
+                    if len(suppliers) == 1 and suppliers[0].file not in reached:
+                        reached.add(suppliers[0].file)
+                        pending.append(suppliers[0])
+            self._reached[root.file] = reached
+        return self._reached[root.file]
+
+
+def _target(file: str) -> str:
+    """The folder of the CMake target that an object belongs to, or else the file itself."""
+    found = _CMAKE_TARGET.match(file)
+    return found[0] if found else file
+
+
+def _is_uneven(symbol: str, holders: list[Unit]) -> bool:
+    return len({unit.blocks[symbol][1].size for unit in holders}) > 1
