@@ -147,6 +147,18 @@ def test_newer_bitcode_is_said_to_be_that(tmp_path):
         one_input(str(write(tmp_path / "a.bc", data))).read()
 
 
+def test_damaged_bitcode_costs_only_itself(tmp_path):
+    whole = bitcode(function("f") + '@g = global [2 x i32] [i32 1, i32 2]\n!named = !{!0}\n!0 = !{!"text", ptr @g}')
+    refused = 0
+    for at in range(len(whole) - 400, len(whole), 8):
+        try:
+            one_input(str(write(tmp_path / "a.bc", whole[:at] + b"\xff" + whole[at + 1 :]))).read()
+        except InputError:
+            refused += 1
+        assert defined(write(tmp_path / "b.bc", whole)) == [("b.bc", "@f")]
+    assert refused
+
+
 def first_name(each):
     name = next(each.module().functions()).name
     return name if name != "@fault" else 1 // 0

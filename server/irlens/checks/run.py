@@ -19,7 +19,7 @@ from irlens.syntax.entities import EntityKind
 RULES: dict[str, Rule] = {rule.code: rule for group in (descriptors, memory, interfaces, ir) for rule in group.RULES}
 _SEVERITIES: dict[str, Severity] = {severity: severity for severity in get_args(Severity)}
 LEVELS = ("off", *_SEVERITIES)
-# Strings, named constants and type-info tables: most of a module's globals, slow to parse, and no variable's descriptor.
+# Strings, named constants and type-info tables: numerous, slow to parse, and never a variable.
 _FLANG_TABLE = re.compile(r"@_QQcl|@_Q\w*E[CX.]")
 
 

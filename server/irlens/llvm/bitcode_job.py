@@ -1,17 +1,19 @@
-"""The child's side of reading bitcode: bitcode in; its text out, then one byte that says whether it verifies."""
+"""The child's side of reading bitcode. It answers one module after another, until its input ends."""
+
+import pickle
+import sys
+from contextlib import suppress
 
 import llvmlite.binding as llvm
 
-from irlens.llvm.child import serve
 
-
-def _disassemble(data: bytes) -> bytes:
-    # Otherwise the reader aborts the process on a broken module, and strips broken debug info in silence.
-    llvm.set_option("irlens", "-disable-auto-upgrade-debug-info")
-    module = llvm.parse_bitcode(data, llvm.create_context())
-    output = str(module).encode() + bytes([_verifies(module)])
-    module.detach()  # The process is about to exit, so freeing it would be wasted time.
-    return output
+def _answer(data: bytes) -> tuple[bytes, bool] | str:
+    """The module's text and whether it verifies, or else LLVM's reason for refusing it."""
+    try:
+        with llvm.create_context() as context, llvm.parse_bitcode(data, context) as module:
+            return str(module).encode(), _verifies(module)
+    except (RuntimeError, UnicodeDecodeError) as error:
+        return str(error)
 
 
 def _verifies(module: llvm.ModuleRef) -> bool:
@@ -23,4 +25,9 @@ def _verifies(module: llvm.ModuleRef) -> bool:
 
 
 if __name__ == "__main__":
-    serve(_disassemble)
+    # Otherwise the reader aborts the process on a broken module, and strips broken debug info in silence.
+    llvm.set_option("irlens", "-disable-auto-upgrade-debug-info")
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            pickle.dump(_answer(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+            sys.stdout.buffer.flush()
