@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from irlens.features.markup import visible
-from irlens.ir.function import Block, Function
+from irlens.ir.blocks import Block
+from irlens.ir.function import Function
 from irlens.ir.module import Module
 from irlens.ir.values import Instruction
 

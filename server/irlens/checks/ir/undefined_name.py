@@ -71,7 +71,7 @@ def check(subject: Subject) -> Iterator[Finding]:
 
 
 def check_top_level(module: Module, missing_nodes: list[int]) -> Iterator[Finding]:
-    reported = set()
+    reported: set[str] = set()
     for entity in module.entities(EntityKind.DECLARE, EntityKind.GLOBAL, EntityKind.ALIAS, EntityKind.TYPE):
         unknown = _unknown_in(module, module.buffer.slice(entity.start, entity.end), set()) - reported
         for mention in _mentions_of(module, entity, unknown):
@@ -80,8 +80,8 @@ def check_top_level(module: Module, missing_nodes: list[int]) -> Iterator[Findin
                 yield _finding(module, [mention], _names(module, mention.role))
     for number in missing_nodes:
         for token in module.occurrences(f"!{number}"):
-            entity = module.entity_at(module.buffer.line_of(token.start))
-            if entity and entity.kind is not EntityKind.DEFINE:
+            holder = module.entity_at(module.buffer.line_of(token.start))
+            if holder and holder.kind is not EntityKind.DEFINE:
                 yield report(RULE, _message(token.name, Role.METADATA), span_between(module, token.start, token.end))
                 break
 

@@ -1,0 +1,33 @@
+"""`irlens cfg`."""
+
+import click
+
+from irlens.cli import common
+from irlens.cli.inputs import open_analyzer
+from irlens.features.cfg import as_dot, as_mermaid, graph
+from irlens.features.lookup import functions_named
+
+_MOST_NAMED = 5
+
+
+@click.command()
+@click.argument("file")
+@click.argument("function")
+@common.format_option("dot", "mermaid")
+def command(file: str, function: str, output_format: str) -> None:
+    """Print a function's control-flow graph.
+
+    FUNCTION is a symbol or a name in the source. Edges that close a loop are dashed.
+    """
+    analyzer = open_analyzer(file)
+    found = functions_named(analyzer, function)
+    if not found:
+        raise common.Failure(f"{file}: no function named {function} is defined")
+    symbols = list(dict.fromkeys(each.name for each in found))
+    if len(symbols) > 1:
+        listed = ", ".join(symbols[:_MOST_NAMED]) + (", …" if symbols[_MOST_NAMED:] else "")
+        raise common.Failure(f"{file}: {len(symbols)} functions are named {function}; give a symbol: {listed}")
+    if len(found) > 1:
+        common.note(f"{symbols[0]} is defined {len(found)} times; this is the last")
+    write = as_dot if output_format == "dot" else as_mermaid
+    common.echo(write(graph(analyzer.module, found[-1])))

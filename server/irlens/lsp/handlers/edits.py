@@ -1,0 +1,86 @@
+"""Renaming and code actions."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+
+from irlens.features import refactorings, rename
+from irlens.features.markup import visible
+from irlens.features.relabelling import Replacement
+from irlens.lsp.diagnostics import quick_fixes
+from irlens.lsp.server import RequestFailed, Server, handles
+from irlens.workspace.documents import Document
+
+_KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite]
+
+
+@handles(types.TEXT_DOCUMENT_PREPARE_RENAME)
+def prepare_rename(server: Server, params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder:
+    document = server.document(params.text_document.uri)
+    mapper = server.mapper(document)
+    try:
+        symbol = rename.renamable_at(document.module, *mapper.from_position(params.position))
+    except rename.CannotRename as refusal:
+        raise RequestFailed(visible(str(refusal))) from None
+    return types.PrepareRenamePlaceholder(mapper.range(symbol.span), symbol.name[1:])
+
+
+@handles(types.TEXT_DOCUMENT_RENAME)
+def rename_symbol(server: Server, params: types.RenameParams) -> types.WorkspaceEdit:
+    document = server.document(params.text_document.uri)
+    line, column = server.mapper(document).from_position(params.position)
+    try:
+        return _edit(server, document, rename.rename(document.module, line, column, params.new_name))
+    except rename.CannotRename as refusal:
+        raise RequestFailed(visible(str(refusal))) from None
+
+
+@handles(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=_KINDS, resolve_provider=True))
+def code_actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+    document = server.document(params.text_document.uri)
+    only = params.context.only or [""]
+
+    def is_wanted(kind: types.CodeActionKind) -> bool:
+        return any(kind.value.startswith(prefix) for prefix in only)
+
+    actions = quick_fixes(server, document, params.range) if is_wanted(types.CodeActionKind.QuickFix) else []
+    if is_wanted(types.CodeActionKind.RefactorRewrite):
+        actions += _rewrites(server, document, params.range.start.line)
+    return actions
+
+
+def _rewrites(server: Server, document: Document, line: int) -> Iterator[types.CodeAction]:
+    """Editors ask whenever the cursor moves, so the edit waits until it is chosen, if the client allows that."""
+    function = document.module.function_at(line)
+    if not (function and function.is_definition):
+        return
+    is_lazy = server.supports("text_document.code_action.resolve_support")
+    for refactoring in refactorings.refactorings(document.analyzer, function):
+        action = types.CodeAction(refactoring.title, kind=types.CodeActionKind.RefactorRewrite)
+        if is_lazy:
+            action.data = {"uri": document.uri, "version": document.version, "line": line}
+        else:
+            action.edit = _edit(server, document, refactoring.edits(document.analyzer, function))
+        yield action
+
+
+@handles(types.CODE_ACTION_RESOLVE)
+def resolve(server: Server, action: types.CodeAction) -> types.CodeAction:
+    match action.data:
+        case None:
+            return action
+        case {"uri": str(uri), "version": int(version), "line": int(line)} if action.title in refactorings.BY_TITLE:
+            document = server.document(uri)
+            function = document.module.function_at(line)
+            if version != document.version or function is None:
+                raise JsonRpcException("the text has changed", types.LSPErrorCodes.ContentModified)
+            action.edit = _edit(
+                server, document, refactorings.BY_TITLE[action.title].edits(document.analyzer, function)
+            )
+            return action
+    raise JsonRpcInvalidParams("this is not a code action of irlens")
+
+
+def _edit(server: Server, document: Document, replacements: list[Replacement]) -> types.WorkspaceEdit:
+    return types.WorkspaceEdit(changes={document.uri: server.mapper(document).edits(replacements)})
