@@ -221,14 +221,14 @@ def _ordinary_case(choice: Symbol) -> Abstract:
     return other if chosen == 1 and is_empty_test and is_empty_test.operator == CLAMP else None
 
 
-def unguarded_size(value: Number) -> Number:
+def without_minimum(value: Number) -> Number:
     """flang never asks for 0 bytes."""
     guard = sole_symbol(value)
     if guard and guard.operator == "max" and guard.operands[1] == 1 and isinstance(guard.operands[0], int | Poly):
-        return unguarded(guard.operands[0])
+        return guard.operands[0]
     if guard and guard.operator == "?" and guard.operands[2] == 1 and isinstance(guard.operands[1], int | Poly):
-        return unguarded(guard.operands[1])
-    return unguarded(value)
+        return guard.operands[1]
+    return value
 
 
 def unguarded_lower(value: Number) -> Number:

@@ -14,7 +14,9 @@ from irlens.ir.values import Attributes, Instruction
 COPIES = re.compile(r"@(llvm\.)?mem(cpy|move)(\.|$)")
 FILLS = re.compile(r"@(llvm\.)?memset(\.|$)")
 _INERT = re.compile(r"@llvm\.(lifetime|assume|stack(save|restore)|experimental\.noalias|invariant|fake\.use|prefetch)")
-_RUNTIME_READERS = re.compile(rf"{runtime.PREFIX}(io(Output|BeginExternal|EndIo|Enable|Set)|ProgramStart|StopStatement)")
+_RUNTIME_READERS = re.compile(
+    rf"{runtime.PREFIX}(io(Output|BeginExternal|EndIo|Enable|Set)|ProgramStart|StopStatement)"
+)
 _OPENMP_BOOKKEEPING = re.compile(r"@__kmpc_(global_thread_num|for_static|dispatch|push_num_threads)")
 
 

@@ -67,7 +67,11 @@ class Callees:
             if distance == 0 and all(outer.member.is_base for outer in vptr.path.enclosing[depth:-1]):
                 number = slot.address.offset // self._unit.layout.pointer_size()
                 method = next((method for method in _virtual_methods(record) if method.slot == number), None)
-                return Dispatch(_enclosing_object(vptr, len(vptr.path.enclosing) - depth, record), method) if method else None
+                return (
+                    Dispatch(_enclosing_object(vptr, len(vptr.path.enclosing) - depth, record), method)
+                    if method
+                    else None
+                )
         return None
 
     def _binding(self, offset: int, type_info: Symbol) -> Dispatch | None:

@@ -48,7 +48,9 @@ class Slice:
         if not distance:
             return self
         origin, location = self.origin, self.location
-        return Slice(self.contents, self.start + distance, origin and origin + distance, location and location + distance)
+        return Slice(
+            self.contents, self.start + distance, origin and origin + distance, location and location + distance
+        )
 
 
 # None is undef or poison.

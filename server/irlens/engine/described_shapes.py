@@ -102,7 +102,9 @@ def once_written(trace: Trace, first: Point) -> Point:
     if first.instruction.opcode != "store":
         return first
     for point in trace.sequence[first.index + 1 : first.index + _LONGEST_STATEMENT]:
-        is_call = point.instruction.call and not (direct_callee(point.instruction) or "").startswith(("@llvm.", "@malloc"))
+        is_call = point.instruction.call and not (direct_callee(point.instruction) or "").startswith(
+            ("@llvm.", "@malloc")
+        )
         if point.block is not first.block or is_call:
             break
         last = point

@@ -40,7 +40,9 @@ class Access(NamedTuple):
     lanes: int = 1
     struct: tuple[str, int] | None = None  # by its alias tag: the struct that it goes through, and the offset there
     tag: str = ""  # the type that its alias tag names
-    bits: tuple[int, int] | None = None  # the only ones that are used: the first, counted from the address, and how many
+    bits: tuple[int, int] | None = (
+        None  # the only ones that are used: the first, counted from the address, and how many
+    )
     receiver: SourceType | None = None  # the type of the variable that the value goes to
 
 

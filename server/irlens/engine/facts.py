@@ -127,3 +127,10 @@ class Fact:
     user_expr: str | None = None  # in code inlined from a system header, `expr` in the user's own names
     summary: str | None = None  # a whole hint, where no other field says it: "overlap check: y against x"
     notes: list[str] = field(default_factory=list)  # further sentences for a hover
+
+    @property
+    def says_something(self) -> bool:
+        told = self.expr or self.callee or self.allocation or self.descriptors or self.candidates or self.covers
+        return bool(told or self.unknown or self.arguments or self.loop or self.summary or self.notes) or (
+            self.constant is not None
+        )

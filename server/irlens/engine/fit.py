@@ -54,7 +54,9 @@ def same_type(left: SourceType, right: SourceType) -> bool:
         if left is right or type(left) is not type(right):
             return left is right
         if not isinstance(left, source.Derived) or not isinstance(right, source.Derived):
-            return left.name == right.name and left.size == right.size and (bool(left.name) or _same_members(left, right))
+            return (
+                left.name == right.name and left.size == right.size and (bool(left.name) or _same_members(left, right))
+            )
         left, right = left.target, right.target
     return False
 

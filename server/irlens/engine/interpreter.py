@@ -66,6 +66,7 @@ class _Interpreter:
         for phi, symbol in self._loop_phis:
             for position in range(len(phi.operands)):
                 self._trace.reader.note_merge(self._trace.value(phi, position), symbol)
+        self._trace.last_symbol = self._trace.reader.symbol(Kind.OPAQUE).id
         return self._trace
 
     def _enter(self) -> None:
@@ -117,7 +118,9 @@ class _Interpreter:
 
     def _is_reentered(self, block: Block) -> bool:
         """By an edge from a block that has not run yet."""
-        return any((source, block) not in self._edges and self._flow.is_reachable(source) for source in block.predecessors)
+        return any(
+            (source, block) not in self._edges and self._flow.is_reachable(source) for source in block.predecessors
+        )
 
     def _only_homes(self, bindings: PersistentMap[Binding]) -> PersistentMap[Binding]:
         for key, binding in list(bindings.items()):

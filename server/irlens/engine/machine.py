@@ -14,7 +14,7 @@ from irlens.engine.memory import Memory
 from irlens.engine.operands import Operands, compute, element_at
 from irlens.engine.persistent import PersistentMap
 from irlens.engine.polynomial import Poly
-from irlens.engine.reading import Pair, Reader, Source, is_scalar, symbol_of
+from irlens.engine.reading import Pair, Reader, Source, is_scalar
 from irlens.engine.runtime_effects import RuntimeEffect
 from irlens.engine.symbols import NOWHERE, Kind, Pointer, Symbol
 from irlens.engine.trace import Flow, Point, Trace
@@ -22,8 +22,8 @@ from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.variables import Variables
 from irlens.fortran.runtime import runtime_call
 from irlens.ir.module import Function
-from irlens.ir.types import I1, PTR, VOID, IntType, PointerType, Type, VectorType
-from irlens.ir.values import Instruction, Special
+from irlens.ir.types import I1, VOID, IntType, PointerType, Type, VectorType
+from irlens.ir.values import Instruction
 
 _EXTREMUM = re.compile(r"@llvm\.([su])(max|min)\.i\d+")
 _CHECKED = re.compile(r"@llvm\.[su](add|sub|mul)\.with\.overflow\.i\d+")
@@ -99,7 +99,10 @@ class Machine:
     def _both(self, instruction: Instruction, evaluate: Callable[[list[Abstract]], Abstract]) -> Pair | None:
         """Evaluates on the values, and again on the spellings if any differs."""
         operands, spellings = self.operands, self.operands.spellings
-        values = [operands.value(operand, type) for operand, type in zip(instruction.operands, instruction.types, strict=False)]
+        values = [
+            operands.value(operand, type)
+            for operand, type in zip(instruction.operands, instruction.types, strict=False)
+        ]
         value = spelled = evaluate(values)
         if spellings:
             names = [
@@ -125,7 +128,8 @@ class Machine:
         predicate, type = instruction.flags[-1], instruction.types[0]
         bits = type.bits if isinstance(type, IntType) else 64
         return self._both(
-            instruction, lambda values: arithmetic.compare(self.reader, predicate, values[0], values[1], bits, point.nulls)
+            instruction,
+            lambda values: arithmetic.compare(self.reader, predicate, values[0], values[1], bits, point.nulls),
         )
 
     def _select(self, point: Point) -> Pair | None:
@@ -142,9 +146,14 @@ class Machine:
         if isinstance(value, Pointer) or instruction.type is instruction.types[0]:
             return value, spelled
         size = self._layout.store_size(instruction.type)
-        if not size or any(isinstance(type, VectorType) and not element_at(self._layout, type, (0,)) for type in (instruction.type, *instruction.types)):
+        if not size or any(
+            isinstance(type, VectorType) and not element_at(self._layout, type, (0,))
+            for type in (instruction.type, *instruction.types)
+        ):
             return None
-        return self.reader.read(Contents({0: Cell(size, value, spelled)}, UNDEFINED.rest, _depth(value)), 0, instruction.type, size, None)
+        return self.reader.read(
+            Contents({0: Cell(size, value, spelled)}, UNDEFINED.rest, _depth(value)), 0, instruction.type, size, None
+        )
 
     def _alloca(self, point: Point) -> Pair:
         instruction = point.instruction
@@ -165,6 +174,8 @@ class Machine:
         address, size = self.address(instruction, 0), self._layout.store_size(instruction.type)
         if address is None or size is None:
             return None
+        if address[1].base.kind is Kind.CALL:
+            self.trace.accesses[address[1].base].append(instruction)
         if instruction.flags and ("volatile" in instruction.flags or "atomic" in instruction.flags):
             return self.reader.read(unknown(), 0, instruction.type, size, address)
         return self.operands.load(self.reader, self.memory, address, instruction.type, size)
@@ -174,6 +185,8 @@ class Machine:
         address, size = self.address(instruction, 1), self._layout.store_size(instruction.types[0])
         if address is None or not size:
             return self._clobber(point)
+        if address[1].base.kind is Kind.CALL:
+            self.trace.accesses[address[1].base].append(instruction)
         value, spelled = self.operands.pair(instruction, 0)
         is_descriptor = self.unit.is_fortran and stores_descriptor(self.unit, instruction)
         self.write(address[1], Cell(size, value, spelled, is_descriptor))
@@ -270,7 +283,9 @@ class Machine:
             if found := _EXTREMUM.fullmatch(name):
                 return self._both(instruction, lambda values: self._extremum(found[1], found[2], values, type.bits))
             if found := _CHECKED.fullmatch(name):
-                pair = self._both(instruction, lambda v: arithmetic.binary(self.reader, found[1], v[0], v[1], type.bits, ()))
+                pair = self._both(
+                    instruction, lambda v: arithmetic.binary(self.reader, found[1], v[0], v[1], type.bits, ())
+                )
                 size = self._layout.store_size(type)
                 result = Slice(unknown().written(0, Cell(size, *pair), self.unit.order) if pair and size else unknown())
                 return result, result
@@ -301,7 +316,13 @@ class Machine:
         else:
             byte = self.operands.pair(instruction, 1)[0]
             is_short = isinstance(byte, int) and size <= _LONGEST_FILL
-            whole = Slice(ZEROS if byte == 0 else Contents({}, bytes([byte % 256]) * size) if is_short and isinstance(byte, int) else unknown())
+            whole = Slice(
+                ZEROS
+                if byte == 0
+                else Contents({}, bytes([byte % 256]) * size)
+                if is_short and isinstance(byte, int)
+                else unknown()
+            )
         if size:
             self.write(target[1], Cell(size, whole, whole, self.unit.is_fortran))
 

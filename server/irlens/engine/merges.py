@@ -48,7 +48,9 @@ def merged_place(resolver: Resolver, address: Pointer, evidence: Evidence, point
     likely = [place for place in found if place.misfit < lowest + 10]
     is_exact = is_exact and not pending and len(likely) == len(found)
     first = min(likely, key=lambda place: place.misfit)
-    agree = all(fit.same_type(place.type, first.type) and _member_name(place) == _member_name(first) for place in likely)
+    agree = all(
+        fit.same_type(place.type, first.type) and _member_name(place) == _member_name(first) for place in likely
+    )
     if is_exact or (agree and resolver.unit.is_fortran):
         return replace(first, misfit=lowest + _MERGED, alternatives=tuple(likely) if len(likely) > 1 else ())
     return _anonymous(resolver, first, address, evidence, point) if agree else None
@@ -71,7 +73,9 @@ def _incoming(resolver: Resolver, at: Pointer, is_here: bool) -> list[tuple[Poin
     return [(start + at.offset, False) for start in starts]
 
 
-def _anonymous(resolver: Resolver, like: Place, address: Pointer, evidence: Evidence, point: Point | None) -> Place | None:
+def _anonymous(
+    resolver: Resolver, like: Place, address: Pointer, evidence: Evidence, point: Point | None
+) -> Place | None:
     """Only the type carries over: the merged pointer points to the same kind of object as one of its sources."""
     inner = [(distance, record) for distance, record, _ in like.path.enclosing if isinstance(distance, int)]
     roots = [Root(Via.POINTER, address + -distance, record) for distance, record in inner]

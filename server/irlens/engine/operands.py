@@ -32,7 +32,9 @@ class Operands:
             try:
                 return self.values[operand]
             except KeyError:
-                found = self.values[operand] = self._global(operand) if operand[0] == "@" else self._undefined(operand, type)
+                found = self.values[operand] = (
+                    self._global(operand) if operand[0] == "@" else self._undefined(operand, type)
+                )
                 return found
         if isinstance(operand, int):
             return wrap(operand, type.bits) if isinstance(type, IntType) else operand

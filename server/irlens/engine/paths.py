@@ -71,7 +71,9 @@ def has_descriptor(type: SourceType, member: Member | None = None) -> bool:
     if isinstance(type, Character):
         return isinstance(type.length, source.DescriptorBound)
     if isinstance(type, source.Pointer):
-        return not isinstance(type.target.bare, source.Signature) and not (member and member.bits == 8 * (type.size or 0))
+        return not isinstance(type.target.bare, source.Signature) and not (
+            member and member.bits == 8 * (type.size or 0)
+        )
     return False
 
 
@@ -171,20 +173,32 @@ class Walker:
                     yield member, 0
             elif isinstance(offset, int):
                 is_open = not member.bits or (is_last and member is members[-1])
-                within = start <= at and (8 * at < member.bit_offset + (member.bits or 0) or (is_open and _holds_array(member.type)))
+                within = start <= at and (
+                    8 * at < member.bit_offset + (member.bits or 0) or (is_open and _holds_array(member.type))
+                )
                 if within or (start in chosen and isinstance(member.type.bare, Array)):
                     yield member, offset - start
             elif _holds_array(member.type):
                 room = (member.bits or 0) // 8
-                if start in chosen or (start - max(room, 64) <= at and (at < start + 2 * room or member is members[-1])):
+                if start in chosen or (
+                    start - max(room, 64) <= at and (at < start + 2 * room or member is members[-1])
+                ):
                     yield member, offset - start
 
     def _elements(
-        self, path: Path, shape: Shape, element: SourceType, array: Array | None, is_pointer: bool = False, is_open: bool = False
+        self,
+        path: Path,
+        shape: Shape,
+        element: SourceType,
+        array: Array | None,
+        is_pointer: bool = False,
+        is_open: bool = False,
     ) -> Iterator[Path]:
         for solution in solve(shape, path.rest, self._evidence.indices):
             beyond = _axis_beyond(shape, solution, is_open)
-            cost = path.cost + _cost(shape, solution, element, is_pointer) + (_OUT_OF_RANGE if beyond is not None else 0)
+            cost = (
+                path.cost + _cost(shape, solution, element, is_pointer) + (_OUT_OF_RANGE if beyond is not None else 0)
+            )
             is_inferred = path.is_inferred or solution.is_inferred
             if array and array.language != "fortran" and solution.rest == 0:
                 for skipped in range(len(shape.axes) - 1, 0, -1):

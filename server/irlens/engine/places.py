@@ -10,6 +10,7 @@ from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.types import Array, Basic, Character, SourceType
 from irlens.engine.paths import Path, has_descriptor
 from irlens.engine.polynomial import Poly
+from irlens.engine.subscripts import Shape
 from irlens.engine.symbols import Pointer
 from irlens.engine.trace import Point
 from irlens.engine.variables import Binding
@@ -36,6 +37,7 @@ class Root:
     cost: float = 0.0
     is_inferred: bool = False
     is_reference: bool = False
+    shape: Shape | None = None  # of an array whose descriptor is gone
 
 
 @dataclass(slots=True, eq=False)

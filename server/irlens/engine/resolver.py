@@ -13,6 +13,7 @@ from irlens.engine.callees import Callees
 from irlens.engine.described_shapes import described_shape
 from irlens.engine.destinations import Destinations
 from irlens.engine.evidence import Access, Evidence, access_of, evidence_of
+from irlens.engine.loop_counters import LoopCounters
 from irlens.engine.merges import merged_place
 from irlens.engine.paths import Path, Walker
 from irlens.engine.places import Place, Root, Via, is_void
@@ -43,6 +44,7 @@ class Resolver:
         self.looks_ahead = looks_ahead
         self.roots = Roots(self)
         self.callees = Callees(self)
+        self.loop_counters = LoopCounters(trace, self.scopes)
         self._loads: dict[Symbol, Place | None] = {}
         self._fits = unit.cache("fits")
 
@@ -50,7 +52,9 @@ class Resolver:
     def destinations(self) -> Destinations:
         return Destinations(Resolver(self.unit, self.trace, self.scopes, False) if self.looks_ahead else self)
 
-    def resolve(self, address: Pointer, evidence: Evidence, point: Point | None, is_result: bool = False) -> Place | None:
+    def resolve(
+        self, address: Pointer, evidence: Evidence, point: Point | None, is_result: bool = False
+    ) -> Place | None:
         """With `is_result`, the address is being computed here, so a variable that holds it says little."""
         base = address.base
         if base is NOWHERE:

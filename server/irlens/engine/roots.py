@@ -14,6 +14,7 @@ from irlens.engine.evidence import Evidence, access_of
 from irlens.engine.paths import has_descriptor
 from irlens.engine.places import Place, Root, Via, root_behind, root_held_in
 from irlens.engine.polynomial import Number, variable_part
+from irlens.engine.scopes import Ranks
 from irlens.engine.signatures import parameter_types
 from irlens.engine.symbols import Kind, Pointer, Symbol
 from irlens.engine.trace import Point
@@ -40,13 +41,13 @@ class Roots:
         self._of_binding: dict[Binding, list[Root]] = {}
         self._elsewhere: dict[Symbol, dict[Number, list[Root]]] = {}
 
-    def near(self, base: Symbol, point: Point | None) -> list[Root]:
+    def near(self, base: Symbol, point: Point | None, ranks: Ranks | None = None) -> list[Root]:
         """The variables in scope that hold the pointer or live there, and the way that it was reached."""
         roots = self.structural(base)
         variables = self._trace.variables
         if point is None or (base not in variables.holders and base not in variables.homes):
             return roots
-        ranks = self._scopes.ranks(point)
+        ranks = self._scopes.ranks(point) if ranks is None else ranks
         held = [
             replace(root, cost=min(0.7 * rank, 1.0)) if rank else root
             for rank, binding, _ in self._scopes.holders(base, point, ranks)
@@ -205,6 +206,9 @@ class Roots:
                         groups.setdefault(variable_part(root.origin.offset), []).append(unnamed)
         varying = variable_part(address.offset)
         return groups.get(varying, []) + (groups.get(0, []) if varying != 0 else [])
+
+    def by_alias_tag(self, base: Symbol) -> list[Root]:
+        return []
 
     def casts(self, address: Pointer, evidence: Evidence) -> Iterator[Root]:
         """What the `getelementptr`'s type and the alias tag say lies there, whatever the pointer was."""

@@ -232,7 +232,9 @@ class RuntimeEffect:
         bounds = [self._element(lowers.base, dimension) for dimension in range(self._descriptor(1).rank or 0)]
         is_wide = lowers.elem_len[0] == self._layout.index_size
         for dimension in range(self._associate() or 0):
-            self._set_dimension(dimension, LOWER, bounds[dimension] if is_wide and dimension < len(bounds) else _UNKNOWN)
+            self._set_dimension(
+                dimension, LOWER, bounds[dimension] if is_wide and dimension < len(bounds) else _UNKNOWN
+            )
 
     def _associate_remapping(self) -> None:
         target, bounds = self._descriptor(1), self._descriptor(2)
@@ -305,7 +307,9 @@ class RuntimeEffect:
         base, code, rank = self._argument(1), self._integer(3), self._integer(5)
         described = type_codes.describe(code) if code is not None else None
         length = _same(described.elem_len) if described and described.elem_len else self._argument(4)
-        if code is None or (described and described.category not in ("character", "derived", "other") and not described.elem_len):
+        if code is None or (
+            described and described.category not in ("character", "derived", "other") and not described.elem_len
+        ):
             length = _UNKNOWN
         extents = [self._element(self._argument(6), dimension) for dimension in range(min(rank or 0, MAX_RANK))]
         self._rewrite()
@@ -340,8 +344,12 @@ class RuntimeEffect:
             assert step is not None
             span = _combine(lambda first, last: last - first, low, high)
             extent = _same(max(0, span[0] // step + 1)) if isinstance(span[0], int) else _UNKNOWN
-            self._set_dimension(own, EXTENT, _combine(lambda n: n + 1, span) if step == 1 and extent[0] is None else extent)
-            self._set_dimension(own, STRIDE, _combine(lambda a, b: a * b, source.dimension(dimension, STRIDE), _same(step)))
+            self._set_dimension(
+                own, EXTENT, _combine(lambda n: n + 1, span) if step == 1 and extent[0] is None else extent
+            )
+            self._set_dimension(
+                own, STRIDE, _combine(lambda a, b: a * b, source.dimension(dimension, STRIDE), _same(step))
+            )
 
     def _triplet(self, source: DescriptorCells, dimension: int) -> tuple[Pair, Pair, int | None]:
         lower = source.dimension(dimension, LOWER)

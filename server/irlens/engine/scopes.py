@@ -25,7 +25,7 @@ class Scopes:
         self._variables = trace.variables
         self._ranks: dict[tuple[Place, bool], Ranks] = {}
         self._keys: dict[object, dict[Place, dict[int, Variable]]] = {}
-        self._own = unit.info.scope(trace.function.dbg)
+        self._own = unit.info.scope(trace.function.dbg) if trace.function else None
 
     def ranks(self, point: Point | None, user_only: bool = False) -> Ranks:
         """With `user_only`, frames in system headers are left out."""
@@ -82,6 +82,10 @@ class Scopes:
     def rank_of(self, binding: Binding, ranks: Ranks) -> int | None:
         """None if the variable belongs to a call that the instruction is not in."""
         return ranks.get((self._variables.frame(binding.record), None))
+
+    def is_users(self, binding: Binding) -> bool:
+        variable = self._variables.variable(binding)
+        return bool(variable and variable.scope and not variable.scope.is_system)
 
     def bound(self, number: int, point: Point | None) -> Number | None:
         """The value of the variable that holds an array's bound."""

@@ -57,7 +57,9 @@ class Trace:
     sequence: list[Point] = field(default_factory=list)  # blocks in reverse postorder
     flows: dict[Symbol, list[Flow]] = field(default_factory=lambda: defaultdict(list))  # by canonical base
     allocated: dict[Instruction, Symbol] = field(default_factory=dict)  # what a runtime call allocated
+    accesses: dict[Symbol, list[Instruction]] = field(default_factory=lambda: defaultdict(list))  # to calls' results
     truncated: str | None = None
+    last_symbol: int = 0  # later ones were made for a question, and have no name in the IR
     _counters: dict[Symbol, Symbol] = field(default_factory=dict)
 
     def value(self, instruction: Instruction, position: int) -> Abstract:

@@ -33,6 +33,10 @@ class Unit:
         return self.info.language == "fortran"
 
     @cached_property
+    def has_c_descriptors(self) -> bool:
+        return self.module.named_type("%struct.CFI_cdesc_t") is not None
+
+    @cached_property
     def header(self) -> DescriptorLayout:
         """The offsets that descriptors of every rank have in common."""
         return layout_for(None, True, self.module)

@@ -82,7 +82,12 @@ class Variables:
         ]
 
     def bind(
-        self, record: Instruction, locations: Sequence[Abstract], index: int, operate: Operate, now: PersistentMap[Binding]
+        self,
+        record: Instruction,
+        locations: Sequence[Abstract],
+        index: int,
+        operate: Operate,
+        now: PersistentMap[Binding],
     ) -> PersistentMap[Binding]:
         assert record.debug is not None
         key, *overlapped = self.keys_changed_by(record)

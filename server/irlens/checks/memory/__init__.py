@@ -1,0 +1,13 @@
+"""Rules on allocations and subscripts."""
+
+from collections.abc import Iterator
+
+from irlens.checks.finding import Finding, Rule
+from irlens.engine.analyzer import Analyzer
+from irlens.ir.module import Function
+
+RULES: tuple[Rule, ...] = ()
+
+
+def check_function(analyzer: Analyzer, function: Function) -> Iterator[Finding]:
+    yield from ()

@@ -1,0 +1,106 @@
+"""Fortran's `allocate`: the inline `malloc`, and the runtime's calls."""
+
+from __future__ import annotations
+
+from irlens.debuginfo.types import Array, Character
+from irlens.engine import descriptors
+from irlens.engine.allocation_sites import Site
+from irlens.engine.arithmetic import without_minimum
+from irlens.engine.described_shapes import cells_behind
+from irlens.engine.descriptor_cells import EXTENT, as_number
+from irlens.engine.descriptors import Found
+from irlens.engine.facts import Allocation, Fact, Quantity
+from irlens.engine.naming import Namer
+from irlens.engine.places import Via
+from irlens.engine.polynomial import Number, Poly, divide_exactly
+from irlens.engine.resolver import Resolver
+from irlens.engine.symbols import Pointer
+from irlens.engine.trace import Point
+
+
+def receiving_descriptor(resolver: Resolver, point: Point) -> tuple[Found, Point] | None:
+    """The descriptor that an inline allocation ends up in, once it has been written."""
+    result = resolver.trace.operands.result(point.instruction)[0]
+    if not isinstance(result, Pointer):
+        return None
+    for root in resolver.destinations.roots(result.base):
+        if root.via is Via.DESCRIPTOR and root.stored_at and root.holder and root.origin.offset == 0:
+            cells = cells_behind(resolver, root)
+            is_temporary = root.holder.address.base.is_temporary and not root.holder.path.steps
+            if cells:
+                operand = resolver.trace.names.get(root.holder.address, "?")
+                found = Found(operand, cells, None, None if is_temporary else root.holder)
+                return found, root.stored_at
+    return None
+
+
+def describe_inline(fact: Fact, namer: Namer, site: Site) -> None:
+    assert namer.point is not None
+    size = None if site.bytes is None else without_minimum(site.bytes)
+    fact.role, fact.allocation = "allocation", Allocation("heap", site.allocator, bytes=namer.quantity(size))
+    if received := receiving_descriptor(namer.resolver, namer.point):
+        describe_allocated(fact, namer, received[0], size)
+        return
+    result = namer.resolver.trace.operands.result(namer.point.instruction)[0]
+    roots = namer.resolver.roots.by_alias_tag(result.base) if isinstance(result, Pointer) else []
+    roots = roots or (namer.resolver.destinations.roots(result.base) if isinstance(result, Pointer) else [])
+    if roots and roots[0].name:
+        _describe_undescribed(fact, namer, roots[0], size)
+    else:
+        fact.unknown = "what it is for: no descriptor or variable takes it, so it may be a compiler's temporary"
+
+
+def _describe_undescribed(fact: Fact, namer: Namer, root, size: Number | None) -> None:  # type: ignore[no-untyped-def]
+    """The optimiser has dropped the descriptor, and the byte count is all that is left of the shape."""
+    assert fact.allocation is not None
+    fact.expr, fact.basis = root.name, "inferred"
+    array = root.type.bare
+    element = array.target if isinstance(array, Array) else root.type
+    fact.allocation.element = element
+    if size is not None and element.bare.size:
+        fact.allocation.count = namer.quantity(divide_exactly(size, element.bare.size))
+    if root.shape:
+        fact.allocation.shape = [
+            (
+                namer.quantity(axis.lower) or "?",
+                "?" if axis.extent is None or axis.lower is None else namer.quantity(axis.lower + axis.extent - 1) or 0,
+            )
+            for axis in root.shape.axes
+        ]
+    elif isinstance(array, Array):
+        fact.allocation.shape = [("?", "?")] * len(array.subranges)
+
+
+def describe_allocated(fact: Fact, namer: Namer, found: Found, size: Number | None) -> None:
+    allocation = fact.allocation
+    assert allocation is not None
+    described = descriptors.describe(namer, found)
+    fact.descriptors = [described]
+    if found.place:
+        fact.expr, fact.type = described.expr, found.declared
+        fact.basis = "declared" if found.declared and not found.place.is_inferred else "inferred"
+        variable = found.place.variable
+        fact.declaration = variable.declaration if variable else None
+    else:
+        described.expr = None
+    allocation.element = descriptors.element_type(namer, found)
+    count: Number | None = 1
+    for dimension in range(len(described.dims)):
+        extent = as_number(found.cells.dimension(dimension, EXTENT)[1])
+        is_known = count is not None and extent is not None and described.dims[dimension].extent is not None
+        count = count * extent if is_known and count is not None and extent is not None else None
+        count = None if isinstance(count, Poly) and count.is_too_large else count
+    own = f"({described.expr},"
+    allocation.shape = [(_bound(dim.lower, own), _bound(dim.upper, own)) for dim in described.dims] or None
+    if described.rank is not None and count is not None and "?" not in str(allocation.shape):
+        allocation.count = namer.quantity(count)
+        length = found.cells.elem_len[1] if not isinstance(described.elem_len, int) else described.elem_len
+        if size is None and described.elem_len is not None and isinstance(length, int | Poly):
+            allocation.bytes = namer.quantity(count * length)
+    if allocation.element and isinstance(allocation.element.bare, Character) and described.type:
+        fact.notes.append(described.type)
+
+
+def _bound(value: Quantity | None, own_inquiry: str) -> Quantity:
+    """An array's bounds in terms of itself say nothing."""
+    return "?" if value is None or own_inquiry in str(value) else value

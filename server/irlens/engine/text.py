@@ -1,0 +1,57 @@
+"""Source expressions as text that knows when it needs parentheses."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Binds(IntEnum):
+    CHOICE = 0
+    LOOSE = 1  # comparisons and bit operations, which always get parentheses inside another
+    SUM = 2
+    PRODUCT = 3
+    PREFIX = 4
+    ATOM = 5
+
+
+class Text(NamedTuple):
+    text: str
+    binds: Binds = Binds.ATOM
+
+    def at_least(self, binds: Binds) -> str:
+        return self.text if self.binds >= binds else f"({self.text})"
+
+
+UNKNOWN = Text("?")
+
+
+def number_text(value: int) -> Text:
+    return Text(str(value), Binds.ATOM if value >= 0 else Binds.SUM)
+
+
+def product(factor: int, parts: Sequence[Text]) -> Text:
+    """The factor is positive."""
+    if factor == 1 and len(parts) == 1:
+        return parts[0]
+    return Text(
+        "*".join([str(factor)] * (factor != 1) + [part.at_least(Binds.PREFIX) for part in parts]), Binds.PRODUCT
+    )
+
+
+def total(terms: Sequence[tuple[bool, Text]]) -> Text:
+    """Each term says whether it is negative. One that is not comes first, if there is one."""
+    lead = next((at for at, (is_negative, _) in enumerate(terms) if not is_negative), 0)
+    ordered = [terms[lead], *terms[:lead], *terms[lead + 1 :]]
+    if len(ordered) == 1 and not ordered[0][0]:
+        return ordered[0][1]
+    text = "".join(("-" if negative else "+") + term.at_least(Binds.PRODUCT) for negative, term in ordered)
+    return Text(text.removeprefix("+"), Binds.SUM)
+
+
+def address_of(text: Text) -> Text:
+    if text.binds is Binds.PREFIX and text.text.startswith("*"):
+        inner = text.text[1:]
+        return Text(inner, Binds.PREFIX if inner[0] in "*&(" else Binds.ATOM)
+    return Text("&" + text.at_least(Binds.PREFIX), Binds.PREFIX)
