@@ -110,6 +110,12 @@ def test_a_rule_can_be_regraded(text, level, status):
     assert run_irlens("check", ".", "--rule", f"call-interface={level}").exit_code == status
 
 
+def test_hints_are_printed_only_when_asked_for(tmp_path):
+    path = write(tmp_path / "a.ll", "define void @f() {\n  %a = add i32 1, 1\n  ret void\n}\n")
+    assert findings(path) == []
+    assert [found["line"] for found in findings(path, "--rule", "unused-value=hint")] == [2]
+
+
 def test_a_rule_can_be_turned_off(text):
     assert findings(".", "--rule", "call-interface=off") == []
 

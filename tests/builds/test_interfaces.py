@@ -5,9 +5,9 @@ import re
 
 import pytest
 from build_files import BUILDS, archive, bitcode_of, findings, places, write
-from irlens.engine.analyzer import Analyzer
 
 from irlens.checks.interfaces import summarize
+from irlens.engine.analyzer import Analyzer
 from irlens.ir.module import Module
 from irlens.workspace.index import Index
 
@@ -44,7 +44,7 @@ def flagged(files):
 @pytest.mark.parametrize("level", ["O0", "O2"])
 @pytest.mark.parametrize("name", ["lookalikes", "harmless_bindings"])
 def test_what_is_harmless_is_quiet(name, level):
-    assert [found for found in case(name, level) if found["severity"] != "hint"] == []
+    assert case(name, level) == []
 
 
 @pytest.mark.parametrize("level", ["O0", "O2"])

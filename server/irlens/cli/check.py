@@ -23,7 +23,8 @@ _NOUNS = {"error": "error", "warning": "warning", "information": "note", "hint":
 
 
 def _levels(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    levels = {}
+    # An editor fades unused and unreachable code. Printed, it would bury the rest, as compilers leave much of it.
+    levels = {code: "off" for code, rule in RULES.items() if rule.severity == "hint"}
     for value in values:
         code, _, level = value.partition("=")
         if code not in RULES:

@@ -1,13 +1,15 @@
 """Checks modules on disk: each by itself in a worker, and then all against each other."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from irlens.checks import run
 from irlens.checks.finding import Finding
 from irlens.checks.interfaces import Unit, assemble, summarize, summarize_function, summarize_globals
 from irlens.checks.silencing import silences
+from irlens.debuginfo.locations import Location
 from irlens.engine.analyzer import Analyzer
 from irlens.features.sources import Sources
 from irlens.ir.module import Module
@@ -64,19 +66,20 @@ def reports(results: Sequence[tuple[Input, Checked]], settings: Settings) -> Ite
     index = Index()
     for _, checked in results:
         index.update(checked.unit)
-    seen = set()
+    reported_in: dict[tuple[Location, str], Input] = {}
     for each, checked in results:
         sources = SourceFiles(each.path.parent if each.path else Path(), settings.source_map)
         for finding, code_line in _selected(each, checked.findings + index.check(each.name), settings):
             # One source line is often in several objects: a header's, or a library's that is built both ways.
-            key = finding.source and (
-                replace(finding.source, directory="", inlined_at=None),
-                finding.code,
-                finding.message,
-            )
-            if not (each.is_bitcode and key and key in seen) and not silenced_in_source(finding, sources):
-                seen.add(key)
+            source = finding.source and _whole_path(finding.source)
+            is_repeat = each.is_bitcode and source and reported_in.setdefault((source, finding.code), each) is not each
+            if not is_repeat and not silenced_in_source(finding, sources):
                 yield Report(each, finding, code_line, sources)
+
+
+def _whole_path(source: Location) -> Location:
+    """The same for one line, from whichever folder it was compiled."""
+    return Location(posixpath.normpath(posixpath.join(source.directory, source.file)), "", source.line, source.column)
 
 
 def _selected(each: Input, findings: list[Finding], settings: Settings) -> list[tuple[Finding, bytes | None]]:
