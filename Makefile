@@ -7,7 +7,10 @@ FUZZ_ROUNDS ?= 500
 
 # Debian's names, for the tests that compile.
 COMPILER_PACKAGES = clang-22 flang-22 llvm-22 libflang-22-dev libclang-rt-22-dev cmake
+FIXTURE_PACKAGES = clang-14 flang-19
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
+apt_install = @dpkg -s $(1) >/dev/null 2>&1 || \
+	{ $(SUDO) apt-get update && $(SUDO) apt-get install -y --no-install-recommends $(1); }
 
 .PHONY: demo test test-compilers test-install compilers fixtures lint fuzz bench
 
@@ -31,7 +34,9 @@ fuzz: $(INSTALLED) compilers
 bench: $(INSTALLED) compilers
 	$(BIN)/python benchmarks/speed $(or $(IR),$(error name the files to time: make bench IR="a.ll b.ll"))
 
+# One fixture also needs rustc on PATH.
 fixtures: $(INSTALLED) compilers
+	$(call apt_install,$(FIXTURE_PACKAGES))
 	$(BIN)/python tests/fixtures/regenerate.py
 
 lint: $(VENV)/.linters
@@ -41,8 +46,7 @@ lint: $(VENV)/.linters
 	$(BIN)/lint-imports
 
 compilers:
-	@dpkg -s $(COMPILER_PACKAGES) >/dev/null 2>&1 || \
-		{ $(SUDO) apt-get update && $(SUDO) apt-get install -y --no-install-recommends $(COMPILER_PACKAGES); }
+	$(call apt_install,$(COMPILER_PACKAGES))
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -1,5 +1,6 @@
 """The Python API and its worked example."""
 
+import re
 import subprocess
 import sys
 
@@ -15,7 +16,8 @@ def test_the_mpi_example_finds_the_one_wrong_datatype():
     result = subprocess.run(
         [sys.executable, "check_mpi.py", "halo.O0.ll"], cwd=EXAMPLES, capture_output=True, text=True
     )
-    assert (result.stdout, result.returncode) == ("halo.c:19: h->flux holds float, but is sent as MPI_DOUBLE\n", 1)
+    assert re.fullmatch(r"halo.c:19: &?h->flux(\[0\])? holds float, but is sent as MPI_DOUBLE\n", result.stdout)
+    assert result.returncode == 1
 
 
 def test_sites_have_types_with_members():

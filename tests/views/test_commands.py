@@ -93,5 +93,5 @@ def test_hover_counts_columns_in_characters():
 
 def test_state_is_there_for_developers_alone():
     line = line_with(module_of(GRID), "@calloc") + 1
-    assert "calloc" in run_irlens("state", f"{GRID}:{line}").stdout
+    assert "nx" in run_irlens("state", f"{GRID}:{line}").stdout
     assert "state" not in run_irlens("--help").stdout

@@ -3,8 +3,8 @@
 import dataclasses
 
 import pytest
-from irlens.engine.analyzer import Analyzer
 
+from irlens.engine.analyzer import Analyzer
 from irlens.features.hints import hints
 from irlens.ir.module import Module
 from irlens.settings import Hints, Settings
@@ -28,7 +28,9 @@ CASES = [
     (GRID_O2, "load <2 x double>", "", "accesses", "x[i:i+1]"),
     (MESH, "@malloc(i64 %", "", "allocations", "allocate(m%rho(0:nx+1, ny)): real(8)"),
     (MESH, "store double", "", "accesses", "m%rho(i, j+1)"),
-    (MESH, ", 7, 1, 1, !dbg", "", "descriptors", "m%rho: extent of dim 2"),
+    (MESH, ", 7, 1, 1, !dbg", "define", "descriptors", "extent of dim 2 = ny"),
+    (MESH, "call void @llvm.memcpy", "", "descriptors", "m%rho(0:nx+1, 1:ny): real(8)"),
+    (MESH, "i32 7, i64 1, i32 1", "@_QMmeshesPshift", "descriptors", "m%rho: extent of dim 2"),
     (FORMS, "@board =", "", "variables", "board: int[7][5]"),
     (FORMS, "alloca double, i64", "", "variables", "v: double[n][m]"),
     ("editing/aggregates.ll", "%sum =", "", "constants", "= 42"),

@@ -11,7 +11,7 @@ from irlens.settings import Allocator, Settings
 from irlens.workspace.surroundings import surroundings
 
 
-@click.command()
+@click.command(context_settings={"ignore_unknown_options": True})  # `-:12` is a position
 @click.argument("position", metavar="FILE:LINE[:COLUMN]")
 @common.format_option("text", "markdown")
 @common.allocator_option

@@ -7,14 +7,13 @@ import click
 from irlens.cli import common
 from irlens.cli.batch import Batch
 from irlens.engine.analyzer import Analyzer
+from irlens.features.abbreviations import short_function
 from irlens.features.hints import debug_info_note
-from irlens.features.markup import shorten, table, visible
+from irlens.features.markup import table, visible
 from irlens.features.sites import Site, sites
 from irlens.features.sources import place
 from irlens.settings import Allocator, Settings
 from irlens.workspace.inputs import Input
-
-_LONGEST_FUNCTION = 32
 
 
 @click.command()
@@ -62,6 +61,6 @@ def _read(settings: Settings, file: Input) -> tuple[list[Site], str | None, list
 
 def _row(file: Input, site: Site) -> list[str]:
     where = file.name if file.is_bitcode else f"{file.name}:{site.line + 1}"
-    function = shorten(site.function or "", _LONGEST_FUNCTION)
+    function = short_function(site.function or "")
     cells = [where, place(site.source) if site.source else "", function, site.storage, site.what]
     return [visible(cell) for cell in cells]

@@ -8,7 +8,7 @@ from irlens.features.subjects import subject_at
 from irlens.settings import Allocator, Settings
 
 
-@click.command(hidden=True)
+@click.command(hidden=True, context_settings={"ignore_unknown_options": True})
 @click.argument("position", metavar="FILE:LINE")
 @common.allocator_option
 def command(position: str, allocators: tuple[Allocator, ...]) -> None:

@@ -1,15 +1,27 @@
 """What a hint says. It is short, starts with the name, and leaves out what its line says already."""
 
+import re
+
 from irlens.debuginfo.demangle import source_name
-from irlens.debuginfo.spelling import spell
 from irlens.engine.analyzer import Analyzer
-from irlens.engine.facts import Argument, Fact
-from irlens.features.phrases import allocation_text, argument_text, constant_text, descriptor_text, typed
+from irlens.engine.facts import Fact
+from irlens.features.abbreviations import alternatives, short_function, short_type
+from irlens.features.phrases import (
+    allocation_text,
+    call_text,
+    callee_symbol,
+    descriptor_text,
+    result_text,
+    typed,
+    written_descriptor,
+)
+from irlens.fortran import descriptor
 from irlens.ir.module import Function
-from irlens.ir.types import PointerType
-from irlens.ir.values import Instruction, Special, Value
+from irlens.ir.types import PointerType, StructType
+from irlens.ir.values import Instruction
 from irlens.syntax.names import name_text
 
+_RESERVED = re.compile(r"__\w+")  # a variable of the standard library, such as `__n`
 _MARKS_LIFETIME = "@llvm.lifetime."
 
 
@@ -19,7 +31,7 @@ def fact_hint(fact: Fact | None, instruction: Instruction | None, name: str | No
         return None
     kind, text = _hint(fact, instruction)
     if fact.constant is not None and instruction and instruction.result and not fact.descriptors:
-        value = constant_text(fact.constant)
+        value = result_text(fact, instruction)
         named = fact.user_expr or fact.expr
         kind, text = (kind, f"{named} = {value}") if named else ("constants", f"= {value}")
     return (kind, text) if text and text != (name or "")[1:] else None
@@ -32,18 +44,30 @@ def _hint(fact: Fact, instruction: Instruction | None) -> tuple[str, str | None]
         kind = "allocations" if fact.allocation.storage == "heap" else "variables"
         return kind, _variable(fact) if kind == "variables" else allocation_text(fact, fact.allocation)
     if fact.descriptor_field:
-        return "descriptors", fact.expr if fact.role in ("read", "value") and fact.expr else fact.descriptor_field
+        return "descriptors", _field(fact, fact.descriptor_field, instruction)
+    if written := written_descriptor(fact, instruction):
+        return "descriptors", descriptor_text(written)
     if fact.role == "call" and instruction:
         return "calls", _call(fact, instruction)
-    if fact.descriptors and (fact.role == "value" or (instruction and _moves_descriptor(instruction))):
+    if fact.descriptors and instruction and isinstance(instruction.type, StructType):
         return "descriptors", descriptor_text(fact.descriptors[0])
     kind = {"address": "addresses", "read": "accesses", "write": "accesses"}.get(fact.role, "variables")
     return kind, _object(fact, instruction)
 
 
-def _moves_descriptor(instruction: Instruction) -> bool:
-    moved = instruction.types[0] if instruction.opcode == "store" else instruction.type
-    return moved.text.startswith("{")
+def _field(fact: Fact, field: str, instruction: Instruction | None) -> str:
+    """`m%rho: extent of dim 2`, and for an `insertvalue` into a dimension, the value that it gets."""
+    if fact.role in ("read", "value") and fact.expr and instruction and instruction.opcode != "insertvalue":
+        return fact.expr
+    if not (instruction and instruction.opcode == "insertvalue"):
+        return field
+    field = field.removeprefix(f"{instruction.result}: ")
+    dims = fact.descriptors[0].dims if fact.descriptors else []
+    match instruction.indices:
+        case (descriptor.HEADER_FIELDS, dim, part) if dim < len(dims) and part < len(descriptor.DIMENSION_PARTS):
+            value = getattr(dims[dim], descriptor.DIMENSION_PARTS[part])
+            return field if value in (None, instruction.operands[1]) else f"{field} = {value}"
+    return field
 
 
 def _variable(fact: Fact) -> str | None:
@@ -53,47 +77,37 @@ def _variable(fact: Fact) -> str | None:
 
 def _object(fact: Fact, instruction: Instruction | None) -> str | None:
     ampersand = "&" if fact.role == "address" and fact.language != "fortran" else ""
-    if name := fact.user_expr or fact.expr:
+    name = fact.user_expr or fact.expr
+    if name and fact.role == "value" and _RESERVED.fullmatch(name):
+        return None
+    if name and not (instruction and name == f"*{instruction.result}"):
         # `load double` needs no `: double`, but `ptr` says nothing.
         says_type = instruction and fact.role != "address" and not isinstance(instruction.type, PointerType)
         return ampersand + (name if says_type else typed(name, fact.type))
     if fact.covers:
-        return ", ".join(each.expr for each in fact.covers)
+        return ampersand + alternatives([each.expr for each in fact.covers], ", ")
     if fact.candidates:
-        return " or ".join(ampersand + each.expr for each in fact.candidates)
+        return ampersand + alternatives([each.expr for each in fact.candidates], " or ")
     if fact.container and fact.role != "value":
-        return f"{fact.container.expr or spell(fact.container.type)}, at byte {fact.container.offset}"
+        return f"{fact.container.expr or short_type(fact.container.type)}, at byte {fact.container.offset}"
     if fact.type and instruction and isinstance(instruction.type, PointerType):
-        return f"{ampersand}?: {spell(fact.type)}"
+        return f"points to {short_type(fact.type)}" if fact.role == "address" else f"?: {short_type(fact.type)}"
     return None
 
 
 def _call(fact: Fact, instruction: Instruction) -> str | None:
-    callee = instruction.call.callee if instruction.call else None
-    symbol = callee if isinstance(callee, str) else ""
+    symbol = callee_symbol(instruction)
     arguments = fact.arguments or []
     if symbol.startswith(_MARKS_LIFETIME):
         return arguments[-1].expr.removeprefix("&") if arguments and arguments[-1].expr else None
-    name = fact.callee or symbol.removeprefix("@")
-    if symbol.startswith("@llvm."):
-        name = name.removeprefix("llvm.").partition(".")[0]
-    is_renamed = fact.callee and not symbol.startswith("@llvm.") and fact.callee != symbol[1:]
+    is_renamed = fact.callee and fact.callee != symbol[1:]
     if not (is_renamed or any(argument.expr or argument.descriptor for argument in arguments)):
         return _object(fact, instruction)
-    texts = [_argument(*pair) for pair in zip(arguments, instruction.operands, strict=False)]
-    call = f"{name}({', '.join(texts)})"
+    name, texts = call_text(fact, instruction)
+    for at, argument in enumerate(arguments[: len(texts)]):
+        texts[at] = f"copy of {texts[at]}" if argument.copy_in else texts[at]
+    call = f"{short_function(name)}({', '.join(texts)})"
     return f"{result} = {call}" if (result := fact.user_expr or fact.expr) and instruction.result else call
-
-
-def _argument(argument: Argument, operand: Value) -> str:
-    text = argument_text(argument) or operand_text(operand)
-    return f"copy of {text}" if argument.copy_in else text
-
-
-def operand_text(operand: Value) -> str:
-    if isinstance(operand, Special):
-        return operand.value
-    return str(operand) if isinstance(operand, str | int | float) else "…"
 
 
 def header_hint(analyzer: Analyzer, function: Function) -> str | None:
@@ -111,4 +125,4 @@ def header_hint(analyzer: Analyzer, function: Function) -> str | None:
             parameters.append(f"{fact.expr}={parameter.name}")
         else:
             parameters.append(parameter.name)
-    return f"{name}({', '.join(parameters)})" if is_news else None
+    return f"{short_function(name)}({', '.join(parameters)})" if is_news else None

@@ -3,11 +3,16 @@
 import re
 from collections.abc import Iterable
 
-from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Array, SourceType
-from irlens.engine.facts import Allocation, Argument, Constant, Descriptor, Dimension, Fact, Loop, Quantity
+from irlens.engine.facts import Allocation, Argument, Constant, Descriptor, Fact, Loop, Quantity
+from irlens.features.abbreviations import short_type
+from irlens.ir.types import I1, StructType
+from irlens.ir.values import Instruction, Special, Value
 
 _MOST_ELEMENTS = 16
+_EMPTY: dict[str | None, str] = {"allocatable": "not allocated", "pointer": "not associated"}
+_OVERLOAD = re.compile(r"(?:\.(?:nx)?(?:v\d+)?(?:bf|[ifp])\d+\w*)+$")
+_SOURCE_FILE = re.compile(r'\.f\w{0,3}"$|^@_QQcl', re.IGNORECASE)
 _OFFSET = re.compile(r"(?<=[\w)\]])[-+]\d+$")  # the constant term of a quantity, which comes last
 
 
@@ -63,7 +68,7 @@ def typed(expr: str | None, source_type: SourceType | None) -> str:
     """`expr: type`. A Fortran array's shape moves to its name: `rho(:,:): real(8), allocatable`."""
     if not source_type:
         return expr or ""
-    spelled = spell(source_type)
+    spelled = short_type(source_type)
     if not expr:
         return spelled
     if source_type.language == "fortran":
@@ -96,7 +101,7 @@ def contents_text(allocation: Allocation, language: str) -> str:
     size = "" if allocation.bytes is None else counted(allocation.bytes, "byte")
     if not allocation.element:
         return size
-    element = spell(allocation.element)
+    element = short_type(allocation.element)
     parts = bounds(allocation, language)
     if not parts and allocation.count not in (None, 1):
         parts = [str(allocation.count)]
@@ -108,33 +113,88 @@ def contents_text(allocation: Allocation, language: str) -> str:
 
 
 def descriptor_bounds(descriptor: Descriptor) -> list[str]:
-    """As far as they are known; `:` for a dimension of which nothing is."""
-    return [_dimension(dim) for dim in descriptor.dims]
+    """As a declaration would give them; `:` for a dimension of which only the descriptor itself knows."""
+    ranges = _ranges(descriptor)
+    return [text.removeprefix("1:") or ":" for text in ranges]
 
 
-def _dimension(dim: Dimension) -> str:
-    if dim.lower is not None and dim.upper is not None:
-        return fortran_bounds([(dim.lower, dim.upper)])[0]
-    return ":" if dim.extent is None else str(dim.extent)
+def _ranges(descriptor: Descriptor) -> list[str]:
+    """A bound such as `lbound(a, 1)` says nothing about `a`."""
+    if descriptor.base == "null":
+        return [":"] * len(descriptor.dims)
+    inquiry = re.compile(rf"(?:size|[lu]bound)\({re.escape(descriptor.expr or descriptor.operand)}[,)]")
+
+    def bound(value: Quantity | None) -> str:
+        return "" if value is None or inquiry.search(str(value)) else str(value)
+
+    ranges = [(bound(dim.lower), bound(dim.upper)) for dim in descriptor.dims]
+    return [f"{lower}:{upper}" if upper or lower != "1" else ":" for lower, upper in ranges]
 
 
 def shaped(descriptor: Descriptor) -> str:
-    """A descriptor's name with its shape. A section has its own parentheses already."""
+    """A descriptor's name with what is known of its shape. A section has its own parentheses already."""
     name = descriptor.expr or descriptor.operand
-    return name if name.endswith(")") else subscripted(name, descriptor_bounds(descriptor))
+    ranges = _ranges(descriptor)
+    return name if name.endswith(")") or set(ranges) == {":"} else subscripted(name, ranges)
 
 
 def descriptor_text(descriptor: Descriptor) -> str:
     element = descriptor.dynamic_type or descriptor.type
-    return f"{shaped(descriptor)}: {element}" if element else shaped(descriptor)
+    state = _EMPTY.get(descriptor.attribute) if descriptor.base == "null" else None
+    details = ", ".join(filter(None, [element, state]))
+    return f"{shaped(descriptor)}: {details}" if details else shaped(descriptor)
 
 
-def argument_text(argument: Argument) -> str | None:
+def written_descriptor(fact: Fact, instruction: Instruction | None) -> Descriptor | None:
+    """The descriptor that a `store`, a `memcpy` or a `memset` writes as a whole."""
+    if not (instruction and fact.descriptors) or fact.descriptor_field:
+        return None
+    if instruction.opcode == "store":
+        return fact.descriptors[0] if isinstance(instruction.types[0], StructType) else None
+    if callee_symbol(instruction).startswith("@llvm.mem"):
+        return next((each for each in fact.descriptors if each.operand == instruction.operands[0]), None)
+    return None
+
+
+def callee_symbol(instruction: Instruction) -> str:
+    callee = instruction.call and instruction.call.callee
+    return callee if isinstance(callee, str) else ""
+
+
+def call_text(fact: Fact, instruction: Instruction) -> tuple[str, list[str]]:
+    """The callee and its arguments, less an intrinsic's types and the source position that flang's runtime takes."""
+    symbol = callee_symbol(instruction)
+    name, texts = fact.callee or symbol.removeprefix("@") or "?", argument_texts(fact, instruction)
+    if symbol.startswith("@llvm."):
+        name = _OVERLOAD.sub("", symbol.removeprefix("@llvm."))
+        return name, texts[:3] if name.startswith("mem") else texts
+    if symbol.startswith("@_FortranA"):
+        at = next((at for at, text in enumerate(texts) if _SOURCE_FILE.search(text)), None)
+        return name.removeprefix("_FortranA"), texts if at is None else texts[:at] + texts[at + 2 :]
+    return name, texts
+
+
+def argument_texts(fact: Fact, instruction: Instruction) -> list[str]:
+    return [_argument(*pair) for pair in zip(fact.arguments or [], instruction.operands, strict=False)]
+
+
+def _argument(argument: Argument, operand: Value) -> str:
     if argument.descriptor:
         return shaped(argument.descriptor)
     if argument.expr:
         return argument.expr
-    return None if argument.constant is None else constant_text(argument.constant)
+    if argument.constant is not None:
+        return constant_text(argument.constant)
+    if isinstance(operand, Special):
+        return operand.value
+    return str(operand) if isinstance(operand, str | int | float) else "…"
+
+
+def result_text(fact: Fact, instruction: Instruction | None) -> str:
+    """A known result. The engine has `true` as a number."""
+    if instruction and instruction.type is I1:
+        return "true" if fact.constant else "false"
+    return constant_text(fact.constant)
 
 
 def loop_text(loop: Loop) -> str:

@@ -7,7 +7,7 @@ from irlens.features.phrases import counted
 from irlens.fortran.descriptor import Field
 
 _HAS_ADDENDUM = 1  # the low bit of `extra`; the others name an allocator
-_LONGEST_VALUE = WIDTH - len("  offset  attribute  ")
+_LONGEST_NAME = 8  # that fits three times in a row, as in `lbound(m%rho, 1)`
 
 
 def descriptor_fields(descriptor: Descriptor) -> tuple[Field, ...]:
@@ -56,11 +56,14 @@ def descriptor_table(descriptor: Descriptor, container: Container | None, title:
     header = [["offset", "field", "value"]]
     dims = [["offset", "dim", "lower", "extent", "stride"]]
     for field in descriptor_fields(descriptor):
-        value = shorten(field_value(descriptor, field) or "?", _LONGEST_VALUE)
+        value = field_value(descriptor, field) or "?"
+        if field.dim is not None and descriptor.expr and len(descriptor.expr) > _LONGEST_NAME:
+            value = value.replace(f"({descriptor.expr}", "(…")
         if field.dim is None:
             header += [] if field.name == "len_parameters" else [[str(field.offset), field.name, value]]
         elif field.name == "lower":
             dims.append([str(field.offset), str(field.dim + 1), value])
         else:
             dims[-1].append(value)
-    return Code("\n".join([", ".join(heading), *table(header, "><<"), *(table(dims, ">>>><") if dims[1:] else [])]))
+    lines = [", ".join(heading), *table(header, "><<"), *(table(dims, ">>>><") if dims[1:] else [])]
+    return Code("\n".join(shorten(line, WIDTH) for line in lines))

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.locations import Location
+from irlens.features.abbreviations import short_function
 from irlens.features.markup import WIDTH, Link, Section, Text, shorten
 from irlens.features.sources import Sources, place
 from irlens.features.subjects import frames
-
-_LONGEST_NAME = 40
 
 
 def link(location: Location, sources: Sources, prefix: str = "", quoted: bool = True) -> Link:
@@ -29,12 +28,12 @@ def call_chain(info: DebugInfo, dbg: int | None, sources: Sources, in_full: bool
     chain = [(location, is_system) for number, is_system in frames(info, dbg) if (location := info.location(number))]
     skipped = 0 if in_full else next((at for at, (_, is_system) in enumerate(chain) if not is_system), 0)
     for at, (location, _) in enumerate(chain[skipped:], skipped):
-        name = shorten(location.function or "", _LONGEST_NAME)
+        name = short_function(location.function or "a function")
         prefix = f"inlined into {name} at " if at > skipped else f"in {name} at " if at + 1 < len(chain) else ""
         if location.line:
             yield link(location, sources, prefix)
         else:
             yield Link(prefix, f"{place(location).removesuffix(':0')}, on no one line", None)
     if skipped:
-        called = shorten(chain[skipped - 1][0].function or "a function", _LONGEST_NAME)
+        called = short_function(chain[skipped - 1][0].function or "a function")
         yield Text(f"inside {called}, inlined from a system header ({place(chain[0][0])})")

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts import Fact
 from irlens.features.hover.entities import variable_sections
 from irlens.features.hover.loops import loop_sections
 from irlens.features.hover.places import call_chain, declared_at
 from irlens.features.hover.values import answer, code, evidence
 from irlens.features.initializers import initializer_text
 from irlens.features.markup import Code, Section, Text
+from irlens.features.phrases import callee_symbol, written_descriptor
 from irlens.features.remarks import Remark
 from irlens.features.sources import Sources
 from irlens.features.subjects import Subject
@@ -30,6 +32,8 @@ def subject_sections(
             yield from variable_sections(variable, analyzer.info.language, sources)
         return
 
+    if fact and function and instruction:
+        fact = _as_write(analyzer, function, instruction, fact)
     yield from (fact and list(answer(fact, instruction))) or _in_ir_terms(analyzer, subject)
     if not function:
         yield from _initializer(analyzer, subject)
@@ -45,6 +49,26 @@ def subject_sections(
         yield from _limits(analyzer, subject, function)
 
 
+def _as_write(analyzer: Analyzer, function: Function, instruction: Instruction, fact: Fact) -> Fact:
+    """The `memcpy` of a descriptor is about the descriptor that it writes, and not about its four arguments."""
+    written = written_descriptor(fact, instruction)
+    if not written or fact.role != "call":
+        return fact
+    address = function.body.definitions.get(written.operand)
+    target = (analyzer.facts(function).of(address) if address else None) or fact
+    container = None if target.descriptor_field else target.container
+    return Fact(
+        "write",
+        fact.language,
+        written.expr,
+        written.declared,
+        target.basis,
+        target.evidence,
+        descriptors=[written],
+        container=container,
+    )
+
+
 def _in_ir_terms(analyzer: Analyzer, subject: Subject) -> Iterator[Section]:
     """For a value that the source has no name for."""
     instruction, function = subject.instruction, subject.function
@@ -57,8 +81,7 @@ def _in_ir_terms(analyzer: Analyzer, subject: Subject) -> Iterator[Section]:
 
 
 def _operation(instruction: Instruction) -> str:
-    callee = instruction.call and instruction.call.callee
-    return f"{instruction.opcode} {callee}" if isinstance(callee, str) else instruction.opcode
+    return f"{instruction.opcode} {callee_symbol(instruction)}".rstrip()
 
 
 def _initializer(analyzer: Analyzer, subject: Subject) -> Iterator[Section]:

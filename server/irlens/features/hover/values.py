@@ -1,32 +1,46 @@
 """The hover of a value: the answer as a declaration, then its layout, its source line, and how it is known."""
 
+import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 
 from irlens.debuginfo.spelling import canonical, declare, spell
 from irlens.debuginfo.types import Array, Pointer, SourceType
 from irlens.engine.facts import Allocation, Argument, Descriptor, Fact, SourceObject
-from irlens.features.hint_text import operand_text
 from irlens.features.hover.descriptors import descriptor_table
 from irlens.features.layouts import layout_of_source, render
-from irlens.features.markup import Code, Section, Text, table
+from irlens.features.markup import WIDTH, Code, Section, Text, table
 from irlens.features.phrases import (
-    argument_text,
+    argument_texts,
     bounds,
+    call_text,
     constant_text,
     contents_text,
     counted,
     descriptor_bounds,
     descriptor_text,
     has_variable_bounds,
+    result_text,
 )
 from irlens.ir.values import Instruction
 
 _FENCES = {"c": "c", "c++": "cpp", "fortran": "fortran", "rust": "rust", "llvm": "llvm"}
 _MOST_ROWS = 24
+_MOST_DESCRIPTORS = 6
 
 
 def code(text: str, language: str) -> Code:
     return Code(text, _FENCES.get(language, "text"))
+
+
+def _wrapped(lines: list[str]) -> Code:
+    """An editor would cut a long line of a code block, or wrap it to the margin."""
+    return Code(
+        "\n".join(
+            textwrap.fill(line, WIDTH, subsequent_indent=" " * 6, break_on_hyphens=False, max_lines=4, placeholder=" …")
+            for line in lines
+        )
+    )
 
 
 def answer(fact: Fact, instruction: Instruction | None) -> Iterator[Section]:
@@ -34,9 +48,9 @@ def answer(fact: Fact, instruction: Instruction | None) -> Iterator[Section]:
     if headline := list(_headline(fact, instruction)):
         yield code("\n".join(headline), fact.language)
     if details := list(_details(fact)):
-        yield Code("\n".join(details))
+        yield _wrapped(details)
     if instruction and fact.arguments and fact.role == "call":
-        yield _arguments(fact.arguments, instruction)
+        yield _arguments(fact.arguments, argument_texts(fact, instruction))
     for sentence in (*fact.notes, fact.unknown):
         if sentence:
             yield Text(sentence)
@@ -49,9 +63,11 @@ def evidence(fact: Fact) -> Iterator[Section]:
 
 
 def _headline(fact: Fact, instruction: Instruction | None) -> Iterator[str]:
-    if fact.role == "call" and fact.callee:
-        yield f"{fact.callee}({', '.join(_argument_texts(fact.arguments or [], instruction))})"
-    value = "" if fact.constant is None else f" = {constant_text(fact.constant)}"
+    if fact.role == "call" and fact.callee and instruction:
+        callee, texts = call_text(fact, instruction)
+        call = f"{callee}({', '.join(texts)})"
+        yield call if len(call) <= WIDTH or not texts else f"{callee}(…)"
+    value = f" = {result_text(fact, instruction)}" if fact.constant is not None and instruction else ""
     name = fact.user_expr or fact.expr
     if name and fact.type:
         yield declare(fact.type, name, _bounds(fact)) + value
@@ -63,11 +79,6 @@ def _headline(fact: Fact, instruction: Instruction | None) -> Iterator[str]:
         yield declare(fact.type, "?")
     elif fact.descriptors and fact.role != "call":
         yield descriptor_text(fact.descriptors[0])
-
-
-def _argument_texts(arguments: list[Argument], instruction: Instruction | None) -> list[str]:
-    operands = instruction.operands if instruction else ()
-    return [argument_text(a) or operand_text(operand) for a, operand in zip(arguments, operands, strict=False)]
 
 
 def _bounds(fact: Fact) -> list[str] | None:
@@ -96,7 +107,8 @@ def _details(fact: Fact) -> Iterator[str]:
     if fact.type and fact.language != "fortran" and _resolves_typedef(fact.type):
         yield f"{spell(fact.type)} is {canonical(fact.type)}"
     if fact.allocation:
-        yield _allocation(fact.allocation, fact.language)
+        is_declared = fact.expr and fact.type and (fact.allocation.storage != "heap" or fact.descriptors)
+        yield _allocation(replace(fact.allocation, element=None) if is_declared else fact.allocation, fact.language)
     yield from _listed("one of", fact.candidates)
     yield from _listed("covers", fact.covers)
 
@@ -124,17 +136,17 @@ def _listed(title: str, objects: list[SourceObject]) -> Iterator[str]:
         yield f"  and {len(objects) - _MOST_ROWS} more"
 
 
-def _arguments(arguments: list[Argument], instruction: Instruction) -> Code:
+def _arguments(arguments: list[Argument], texts: list[str]) -> Code:
     """One line for each, and an indented line for what lies behind it."""
     labels = [argument.parameter or str(at) for at, argument in enumerate(arguments, 1)]
     width = max(map(len, labels))
     lines = []
-    for label, text, argument in zip(labels, _argument_texts(arguments, instruction), arguments, strict=False):
+    for label, text, argument in zip(labels, texts, arguments, strict=False):
         if argument.constant is not None and text != (value := constant_text(argument.constant)):
             text += f" = {value}"
-        lines.append(f"{label:<{width}}  {text}" + (f": {spell(argument.type)}" if argument.type else ""))
-        lines += [f"{'':<{width}}    {behind}" for behind in _behind(argument)]
-    return Code("\n".join(lines))
+        line = f"{label:<{width}}  {text}" + (f": {spell(argument.type)}" if argument.type else "")
+        lines += [line, *(f"{'':<{width}}    {behind}" for behind in _behind(argument))]
+    return _wrapped(lines)
 
 
 def _behind(argument: Argument) -> Iterator[str]:
@@ -154,7 +166,7 @@ def _behind(argument: Argument) -> Iterator[str]:
 
 def _layouts(fact: Fact) -> Iterator[Section]:
     own = own_descriptor(fact) if fact.role != "call" else None
-    for descriptor in fact.descriptors:
+    for descriptor in fact.descriptors[:_MOST_DESCRIPTORS]:
         if descriptor is own:
             yield descriptor_table(descriptor, None if fact.descriptor_field else fact.container)
         else:

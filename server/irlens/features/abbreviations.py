@@ -1,0 +1,51 @@
+"""Shorter forms of long names, for the end of a line. A hover and the JSON have them in full."""
+
+import os.path
+import re
+from functools import lru_cache
+
+from irlens.debuginfo.spelling import canonical, spell
+from irlens.debuginfo.types import SourceType
+
+_SHORT_ENOUGH = 32
+_SHORTEST_PREFIX = 8  # that is worth writing once
+_OPERATOR = re.compile(r"\boperator\b")
+_TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*>")
+_UP_TO_MEMBER = re.compile(r"(?:[^\[\]()]|\[[^\[\]]*\]|\([^()]*\))*(?:\.|->|%)")
+
+
+def short_type(source_type: SourceType) -> str:
+    """`std::_Vector_base<Point, std::allocator<Point> >::pointer` is better known as `Point *`."""
+    spelled = spell(source_type)
+    if len(spelled) <= _SHORT_ENOUGH or "<" not in spelled:
+        return spelled
+    spelled = min(spelled, canonical(source_type), key=len)
+    return spelled if len(spelled) <= _SHORT_ENOUGH else _without_template_arguments(spelled)
+
+
+@lru_cache(maxsize=4096)
+def short_function(name: str) -> str:
+    """Drops template arguments, and then the outermost scopes."""
+    if len(name) <= _SHORT_ENOUGH:
+        return name
+    operator = _OPERATOR.search(name)
+    cut = operator.start() if operator else len(name)
+    name = _without_template_arguments(name[:cut]).replace("<…>", "") + name[cut:]
+    while len(name) > _SHORT_ENOUGH and "::" in _OPERATOR.split(name)[0]:
+        name = name.partition("::")[2]
+    return name
+
+
+@lru_cache(maxsize=4096)
+def _without_template_arguments(name: str) -> str:
+    while (shorter := _TEMPLATE_ARGUMENTS.sub("\0", name)) != name:
+        name = shorter
+    return name.replace("\0", "<…>")
+
+
+def alternatives(exprs: list[str], separator: str) -> str:
+    """`cells[i].{x, y}`: a long path that all share is written once."""
+    shared = _UP_TO_MEMBER.match(os.path.commonprefix(exprs))
+    if len(exprs) < 2 or not shared or shared.end() < _SHORTEST_PREFIX:
+        return separator.join(exprs)
+    return f"{shared[0]}{{{separator.join(expr[shared.end() :] for expr in exprs)}}}"
