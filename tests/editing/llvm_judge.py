@@ -3,11 +3,16 @@
 import functools
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 
 
 def complaint(text):
-    """What LLVM's parser or verifier has against a module, or None."""
-    return _judge().submit(_complaint, text).result()
+    """What LLVM's parser or verifier has against a module, or None. Some broken modules crash it."""
+    try:
+        return _judge().submit(_complaint, text).result()
+    except BrokenProcessPool:
+        _judge.cache_clear()
+        raise
 
 
 @functools.lru_cache(maxsize=8)

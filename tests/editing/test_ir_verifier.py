@@ -66,6 +66,13 @@ define void @range(ptr %p) {
     assert sorted(each.span.line for each in verify(module_from(text))) == [0, 1, 5, 13, 17, 21, 28]
 
 
+def test_a_complaint_about_a_phi_or_a_debug_record_is_on_that():
+    phi = TOUR.replace("label %6 [", "label %6 [ i32 7, label %6").replace("[ %1, %2 ], ", "[ %1, %2 ], [ %5, %2 ], ")
+    assert [place[:8] for _, place in verdict(phi)] == ["%7 = phi"]
+    record = TOUR.replace("#dbg_value(double %17, !54,", "#dbg_value(double %17, !57,")
+    assert [place[:21] for _, place in verdict(record)] == ["#dbg_value(double %17"]
+
+
 def test_a_complaint_that_fits_several_lines_is_on_none_of_them():
     fine = "define i32 @fine(ptr %p) {\n  %x = musttail call i32 @fine(ptr %p)\n  ret i32 %x\n}\n"
     [finding] = verify(module_from("\n" + fine + fine.replace("define i32 @fine(", "define i32 @bad(i8 %b, ")))
@@ -81,6 +88,7 @@ def test_a_complaint_that_fits_several_lines_is_on_none_of_them():
         ("ret double %8", "ret double %88"),
         ("  br label %11, !dbg !66\n", ""),
         ("%16, !dbg !75", ""),
+        ("%14 = load ptr, ptr %6", "%14 = load ptr, ptr %16"),
         ("!dbg !75", "!dbg !7500"),
     ],
 )

@@ -138,6 +138,12 @@ def test_a_type_and_a_value_of_one_name_are_told_apart():
     assert renamed(text, "%x", "%T") == expected.replace("%x", "%T").replace("%v", "%x").replace("; %T", "; %x")
 
 
+def test_a_half_written_line_does_not_disturb_the_next():
+    text = "%x = type {}\ndefine void @f(%x %x) {\n  %a = add i8 1,\nnext:\n  %b = add i8 1,\n  ret %x %x\n}\n"
+    assert "ret %x %v" in renamed(text, "%x)", "v")
+    assert "\nlast:\n" in renamed(text, "next", "last")
+
+
 def test_a_function_takes_its_comdat_along():
     after = renamed(SHAPES, "@_ZNK3geo3Box4areaEv", "area")
     assert "$area = comdat any" in after

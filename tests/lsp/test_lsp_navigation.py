@@ -37,7 +37,7 @@ async def outline(file):
         (O2, "%17, %11 ]", "%17", "%17 = fadd"),
         (O2, "%11 ], !dbg !57", "11", "11:"),
         (O2, "%1) #4", "%1", "define dso_local double @total"),
-        (O2, "%2 ], [ %17", "%3 = load i32, ptr %0, align 8, !dbg !59, !tbaa !61", "%3 = load"),
+        (O2, "%2 ], [ %17", "#dbg_value(ptr %0, !52, !DIExpression(), !57)", "#dbg_value"),
         (O2, "%6)]", "6", "6:                                                ; preds = %7"),
         (O2, "@visits, align", "@visits", "@visits = "),
         (O2, "%struct.cell, ptr", "%struct.cell", "%struct.cell = type"),
@@ -57,8 +57,9 @@ async def test_definition(vscode, text, use, name, start):
 async def test_references_stay_in_their_function_also_on_a_half_written_line(editor):
     file = await editor.open("a.ll", O2)
     file.replace("  ret double %8", '  %"é😀" = fmul double %17,\n  ret double %8')
-    assert [file.slice(each.range) for each in await references(file, "%17 =")] == ["%17"] * 4
-    assert len(await references(file, "%17 =", with_definition=False)) == 3
+    uses = TOTAL.count("%17") + 1
+    assert [file.slice(each.range) for each in await references(file, "%17 =")] == ["%17"] * uses
+    assert len(await references(file, "%17 =", with_definition=False)) == uses - 1
     assert len(await references(file, "@visits")) == 4
 
 
@@ -66,7 +67,8 @@ async def test_highlights_tell_the_definition_from_the_uses(editor):
     file = await editor.open("a.ll", O2)
     params = types.DocumentHighlightParams(file.identifier, file.at("%12 ="))
     found = await editor.client.text_document_document_highlight_async(params)
-    assert [each.kind for each in found] == [types.DocumentHighlightKind.Write, *[types.DocumentHighlightKind.Read] * 2]
+    reads = [types.DocumentHighlightKind.Read] * (TOTAL.count("%12") - 1)
+    assert [each.kind for each in found] == [types.DocumentHighlightKind.Write, *reads]
 
 
 WEIGH = "; the scales\ndefine double @weigh(ptr %c, i32 %s) {\n  ret double 1.0\n}\n"

@@ -44,7 +44,7 @@ def rename(module: Module, line: int, column: int, typed: str) -> list[Replaceme
 
 
 def _spelled(sigil: str, typed: str) -> str:
-    text = typed.strip().removeprefix(sigil)
+    text = typed.strip().removeprefix(sigil).encode(errors="replace").decode()  # JSON can carry half a character.
     if text.isascii() and text.isdigit():
         return canonical_name(sigil + text)
     name = canonical_name(sigil + text) if _QUOTED.fullmatch(text) else make_name(sigil, text)

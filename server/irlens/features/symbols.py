@@ -47,7 +47,10 @@ def definitions(module: Module, symbol: Symbol) -> list[Span]:
     if symbol.function:
         first = module.line_of(symbol.function)
         lines = [first + line for name, line in local_definitions(symbol.function) if name == symbol.name]
-        written = [span_of(module, m) for m in uses(module, symbol) if m.is_definition]
+        # A header may run over several lines.
+        searched = range(first, first + 1 + min((b.line for b in symbol.function.body.blocks[:1]), default=0))
+        found = _on_lines(module, symbol, [*lines, *searched], range(*_scope(module, symbol)))
+        written = [span_of(module, mention) for mention in found if mention.is_definition]
         return written or [Span(line) for line in lines]
     entities = module.definitions(symbol.name, symbol.span.line)
     if module.is_log:  # Of the copies in other dumps, the latest before this one.

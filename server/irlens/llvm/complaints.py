@@ -9,7 +9,8 @@ _QUOTED_LENGTH = 200
 _TYPE = r"(?:ptr|label|token|half|bfloat|float|double|\w*fp\d+|i\d+|target|[%<\[{])"
 # An instruction or a type, a node, a global or a comdat, an operand with its type, the module, or a lone attribute.
 _QUOTATION = re.compile(
-    rf"\s|!\d+ = |!\w*[({{\"]|<0x|[@$]{NAME} = |{_TYPE}(?:.* )?[%@]{NAME}$|(?!label|token){_TYPE}[ (]|; |\S+$"
+    rf"\s|#dbg_\w+\(|!\d+ = |!\w*[({{\"]|<0x|[@$]{NAME} = "
+    rf"|{_TYPE}(?:.* )?[%@]{NAME}$|(?!label|token){_TYPE}[ (]|; |\S+$"
 )
 
 

@@ -68,9 +68,11 @@ def place(module: Module, complaints: list[Complaint]) -> list[Span | None]:
 
 
 def _instructions(module: Module, complaint: Complaint) -> list[Instruction]:
-    text = "\n".join(_LEADING_TYPE.sub("", line) for line in complaint.quotations if line.startswith(" "))
-    statements = read_statements(text, 0, _Types(module))
-    return [statement for statement in statements if isinstance(statement, Instruction) and not statement.error]
+    """Those that it quotes, with the one at fault last. Only after a phi do its operands follow."""
+    lines = (_LEADING_TYPE.sub("", line) for line in complaint.quotations if line.startswith((" ", "#dbg_")))
+    statements = read_statements("\n".join(lines), 0, _Types(module))
+    found = [statement for statement in statements if isinstance(statement, Instruction) and not statement.error]
+    return found[::-1] if complaint.headline.startswith("PHI") else found
 
 
 def _key(instruction: Instruction, numbers: Mapping[str, str]) -> Hashable:
@@ -102,7 +104,7 @@ def _sites(module: Module, quoted: list[Instruction]) -> dict[Hashable, list[_Si
 
 
 def _candidates(quoted: list[Instruction], names: list[str], sites: dict[Hashable, list[_Site]]) -> list[_Site]:
-    """The last instruction quoted is the one at fault. Each further clue narrows its sites, unless none is left."""
+    """Each further clue narrows the sites of the instruction at fault, unless none would be left."""
     found = sites[_key(quoted[-1], {})] if quoted else []
     for other in quoted[:-1]:
         functions = {site.function for site in sites[_key(other, {})]}

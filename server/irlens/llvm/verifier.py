@@ -125,6 +125,8 @@ def _explains(finding: Finding, line: int, message: str) -> bool:
     """The parser stops at its first error, so a fault that it must have met by this line is that error."""
     if finding.code == version.RULE.code:
         return finding.span.line <= line
+    if "forward referenced" in message and finding.code in (dominance.RULE.code, undefined_name.RULE.code):
+        return finding.span.line <= line  # It objects at the definition to a use that came before.
     if finding.severity != "error" or finding.code in _SHARED:
         return False
     if finding.code == undefined_name.RULE.code:  # It learns of these only at the end of a function or the module.

@@ -5,10 +5,7 @@ import time
 from collections.abc import Iterable
 from typing import TypeVar
 
-from lsprotocol import types
-from pygls.exceptions import JsonRpcException
-
-from irlens.lsp.server import Server
+from irlens.lsp.server import Server, TextChanged
 from irlens.workspace.documents import Document
 
 T = TypeVar("T")
@@ -25,7 +22,7 @@ async def paced(server: Server, document: Document, items: Iterable[T]) -> list[
         found.append(item)
         if time.monotonic() > due:
             await asyncio.sleep(_PAUSE)
-            if server.documents.get(document.uri) is None or server.documents.revision(document.uri) != revision:
-                raise JsonRpcException("the text has changed", types.LSPErrorCodes.ContentModified)
+            if server.documents.revision(document.uri) != revision:
+                raise TextChanged()
             due = time.monotonic() + _SLICE
     return found

@@ -3,19 +3,21 @@
 This needs no parse, so it also serves a line that is half written.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
 from irlens.syntax.buffer import Buffer
-from irlens.syntax.keywords import BINARY, OPCODES, PREDICATES
-from irlens.syntax.names import decode, strip_comment
+from irlens.syntax.keywords import BINARY, OPCODES, PREDICATES, TAIL_MARKERS
+from irlens.syntax.names import NAME, decode, strip_comment
 from irlens.syntax.tokens import Token, TokenKind, tokenize
 
 _LONGEST_STATEMENT = 1000  # lines looked back over for the start of one
 _GOES_ON = (",", "(", "[", "=")
 _CARRIES_ON = (",", "[", ")")
+_FRESH_START = re.compile(rf"{NAME}:\n|(?:{'|'.join(sorted(OPCODES | TAIL_MARKERS))})(?![\w.:])")
 _CLOSERS = frozenset(")]}>")
 _OPENERS = frozenset("([{<")
 _BEFORE_TYPE = frozenset(("to", "catch", "filter", "unwind"))
@@ -65,7 +67,7 @@ def mentions(buffer: Buffer, first: int, last: int) -> Iterator[Mention]:
         end = buffer.end_of_line_at(offset)
         tokens = [token for token in tokenize(buffer.data, offset, end) if token.kind is not TokenKind.COMMENT]
         if tokens:
-            if previous not in _GOES_ON and tokens[0].text not in _CARRIES_ON:
+            if not _continues(previous, tokens[0].text if tokens[1:] else tokens[0].text + "\n"):
                 scanner = _Scanner()
             yield from (mention for mention in scanner.scan(tokens) if offset >= start)
             previous = tokens[-1].text
@@ -82,10 +84,17 @@ def statement_start(buffer: Buffer, line: int) -> int:
     start, code = line, _code(buffer, line)
     for earlier in range(line - 1, max(line - _LONGEST_STATEMENT, -1), -1):
         if before := _code(buffer, earlier):
-            if not (before.endswith(_GOES_ON) or code.startswith(_CARRIES_ON)):
+            if not _continues(before, code + "\n"):
                 break
             start, code = earlier, before
     return start
+
+
+def _continues(before: str, code: str) -> bool:
+    """A line that was left half written does not swallow the instruction or label after it."""
+    if before.endswith("="):
+        return True
+    return code.startswith(_CARRIES_ON) or (before.endswith(_GOES_ON) and not _FRESH_START.match(code))
 
 
 def _code(buffer: Buffer, line: int) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from itertools import islice
 
 from irlens.checks.finding import Finding, Fix, Rule, Span
 from irlens.checks.ir.scope import values_before, values_on_edge
@@ -45,6 +46,7 @@ _KINDS = {
 }
 _NAME_OR_TEXT = re.compile(rf'([%@$](?<![-\w.$]\$){NAME})|"[^"]*+"|;[^\n]*+'.encode())
 _WITH_SUGGESTIONS = 10  # findings in one function, as each compares the name with all others
+_MOST_COMPARED = 5000
 
 
 def check(subject: Subject) -> Iterator[Finding]:
@@ -77,7 +79,9 @@ def check_top_level(module: Module, missing_nodes: list[int]) -> Iterator[Findin
         for mention in _mentions_of(module, entity, unknown):
             if mention.role in _KINDS and mention.name not in reported:
                 reported.add(mention.name)
-                yield _finding(module, [mention], _names(module, mention.role))
+                yield _finding(
+                    module, [mention], _names(module, mention.role) if len(reported) <= _WITH_SUGGESTIONS else ()
+                )
     for number in missing_nodes:
         for token in module.occurrences(f"!{number}"):
             holder = module.entity_at(module.buffer.line_of(token.start))
@@ -106,7 +110,7 @@ def _finding(module: Module, uses: list[Mention], candidates: Iterable[str], *ot
     name, spans = uses[0].name, [span_of(module, use) for use in uses]
     # Numbers that look alike have nothing to do with each other.
     similar = () if name[1:].isdigit() else (it for it in candidates if abs(len(it) - len(name)) <= 3)
-    close = get_close_matches(name, list(similar), cutoff=0.7)
+    close = get_close_matches(name, list(islice(similar, _MOST_COMPARED)), cutoff=0.7)
     fixes = [Fix(f"Change to {it}", tuple((span, it) for span in spans)) for it in close]
     message = _message(name, uses[0].role) + (f"; did you mean {close[0]}?" if close else "")
     return report(RULE, message, spans[0], fixes=(*fixes, *filter(None, others)))

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcInvalidParams
 
 from irlens.features import refactorings, rename
 from irlens.features.markup import visible
 from irlens.features.relabelling import Replacement
 from irlens.lsp.diagnostics import quick_fixes
-from irlens.lsp.server import RequestFailed, Server, handles
+from irlens.lsp.server import RequestFailed, Server, TextChanged, handles
 from irlens.workspace.documents import Document
 
 _KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite]
@@ -74,7 +74,7 @@ def resolve(server: Server, action: types.CodeAction) -> types.CodeAction:
             document = server.document(uri)
             function = document.module.function_at(line)
             if version != document.version or function is None:
-                raise JsonRpcException("the text has changed", types.LSPErrorCodes.ContentModified)
+                raise TextChanged()
             action.edit = _edit(
                 server, document, refactorings.BY_TITLE[action.title].edits(document.analyzer, function)
             )

@@ -57,6 +57,7 @@ async def references(server: Server, params: types.ReferenceParams) -> list[type
 def highlights(server: Server, params: types.DocumentHighlightParams) -> list[types.DocumentHighlight] | None:
     document, line, column = _cursor(server, params)
     module, mapper, kinds = document.module, server.mapper(document), types.DocumentHighlightKind
+    server.visit(document, line)
     symbol = symbols.symbol_at(module, line, column)
     if symbol is None:
         return None
