@@ -2,7 +2,7 @@
 
 - `expect: {…}`: some record of an instruction from that line, or of an `alloca` or global, holds these values.
 - `warn: CODE`: that diagnostic is raised there. No other warning or error may be raised.
-- `warn anywhere: CODE`: that diagnostic may be raised there, and must be raised somewhere.
+- `warn anywhere: CODE`: that diagnostic may be raised there or on a global, and must be raised somewhere.
 - `expect O2:` and `warn O2:` are required at that level only. The warning is allowed at the other.
 """
 
@@ -70,11 +70,13 @@ def failures(case, folder=None):
             if kind == "expect":
                 here = [record for record in records if origins.get(record["line"], -1) in (line, None)]
                 missing = not any(matches(record, json.loads(text)) for record in here)
-            elif (line, text) in raised:
-                raised.remove((line, text))
-                missing = False
             else:
-                missing = kind == "warn" or (kind == "warn anywhere" and all(a["code"] != text for a in alarms))
+                places = [line, None] if kind == "warn anywhere" else [line]
+                answer = next(((at, text) for at in places if (at, text) in raised), None)
+                if answer:
+                    raised.remove(answer)
+                nowhere = all(alarm["code"] != text for alarm in alarms)
+                missing = (kind == "warn" and not answer) or (kind == "warn anywhere" and nowhere)
             if missing:
                 failed.append(f"{source.name}:{line} lacks {text}")
         failed += [f"{source.name}:{line} has an unexpected {code}" for line, code in raised]

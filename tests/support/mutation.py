@@ -25,7 +25,7 @@ _FAMILIES = [
 _STAND_INS = {
     b"0": [b"0", b"-1", b"255", b"4294967295", b"9223372036854775807", b"-9223372036854775808", b"1" + b"0" * 40],
     b"%": [b"0", b"-1", b"null", b"undef", b"1.5", b"zeroinitializer"],
-    b"!": [b"null", b"!{}", b"7", b'"text"'],
+    b"!": [b"null", b"!{}", b"7", b"!0", b"!99999"],
     b"@": [b"@malloc", b"@calloc", b"@llvm.memcpy.p0.p0.i64", b"@llvm.smax.i64", b"@_FortranAAssign", b"null"],
 }
 _WORD = re.compile(rb'[%@!#]?(?:[-\w$.]+|"[^"\n]*")')
@@ -51,7 +51,8 @@ def _swap_word(rng, data, offset):
 def _kind(word):
     if word.lstrip(b"-").isdigit():
         return b"0"
-    return bytes(word[:1] if word[:1] in b'%@!#"' and not word[1:].startswith(b"DI") else word[:6])
+    has_any_name = word[:1] in b'%@"' or (word[:1] in b"!#" and word[1:].isdigit())
+    return bytes(word[:1] if has_any_name else word[:6])
 
 
 def _offset(rng, data):

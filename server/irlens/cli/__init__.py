@@ -5,6 +5,8 @@ from typing import cast
 
 import click
 
+from irlens.workspace.collector import tune_collector
+
 COMMANDS = {
     "annotate": "Print IR with its source names as trailing comments.",
     "show": "Print the IR of one routine or one source line.",
@@ -43,3 +45,4 @@ def main() -> None:
 
     Compile with `clang -g -S -emit-llvm` or `flang -g -S -emit-llvm`, then run `irlens annotate FILE.ll`.
     """
+    tune_collector()

@@ -45,7 +45,7 @@ def _without_template_arguments(name: str) -> str:
 
 def alternatives(exprs: list[str], separator: str) -> str:
     """`cells[i].{x, y}`: a long path that all share is written once."""
-    shared = _UP_TO_MEMBER.match(os.path.commonprefix(exprs))
+    shared = _UP_TO_MEMBER.match(os.path.commonprefix(exprs))  # noqa: RUF071 (they are not file paths)
     if len(exprs) < 2 or not shared or shared.end() < _SHORTEST_PREFIX:
         return separator.join(exprs)
     return f"{shared[0]}{{{separator.join(expr[shared.end() :] for expr in exprs)}}}"

@@ -46,7 +46,8 @@ def _hint(fact: Fact, instruction: Instruction | None) -> tuple[str, str | None]
     if fact.descriptor_field:
         return "descriptors", _field(fact, fact.descriptor_field, instruction)
     if written := written_descriptor(fact, instruction):
-        return "descriptors", descriptor_text(written)
+        text = descriptor_text(written)
+        return "descriptors", None if text == written.operand else text
     if fact.role == "call" and instruction:
         return "calls", _call(fact, instruction)
     if fact.descriptors and instruction and isinstance(instruction.type, StructType):

@@ -106,7 +106,7 @@ def contents_text(allocation: Allocation, language: str) -> str:
     if not parts and allocation.count not in (None, 1):
         parts = [str(allocation.count)]
     if not parts:
-        return f"{element}, {size}" if size and allocation.count is None else element
+        return f"{element}, in {size}" if size and allocation.count is None else element
     if language == "fortran":
         return subscripted(f"{element} :: ", parts)
     return element + "".join(f"[{part}]" for part in parts)

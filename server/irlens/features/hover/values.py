@@ -25,6 +25,7 @@ from irlens.features.phrases import (
 from irlens.ir.values import Instruction
 
 _FENCES = {"c": "c", "c++": "cpp", "fortran": "fortran", "rust": "rust", "llvm": "llvm"}
+_BASES = {"declared": "declared in the debug info", "inferred": "inferred from how it is used"}
 _MOST_ROWS = 24
 _MOST_DESCRIPTORS = 6
 
@@ -59,7 +60,7 @@ def answer(fact: Fact, instruction: Instruction | None) -> Iterator[Section]:
 
 def evidence(fact: Fact) -> Iterator[Section]:
     if fact.basis:
-        yield Text(f"{fact.basis}: {fact.evidence}" if fact.evidence else fact.basis)
+        yield Text(f"{fact.basis}: {fact.evidence}" if fact.evidence else _BASES[fact.basis])
 
 
 def _headline(fact: Fact, instruction: Instruction | None) -> Iterator[str]:
@@ -104,11 +105,11 @@ def _details(fact: Fact) -> Iterator[str]:
         yield fact.descriptor_field
     if fact.user_expr and fact.expr:
         yield f"the header calls it {fact.expr}"
-    if fact.type and fact.language != "fortran" and _resolves_typedef(fact.type):
-        yield f"{spell(fact.type)} is {canonical(fact.type)}"
     if fact.allocation:
         is_declared = fact.expr and fact.type and (fact.allocation.storage != "heap" or fact.descriptors)
         yield _allocation(replace(fact.allocation, element=None) if is_declared else fact.allocation, fact.language)
+    elif fact.type and fact.language != "fortran" and _resolves_typedef(fact.type):
+        yield f"{spell(fact.type)} is {canonical(fact.type)}"
     yield from _listed("one of", fact.candidates)
     yield from _listed("covers", fact.covers)
 
