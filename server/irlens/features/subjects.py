@@ -53,9 +53,9 @@ def subject_at(analyzer: Analyzer, line: int) -> Subject | None:
     function = module.function_at(line)
     if function and function.is_definition:
         instruction = function.body.at_line(line - module.line_of(function))
-        return instruction and instruction_subject(analyzer, function, instruction)
+        return instruction_subject(analyzer, function, instruction) if instruction else None
     variable = module.global_at(line)
-    return variable and global_subject(analyzer, variable)
+    return global_subject(analyzer, variable) if variable else None
 
 
 def source_of(info: DebugInfo, subject: Subject) -> Location | None:

@@ -96,5 +96,5 @@ def _explanation(analyzer: Analyzer, line: int, token: Token) -> Sequence[Sectio
 
 def _is_opcode(analyzer: Analyzer, line: int, token: Token) -> bool:
     function = analyzer.module.function_at(line)
-    instruction = function and function.body.at_line(line - analyzer.module.line_of(function))
+    instruction = function.body.at_line(line - analyzer.module.line_of(function)) if function else None
     return instruction is not None and token.text.lstrip("#") == instruction.opcode

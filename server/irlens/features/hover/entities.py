@@ -52,7 +52,7 @@ def function_sections(analyzer: Analyzer, function: Function, sources: Sources) 
         yield Text(f"{counted(instructions, 'instruction')} in {counted(len(function.body.blocks), 'block')}")
     else:
         yield Text("not defined in this module")
-    yield from declared_at(subprogram and subprogram.declaration, sources)
+    yield from declared_at(subprogram.declaration if subprogram else None, sources)
 
 
 def _signature(subprogram: Subprogram) -> Code:

@@ -1,0 +1,16 @@
+"""The manual's examples are what the commands print."""
+
+import re
+import shlex
+
+import pytest
+
+from support import ROOT, run_irlens
+
+SESSIONS = re.findall(r"```console\n\$ irlens (.*)\n((?s:.*?))```", (ROOT / "docs" / "commands.md").read_text())
+
+
+@pytest.mark.parametrize(("command", "output"), SESSIONS, ids=[command.split()[0] for command, _ in SESSIONS])
+def test_an_example_is_current(monkeypatch, command, output):
+    monkeypatch.chdir(ROOT)
+    assert run_irlens(*shlex.split(command)).stdout == output
