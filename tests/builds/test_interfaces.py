@@ -52,12 +52,12 @@ def test_what_is_harmless_is_quiet(name, level):
     ("name", "message"),
     [
         ("from_c", "greet takes 1 hidden character length after its arguments, but this call passes none"),
+        ("implicit", r"argument 1 \(keys\) of sort is integer.*, but this call passes character"),
         ("implicit", r"argument 1 \(keys\) of sort is integer.*, but this call passes real\(8\)"),
     ],
 )
 def test_old_habits_are_information(name, message, level):
-    (note,) = [found for found in case(name, level) if found["severity"] == "information"]
-    assert re.match(message, note["message"])
+    assert [found["severity"] for found in case(name, level) if re.match(message, found["message"])] == ["information"]
 
 
 @pytest.mark.parametrize(

@@ -41,13 +41,16 @@ These are legal or harmless, and are not reported: `void *` and `char *` for any
 an array of another shape; a dummy declared `X(1)`; hidden character lengths that a C callee ignores; a C function's
 result that is ignored; a handle kept in an integer of a pointer's size; `logical` for an integer of its size.
 
-Two habits of old code are reported as `information`: a C caller that leaves out the hidden character lengths, and a
-workspace array that is passed as another type. An array counts as workspace if `work` or `wk` is in its name or the
-dummy's, or if both are Fortran arrays and differ in more than their kind.
+Three habits of old code are reported as `information`: a C caller that leaves out the hidden character lengths, text
+that is passed to an integer array, and a workspace array that is passed as another type.
+An array counts as workspace if it or the dummy is named like `work`,
+or if both are Fortran arrays and differ in more than their kind. An array that is too short is reported at the first
+call in each routine.
 """,
 )
 
-_WORKSPACE = re.compile(r"work|wrk|wk|^[ir]?w(?:$|\()", re.IGNORECASE)
+_WORKSPACE = re.compile(r"work|wrk|wk|scratch", re.IGNORECASE)
+_PERHAPS_WORKSPACE = re.compile(r"&?(?:[ir]?w|te?mp)\b", re.IGNORECASE)  # or a velocity, or a temperature
 
 
 def check_count(caller: Interface, callee: Interface) -> Mismatch | None:
@@ -177,22 +180,32 @@ def _check_size(pair: Pair) -> Mismatch | None:
         return None
     if actual.count * actual.data.size >= dummy.count * dummy.data.size or pair.is_module_procedure:
         return None
-    return Mismatch(RULE.code, pair.contrast(f"an array of {dummy.count} elements", f"an array of {actual.count}"))
+    message = pair.contrast(f"an array of {dummy.count} elements", f"an array of {actual.count}")
+    return Mismatch(RULE.code, message, is_about_variable=True)
 
 
 def _other_type(pair: Pair) -> Mismatch:
     expected, passed = (side.data.spelling if side.data else "" for side in (pair.dummy, pair.actual))
-    return Mismatch(RULE.code, pair.contrast(expected, passed), "information" if _is_workspace(pair) else "warning")
+    is_habit = _is_workspace(pair) or _is_hollerith(pair)
+    return Mismatch(RULE.code, pair.contrast(expected, passed), "information" if is_habit else "warning")
+
+
+def _is_hollerith(pair: Pair) -> bool:
+    """Before Fortran 77, text was kept in integer arrays."""
+    categories = [side.data and side.data.category for side in (pair.actual, pair.dummy)]
+    return categories == ["character", "integer"] and pair.callee.is_fortran and bool(pair.dummy.rank)
 
 
 def _is_workspace(pair: Pair) -> bool:
     actual, dummy = pair.actual, pair.dummy
     if actual.passing == "value" or actual.rank == 0 or not actual.data or not dummy.data:
         return False
-    if any(_WORKSPACE.search(name or "") for name in (actual.name, dummy.name)):
+    names = [name for name in (actual.name, dummy.name) if name]
+    if any(map(_WORKSPACE.search, names)):
         return True
-    are_fortran_arrays = pair.caller.is_fortran and pair.callee.is_fortran and bool(dummy.rank)
-    return are_fortran_arrays and not pair.is_module_procedure and actual.data.category != dummy.data.category
+    if actual.data.category == dummy.data.category or pair.is_module_procedure:
+        return False
+    return any(map(_PERHAPS_WORKSPACE.match, names)) or (pair.caller.is_fortran and bool(dummy.rank))
 
 
 def _is_integer_value(parameter: Parameter) -> bool:

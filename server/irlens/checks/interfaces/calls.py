@@ -7,6 +7,7 @@ from dataclasses import replace
 from irlens.checks.finding import Span
 from irlens.checks.interfaces.data import from_source
 from irlens.checks.interfaces.model import Call, Interface, Parameter
+from irlens.checks.interfaces.overlays import is_overlaid
 from irlens.checks.interfaces.parameters import bare_data, c_pointee
 from irlens.checks.interfaces.signatures import is_legacy_name, is_module_procedure, plain_interface
 from irlens.debuginfo import types as source
@@ -76,23 +77,37 @@ def _passed(analyzer: Analyzer, function: Function, call: Instruction, symbol: s
     fact = analyzer.facts(function).of(call)
     if not fact or not fact.arguments or len(fact.arguments) != len(slots):
         return plain
-    parameters = (
-        _observe(argument, is_fortran, analyzer.info) if parameter.passing == "address" else parameter
-        for parameter, argument in zip(plain.parameters, fact.arguments[plain.result_in_memory :], strict=False)
-    )
+    parameters = list(plain.parameters)
+    for at, parameter in enumerate(plain.parameters):
+        if parameter.passing == "address":
+            slot = at + plain.result_in_memory
+            seen = _observe(fact.arguments[slot], is_fortran, analyzer.info)
+            is_plain_data = (
+                is_fortran and seen.passing == "reference" and seen.data and seen.data.category != "character"
+            )
+            if is_plain_data and is_overlaid(call.operands[slot], function.body, analyzer.info):
+                seen = Parameter("reference")
+            parameters[at] = replace(seen, observed=True)
     return replace(plain, parameters=tuple(parameters))
 
 
 def _observe(argument: Argument, is_fortran: bool, info: DebugInfo) -> Parameter:
     if argument.descriptor:
-        parameter = _descriptor(argument.descriptor, info)
-    elif not argument.pointee:
-        parameter = Parameter("address")
-    elif is_fortran:
-        parameter = _fortran_actual(argument.pointee, argument.expr)
-    else:
-        parameter = c_pointee(argument.pointee)
-    return replace(parameter, name=argument.expr, count=parameter.count if argument.whole else None, observed=True)
+        return replace(_descriptor(argument.descriptor, info), name=argument.expr)
+    if not argument.pointee:
+        return Parameter("address", name=argument.expr)
+    parameter = _fortran_actual(argument.pointee, argument.expr) if is_fortran else c_pointee(argument.pointee)
+    count = parameter.count if argument.whole else None if is_fortran else _decayed_count(argument)
+    return replace(parameter, name=argument.expr, count=count)
+
+
+def _decayed_count(argument: Argument) -> int | None:
+    """C passes an array as the address of its first element."""
+    target = argument.points_into
+    array = target.allocation if target and target.offset == 0 else None
+    if not array or not array.shape or not array.element or not argument.pointee:
+        return None
+    return array.count if isinstance(array.count, int) and array.element.bare is argument.pointee.bare else None
 
 
 def _fortran_actual(pointee: source.SourceType, expr: str | None) -> Parameter:

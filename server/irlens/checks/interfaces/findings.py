@@ -32,7 +32,11 @@ def _check_callee(unit: Unit, symbol: str, calls: list[Call], definitions: Seque
     declared = declaration.interface if declaration else None
     belief = Belief(declared, calls)
     reported = set()
+    # An inlined copy passes its host's variables, of which the call's source line knows nothing.
+    originals = {call.source for call in calls}
     for call in calls:
+        if call.source and call.source.inlined_at and replace(call.source, inlined_at=None) in originals:
+            continue
         passed = belief.passed_by(call)
         found, definition = _against_all(call, passed, definitions) if passed else ([], definitions[0])
         if not found:
@@ -43,13 +47,21 @@ def _check_callee(unit: Unit, symbol: str, calls: list[Call], definitions: Seque
         if declared and declared.source and not belief.is_implicit:
             related.append(Related(f"the caller's declaration of {name}", Span(line), declared.source))
         for code in dict.fromkeys(mismatch.code for mismatch in found):
-            # The optimiser copies a call when it inlines and unrolls.
-            key = code, replace(call.source, inlined_at=None) if call.source and call.source.line else call.span
-            if key not in reported:
-                reported.add(key)
-                first, *rest = (mismatch for mismatch in found if mismatch.code == code)
+            first, *rest = (mismatch for mismatch in found if mismatch.code == code)
+            if (cause := _cause(call, first)) not in reported:
+                reported.add(cause)
                 further = (Related(f"also, {mismatch.message}", call.span, call.source) for mismatch in rest)
                 yield Finding(code, first.severity, first.message, call.span, call.source, (*related, *further))
+
+
+def _cause(call: Call, mismatch: Mismatch) -> object:
+    if not call.source or not call.source.line:
+        return mismatch.code, call.span
+    if mismatch.is_about_variable:
+        return mismatch.message, call.source.function
+    return mismatch.code, replace(
+        call.source, inlined_at=None
+    )  # The optimiser copies a call as it inlines and unrolls.
 
 
 def _against_all(call: Call, passed: Interface, definitions: Sequence[Definition]) -> tuple[list[Mismatch], Definition]:

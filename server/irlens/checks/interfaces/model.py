@@ -127,3 +127,4 @@ class Mismatch:
     code: str
     message: str
     severity: Severity = "warning"
+    is_about_variable: bool = False  # the cause is how the actual is declared, however often it is passed
