@@ -25,7 +25,7 @@ from irlens.engine.symbols import Kind, Pointer
 from irlens.engine.trace import Point
 from irlens.engine.unit import Unit, direct_callee
 from irlens.fortran import type_codes
-from irlens.fortran.descriptor import ATTRIBUTES, VERSIONS, DescriptorLayout, layout_for, layout_of
+from irlens.fortran.descriptor import ATTRIBUTES, VERSIONS, DescriptorLayout, is_c_dimension, layout_for, layout_of
 from irlens.fortran.runtime import runtime_call
 from irlens.ir.types import ArrayType, PointerType, StructType, Type
 from irlens.ir.values import Instruction
@@ -72,21 +72,27 @@ def layout_inside(unit: Unit, type: Type, offset: int) -> tuple[DescriptorLayout
     return None
 
 
-def _by_ir_type(unit: Unit, spelled: Pointer, value: Pointer) -> tuple[DescriptorLayout, Number] | None:
+def storage_of(unit: Unit, spelled: Pointer, value: Pointer) -> tuple[DescriptorLayout, Number] | None:
     cache = unit.cache("descriptors inside")
     candidates: list[tuple[Type, Number]] = []
     if value.base.kind in (Kind.STACK, Kind.GLOBAL) and value.base.type is not None:
         candidates.append((value.base.type, value.offset))
-    if (step := spelled.trail) and len(step.indices) > 1:
-        candidates.append(
-            (step.type, spelled.offset - step.start - step.indices[0] * (unit.layout.size(step.type) or 0))
-        )
-    for type, offset in candidates:
+    for type, offset in candidates + _stepped_into(unit, spelled):
         if (key := (type, constant_part(offset))) not in cache:
             cache[key] = layout_inside(unit, *key)
         if (found := cache[key]) and (isinstance(offset, int) or layout_of(type, unit.module)):
             return found[0], found[1] + offset - constant_part(offset)
     return None
+
+
+def _stepped_into(unit: Unit, spelled: Pointer) -> list[tuple[Type, Number]]:
+    """The aggregate that the address was last computed in, and the offset there. C reaches a dimension in steps."""
+    step = spelled.trail
+    while step and is_c_dimension(step.type.element if isinstance(step.type, ArrayType) else step.type):
+        step = step.previous
+    if step is None or len(step.indices) < 2:
+        return []
+    return [(step.type, spelled.offset - step.start - step.indices[0] * (unit.layout.size(step.type) or 0))]
 
 
 def find_in_memory(
@@ -97,7 +103,7 @@ def find_in_memory(
     value, spelled = trace.operands.result(instruction) if position < 0 else trace.operands.pair(instruction, position)
     if not isinstance(value, Pointer) or not isinstance(spelled, Pointer) or arithmetic.is_null(value):
         return None
-    typed = _by_ir_type(unit, spelled, value)
+    typed = storage_of(unit, spelled, value)
     original = resolver.seen_through(spelled, point if memory is point.memory else _afterwards(point))
     if place is None and unit.is_fortran:
         start = original + -typed[1] if typed else original

@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import islice
+
 from irlens.engine import descriptors, storage
 from irlens.engine.constants import constant_of
 from irlens.engine.contents import Slice
 from irlens.engine.facts import Fact
 from irlens.engine.naming import Namer
-from irlens.engine.operands import Operands
+from irlens.engine.operands import Operands, element_at
 from irlens.engine.reading import Reader
 from irlens.engine.resolver import Resolver
 from irlens.engine.symbols import Pointer
 from irlens.engine.trace import Trace
 from irlens.engine.unit import Unit
 from irlens.engine.variables import Variables
+from irlens.fortran.descriptor import layout_of
+from irlens.fortran.type_info import is_type_table
 from irlens.ir.module import GlobalVariable
-from irlens.ir.types import PTR
+from irlens.ir.types import PTR, Type
+from irlens.ir.values import Aggregate, Value
+
+_MOST_INSIDE = 32
 
 
 def outside_functions(unit: Unit) -> Resolver:
@@ -23,17 +31,26 @@ def outside_functions(unit: Unit) -> Resolver:
     return Resolver(unit, Trace(None, None, Operands(unit, reader), reader, Variables(unit.info)))  # type: ignore[arg-type]
 
 
-def initial_descriptor(resolver: Resolver, variable: GlobalVariable) -> descriptors.Found | None:
-    """The descriptor that a global starts as."""
-    if variable.initializer is None or not descriptors.layout_of(variable.type, resolver.unit.module):
-        return None
+def initial_descriptors(resolver: Resolver, variable: GlobalVariable) -> Iterator[tuple[int, descriptors.Found]]:
+    """The descriptors that a global starts as, or starts with inside it, each with its offset."""
     operands = resolver.trace.operands
-    value, address = operands.value(variable.initializer, variable.type), operands.value(variable.name, PTR)
-    if not isinstance(value, Slice) or not isinstance(address, Pointer):
-        return None
-    return descriptors.find_in_value(
-        resolver, None, Slice(value.contents, value.start, address, address), variable.type, variable.name
-    )
+    for offset, constant, type in islice(_written(resolver.unit, variable.initializer, variable.type, 0), _MOST_INSIDE):
+        value, address = operands.value(constant, type), operands.value(variable.name, PTR)
+        if isinstance(value, Slice) and isinstance(address, Pointer):
+            whole = Slice(value.contents, value.start, address + offset, address + offset)
+            if found := descriptors.find_in_value(resolver, None, whole, type, variable.name):
+                yield offset, found
+
+
+def _written(unit: Unit, constant: Value | None, type: Type, offset: int) -> Iterator[tuple[int, Aggregate, Type]]:
+    if not isinstance(constant, Aggregate):
+        return
+    if layout_of(type, unit.module):
+        yield offset, constant, type
+        return
+    for index, element in enumerate(constant.elements):
+        if isinstance(element, Aggregate) and (part := element_at(unit.layout, type, (index,))):
+            yield from _written(unit, element, part[1], offset + part[0])
 
 
 def global_fact(unit: Unit, variable: GlobalVariable) -> Fact | None:
@@ -44,9 +61,9 @@ def global_fact(unit: Unit, variable: GlobalVariable) -> Fact | None:
         return None
     fact, namer = Fact("variable", unit.info.language), Namer(resolver, None, unit.info.language)
     storage.describe_storage(fact, namer, address.base, unit.layout.size(variable.type))
-    if found := initial_descriptor(resolver, variable):
-        fact.descriptors = [descriptors.describe(namer, found)]
-    elif variable.is_constant and (unit.layout.size(variable.type) or 0) <= 512:
+    if not is_type_table(variable.name):
+        fact.descriptors = [descriptors.describe(namer, found) for _, found in initial_descriptors(resolver, variable)]
+    if not fact.descriptors and variable.is_constant and (unit.layout.size(variable.type) or 0) <= 512:
         if variable.initializer is not None and not isinstance(variable.initializer, bytes):
             value = operands.value(variable.initializer, variable.type)
             fact.constant = constant_of(unit, resolver.trace, None, value, variable.type)

@@ -3,18 +3,22 @@
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from irlens.ir.module import Module
-from irlens.ir.types import I8, I32, I64, ArrayType, IntType, NamedType, PointerType, StructType, Type
+from irlens.ir.types import I8, I32, I64, ArrayType, IntType, NamedType, PointerType, StructType, Type, named_type
+
+AttributeName: TypeAlias = Literal["other", "pointer", "allocatable"]
 
 VERSION_OF_FLANG_19 = 20180515
 VERSIONS = (20240719, VERSION_OF_FLANG_19)  # newest first
 MAX_RANK = 15
 HEADER_FIELDS = 7  # in the IR type, before the dimensions
 DIMENSION_PARTS = ("lower", "extent", "stride")
-ATTRIBUTES = {0: "other", 1: "pointer", 2: "allocatable"}
+POINTER, ALLOCATABLE = 1, 2
+ATTRIBUTES: dict[int, AttributeName] = {0: "other", POINTER: "pointer", ALLOCATABLE: "allocatable"}
 
+_C_NAMES = ("%struct.CFI_cdesc_t", "%struct.CFI_dim_t")
 _C_DIMENSION = re.compile(r"%struct\.CFI_dim_t(\.\d+)*")
 _C_DESCRIPTOR = re.compile(r"%struct\.CFI_cdesc_t(\.\d+)*")
 _CXX_STORAGE = '%"struct.cfi_internal::CdescStorage'
@@ -77,6 +81,12 @@ def layout_of(ir_type: Type, module: Module) -> DescriptorLayout | None:
     return shape and _layout(module, *shape)
 
 
+def has_c_descriptors(module: Module) -> bool:
+    """Whether C or C++ code uses flang's `ISO_Fortran_binding.h`. gfortran's has the same names."""
+    names = module.type_names() if any(map(module.named_type, _C_NAMES)) else ()
+    return any(_c_layout(named_type(name), module) for name in names)
+
+
 def layout_for(rank: int | None, has_addendum: bool, module: Module) -> DescriptorLayout:
     """flang's layout for a rank, or with None for an assumed rank."""
     return _layout(module, I64, MAX_RANK if rank is None else rank, has_addendum)
@@ -136,7 +146,11 @@ def _cxx_storage_layout(body: StructType, module: Module) -> DescriptorLayout | 
 
 
 def _c_dimensions(field: Type) -> int | None:
-    return field.count if isinstance(field, ArrayType) and _C_DIMENSION.fullmatch(field.element.text) else None
+    return field.count if isinstance(field, ArrayType) and is_c_dimension(field.element) else None
+
+
+def is_c_dimension(ir_type: Type) -> bool:
+    return _C_DIMENSION.fullmatch(ir_type.text) is not None
 
 
 def _layout(module: Module, index: Type, dimensions: int, has_addendum: bool) -> DescriptorLayout:

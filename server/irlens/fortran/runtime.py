@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal
 
-from irlens.ir.types import IntType, PointerType, Type
+from irlens.ir.types import I8, IntType, PointerType, Type
 
 
 class Action(Enum):
@@ -36,7 +36,7 @@ class Action(Enum):
 @dataclass(frozen=True, slots=True)
 class RuntimeCall:
     action: Action
-    signature: str  # its leading arguments: d a descriptor, p another pointer, i an integer
+    signature: str  # its leading arguments: d a descriptor, p another pointer, i an integer, b a byte
     attribute: Literal["allocatable", "pointer"] | None = None  # what its first descriptor must be
     nullifies: bool = False
     takes_type: bool = False  # an assignment that also takes on the dynamic type
@@ -47,9 +47,9 @@ class RuntimeCall:
         return [position for position, letter in enumerate(self.signature) if letter == "d"]
 
     def accepts(self, types: tuple[Type, ...]) -> bool:
-        """A reduced test may declare a runtime function with any signature."""
+        """A reduced test may declare a runtime function with any signature, and gfortran's `CFI_establish` differs."""
         return len(types) >= len(self.signature) and all(
-            isinstance(type_, IntType if letter == "i" else PointerType)
+            type_ is I8 if letter == "b" else isinstance(type_, IntType if letter == "i" else PointerType)
             for letter, type_ in zip(self.signature, types, strict=False)
         )
 
@@ -97,7 +97,7 @@ def _table() -> dict[str, RuntimeCall]:
         calls[f"AllocatableInit{kind}ForAllocate"] = RuntimeCall(action, signature, "allocatable")
         calls[f"PointerNullify{kind}"] = RuntimeCall(action, signature, "pointer", nullifies=True)
     return {PREFIX + name: call for name, call in calls.items()} | {
-        "@CFI_establish": RuntimeCall(Action.ESTABLISH, "dpiiiip"),
+        "@CFI_establish": RuntimeCall(Action.ESTABLISH, "dpbbibp"),
         "@CFI_allocate": RuntimeCall(Action.CFI_ALLOCATE, "dppi"),
         "@CFI_deallocate": RuntimeCall(Action.DEALLOCATE, "d"),
         "@CFI_section": RuntimeCall(Action.CFI_SECTION, "ddppp"),

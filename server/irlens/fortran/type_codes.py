@@ -77,6 +77,7 @@ def _all_codes() -> dict[int, TypeCode]:
 
 
 _CODES = _all_codes()
+HIGHEST = max(_CODES)
 
 
 def describe(code: int) -> TypeCode | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from functools import cached_property
 
@@ -38,6 +39,11 @@ _VALUE_GENRE, _VALUE_NUMBER = 0, 2
 
 _EXPLICIT = 2
 _ATTRIBUTES: dict[int | None, Attribute] = {2: "pointer", 3: "allocatable"}
+_TABLE = re.compile(r"@_Q\w*E[X.]")
+
+
+def is_type_table(symbol: str) -> bool:
+    return _TABLE.match(symbol) is not None
 
 
 class TypeTables:

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
-from irlens.checks.finding import Finding, Rule
+from irlens.checks.finding import Finding
+from irlens.checks.memory import allocation_size, subscript_range
 from irlens.engine.analyzer import Analyzer
 from irlens.ir.module import Function
 
-RULES: tuple[Rule, ...] = ()
+RULES = (allocation_size.RULE, subscript_range.RULE)
 
 
 def check_function(analyzer: Analyzer, function: Function) -> Iterator[Finding]:
-    yield from ()
+    """Each rule looks at the instructions first, and asks the engine only about those that could be wrong."""
+    if function.is_definition:
+        yield from allocation_size.check(analyzer, function)
+        yield from subscript_range.check(analyzer, function)

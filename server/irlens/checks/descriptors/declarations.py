@@ -1,0 +1,93 @@
+"""What a declaration holds its descriptor to, less what flang's debug info is known to state falsely."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from irlens.checks.finding import Related, Span
+from irlens.debuginfo import types as source
+from irlens.debuginfo.locations import Location
+from irlens.debuginfo.spelling import declare
+from irlens.debuginfo.types import Array, Basic, SourceType
+from irlens.engine import fit
+from irlens.engine.descriptor_fields import declared_rank, element_of
+from irlens.engine.descriptors import Found
+from irlens.engine.naming import Namer
+from irlens.engine.places import Place, is_void
+from irlens.engine.resolver import Resolver
+from irlens.engine.unit import Unit
+from irlens.fortran import type_codes
+
+
+@dataclass
+class Declared:
+    rank: int | None
+    element: SourceType | None  # None where any type may be right
+    attribute: str | None
+    place: Place
+    make_namer: Callable[[], Namer]
+
+    @cached_property
+    def name(self) -> str:
+        return self.make_namer().expression(self.place)
+
+    @property
+    def related(self) -> tuple[Related, ...]:
+        path, variable = self.place.path, self.place.variable
+        where: Location | None = path.enclosing[-1].record.declaration if path.member and path.enclosing else None
+        where = where or (variable.declaration if variable else None)
+        line = self.make_namer().resolver.unit.module.metadata.line_of(variable.number) if variable else None
+        if where is None and line is None:
+            return ()
+        span = None if line is None else Span(line)
+        return (Related(f"declared as {declare(self.place.type, self.name)}", span, where),)
+
+
+def declared_of(resolver: Resolver, found: Found, make_namer: Callable[[], Namer]) -> Declared | None:
+    """Only a variable's own storage is held to its declaration, and only where that is not in doubt."""
+    place, type = found.place, found.declared
+    if place is None or type is None or place.ties or place.alternatives or not place.is_type_certain:
+        return None
+    if place.misfit >= _WORST_FIT or _has_other_declarations(resolver, found, type):
+        return None
+    return Declared(declared_rank(type), _element(found, type), _attribute(resolver.unit, place), place, make_namer)
+
+
+_WORST_FIT = 5 + fit.GOOD  # a cast to the type that a `getelementptr` names, and nothing worse
+
+
+def _has_other_declarations(resolver: Resolver, found: Found, type: SourceType) -> bool:
+    """`select type`, `select rank` and inlining give one address several types at once."""
+    assert found.place is not None
+    address, variables = found.place.address, resolver.trace.variables
+    homes = (home for home in variables.homes.get(address.base, ()) if home.value == address + -found.offset)
+    others = (variable.type.bare for home in homes if (variable := variables.variable(home)) and variable.type)
+    return any(not isinstance(other, source.Record) and _summary(other) != _summary(type) for other in others)
+
+
+def _summary(type: SourceType) -> tuple[object, ...]:
+    return declared_rank(type), type_codes.code_of(type), type.attribute if isinstance(type, Array) else None
+
+
+def _element(found: Found, type: SourceType) -> SourceType | None:
+    element = element_of(type).bare
+    if is_void(element):
+        return None
+    if isinstance(element, Basic) and element.encoding == "signed" and element.size == 4:
+        # `class(*)` and `type(*)` claim to be `integer`. Only they have room for an addendum.
+        is_true = not element.is_doubtful and found.storage is not None and not found.storage.has_addendum
+        return element if is_true else None
+    return element
+
+
+def _attribute(unit: Unit, place: Place) -> str | None:
+    type, path = place.type.bare, place.path
+    attribute = type.attribute if isinstance(type, Array | source.Pointer) else None
+    if attribute is None and path.member and path.enclosing:  # a scalar component: only the tables tell
+        listed = (
+            each.type.bare
+            for each in unit.tables.components(path.enclosing[-1].record)
+            if each.bit_offset == path.member.bit_offset
+        )
+        attribute = next((each.attribute for each in listed if isinstance(each, source.Pointer)), None)
+    return attribute if attribute in ("allocatable", "pointer") else None
