@@ -223,6 +223,7 @@ def test_a_long_chain_of_named_types_has_a_size():
         (b"module m\n  implicit none\nend module\n", "Fortran source"),
         (b"\t.text\nmain:\n\tret\n", "assembly"),
         (b"Dear reader,\nhello.\n", "text that is not IR"),
+        (b"; a\r@g = global i8 0\r", "text whose lines end in CR alone, not in LF or CRLF"),
         (b"; only a comment\n", None),
         (b"  %x = add i32 %a, 1\n", None),
         (b"int f(void);\ndefine void @f() {\n", None),

@@ -39,6 +39,8 @@ def looks_like(data: bytes | bytearray) -> str | None:
         return "empty"
     if data.find(b"\0", 0, 1024) >= 0:
         return "binary data"
+    if data.find(b"\n", 0, end) < 0 and data.count(b"\r", 0, end) > 1:
+        return "text whose lines end in CR alone, not in LF or CRLF"
     if _IR.search(data, 0, end):
         return None
     for language, pattern in _OTHERS.items():
