@@ -41,6 +41,7 @@ async def test_errors_come_and_go_as_one_types(editor):
     assert sorted((each.code, each.range.start.line) for each in found) == [
         ("dominance", file.at("ret double %17").line),
         ("llvm-verifier", file.at("@visits").line),
+        ("unused-value", file.at("%8 = phi").line),
     ]
     file.replace_all(O2)
     await file.diagnostics(until=lambda found: not found)

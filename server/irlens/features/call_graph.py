@@ -9,6 +9,8 @@ from irlens.syntax.tokens import Token
 
 
 def callers(module: Module, function: Function) -> dict[Function, list[Span]]:
+    if not function.name:  # Its header is broken.
+        return {}
     aliases = [e.name for e in module.entities(EntityKind.ALIAS) if module.alias_target(e.name) == function.name]
     found: dict[Function, list[Span]] = {}
     for token in sorted((t for name in (function.name, *aliases) for t in module.occurrences(name)), key=_start):

@@ -141,5 +141,5 @@ def _with_source_name(analyzer: Analyzer, function: Function | None, offer: Offe
     fact = facts.of(instruction) if instruction else facts.of_parameter(offer.text)
     if not (fact and fact.expr):
         return offer
-    is_address = fact.role in ("variable", "address") and fact.language != "fortran"
+    is_address = instruction is not None and fact.role in ("variable", "address") and fact.language != "fortran"
     return replace(offer, source_name="&" * is_address + fact.expr)

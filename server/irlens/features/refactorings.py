@@ -28,10 +28,11 @@ def _renumber(analyzer: Analyzer, function: Function) -> list[Replacement]:
 
 def _name_from_source(analyzer: Analyzer, function: Function) -> list[Replacement]:
     taken = {name for name, _ in local_definitions(function)}
+    parameters = {parameter.name for parameter in function.parameters}
     counts: dict[str, int] = {}
     names = {}
     for old, fact in _numbered_facts(analyzer, function):
-        if stem := _stem(fact):
+        if stem := _stem(fact, is_parameter=old in parameters):
             new = stem
             while new in taken:
                 counts[stem] = counts.get(stem, 0) + 1
@@ -47,12 +48,13 @@ def _numbered_facts(analyzer: Analyzer, function: Function) -> Iterator[tuple[st
     yield from ((i.result, facts.of(i)) for i in function.body.instructions if i.result and is_numbered(i.result))
 
 
-def _stem(fact: Fact | None) -> str | None:
+def _stem(fact: Fact | None, is_parameter: bool) -> str | None:
     """`%g.cells` for the value of `g->cells`, and `%g.cells.addr` for its address."""
     words = _WORD.findall(_IR_NAME.sub("", fact.expr)) if fact and fact.expr else []
     if not fact or not words or words[0][0].isdigit():
         return None
-    return "%" + ".".join(words)[:_LONGEST_NAME].rstrip(".") + (".addr" if fact.role in ("variable", "address") else "")
+    is_address = fact.role in ("variable", "address") and not is_parameter
+    return "%" + ".".join(words)[:_LONGEST_NAME].rstrip(".") + ".addr" * is_address
 
 
 RENUMBER = Refactoring("Renumber the values", _renumber)
