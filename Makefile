@@ -7,12 +7,12 @@ FUZZ_ROUNDS ?= 500
 
 # Debian's names, for the tests that compile.
 COMPILER_PACKAGES = clang-22 flang-22 llvm-22 libflang-22-dev libclang-rt-22-dev cmake
-FIXTURE_PACKAGES = clang-14 flang-19
+FIXTURE_PACKAGES = clang-14 clang-16 clang-19 flang-19
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 apt_install = @dpkg -s $(1) >/dev/null 2>&1 || \
 	{ $(SUDO) apt-get update && $(SUDO) apt-get install -y --no-install-recommends $(1); }
 
-.PHONY: demo test test-compilers test-install compilers fixtures lint fuzz bench
+.PHONY: demo test test-compilers test-install compilers fixtures lint fuzz bench accuracy
 
 demo: $(INSTALLED)
 	$(BIN)/irlens annotate examples/grid.O0.ll --function grid_new
@@ -33,6 +33,9 @@ fuzz: $(INSTALLED) compilers
 
 bench: $(INSTALLED) compilers
 	$(BIN)/python benchmarks/speed $(or $(IR),$(error name the files to time: make bench IR="a.ll b.ll"))
+
+accuracy: $(INSTALLED) compilers
+	$(BIN)/python benchmarks/accuracy
 
 # One fixture also needs rustc on PATH.
 fixtures: $(INSTALLED) compilers
