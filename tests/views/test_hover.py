@@ -43,7 +43,9 @@ def test_an_allocation_has_its_declaration_its_layout_its_source_and_its_evidenc
 
 
 def test_the_source_line_is_a_link():
-    assert f"[grid.c:20]({(EXAMPLES / 'grid.c').as_uri()}#L20)" in hover_on(GRID, "@calloc(").markdown
+    found = hover_on(GRID, "@calloc(")
+    assert f"[grid.c:20]({(EXAMPLES / 'grid.c').as_uri()}#L20) `g->cells = " in found.markdown
+    assert "\ngrid.c:20 `g->cells = " in found.unlinked_markdown
 
 
 def test_a_descriptor_is_a_table_of_its_fields():

@@ -93,7 +93,9 @@ def _function_hints(
     for instruction in shown:
         if instruction.debug:
             variable = analyzer.info.variable(instruction.debug.variable)
-            if variable and variable.name and _is_users(variable):
+            if variable and (sharing := facts.sharing(instruction)):
+                yield instruction.line, "variables", f"{variable.name}: {sharing}"
+            elif variable and variable.name and _is_users(variable):
                 yield instruction.line, "variables", variable.name
         elif not instruction.error and (hint := fact_hint(facts.of(instruction), instruction, instruction.result)):
             yield instruction.line, *hint

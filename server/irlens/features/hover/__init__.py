@@ -1,7 +1,7 @@
 """Hover: finds what a position points at, and has the file for that kind of thing describe it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from irlens.debuginfo.demangle import demangle
 from irlens.engine.analyzer import Analyzer
@@ -10,7 +10,7 @@ from irlens.features.explain import explain
 from irlens.features.hover.entities import function_sections, node_sections, type_sections
 from irlens.features.hover.loops import loop_sections
 from irlens.features.hover.subjects import subject_sections
-from irlens.features.markup import Code, Section
+from irlens.features.markup import Code, Link, Section
 from irlens.features.pointing import Referent, line_referent, token_referent, token_under
 from irlens.features.remarks import Remark
 from irlens.features.sources import NO_SOURCES, Sources
@@ -33,6 +33,11 @@ class Hover:
     @property
     def markdown(self) -> str:
         return markup.markdown(self.sections)
+
+    @property
+    def unlinked_markdown(self) -> str:
+        """For an editor that cannot follow a link to a file, and would still leave room for its address."""
+        return markup.markdown(replace(s, uri=None) if isinstance(s, Link) else s for s in self.sections)
 
     @property
     def plain(self) -> str:

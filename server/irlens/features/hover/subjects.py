@@ -30,6 +30,8 @@ def subject_sections(
     if instruction and instruction.debug:
         if variable := analyzer.info.variable(instruction.debug.variable):
             yield from variable_sections(variable, analyzer.info.language, sources)
+        if function and (sharing := analyzer.facts(function).sharing(instruction)):
+            yield Text(f"{sharing} in this parallel region")
         return
 
     if fact and function and instruction:

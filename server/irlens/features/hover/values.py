@@ -105,8 +105,8 @@ def _details(fact: Fact) -> Iterator[str]:
         yield fact.descriptor_field
     if fact.user_expr and fact.expr:
         yield f"the header calls it {fact.expr}"
-    if fact.allocation:
-        is_declared = fact.expr and fact.type and (fact.allocation.storage != "heap" or fact.descriptors)
+    if fact.allocation and not own_descriptor(fact):
+        is_declared = fact.expr and fact.type and fact.allocation.storage != "heap"
         yield _allocation(replace(fact.allocation, element=None) if is_declared else fact.allocation, fact.language)
     elif fact.type and fact.language != "fortran" and _resolves_typedef(fact.type):
         yield f"{spell(fact.type)} is {canonical(fact.type)}"
