@@ -4,7 +4,7 @@ import re
 
 from irlens.debuginfo.demangle import source_name
 from irlens.engine.analyzer import Analyzer
-from irlens.engine.facts import Fact
+from irlens.engine.facts import Allocation, Fact
 from irlens.features.abbreviations import alternatives, short_function, short_type
 from irlens.features.phrases import (
     allocation_text,
@@ -22,6 +22,7 @@ from irlens.ir.values import Instruction
 from irlens.syntax.names import name_text
 
 _RESERVED = re.compile(r"__\w+")  # a variable of the standard library, such as `__n`
+_IR_NAME = re.compile(r"\*?%[-\w.$]+")
 _MARKS_LIFETIME = "@llvm.lifetime."
 
 
@@ -41,8 +42,7 @@ def _hint(fact: Fact, instruction: Instruction | None) -> tuple[str, str | None]
     if fact.summary:
         return "calls" if fact.role == "call" else "loops", fact.summary
     if fact.allocation and fact.role != "call":
-        kind = "allocations" if fact.allocation.storage == "heap" else "variables"
-        return kind, _variable(fact) if kind == "variables" else allocation_text(fact, fact.allocation)
+        return _allocation(fact, fact.allocation)
     if fact.descriptor_field:
         return "descriptors", _field(fact, fact.descriptor_field, instruction)
     if written := written_descriptor(fact, instruction):
@@ -71,9 +71,12 @@ def _field(fact: Fact, field: str, instruction: Instruction | None) -> str:
     return field
 
 
-def _variable(fact: Fact) -> str | None:
-    """Of a temporary, the line already says all that is known."""
-    return allocation_text(fact, fact.allocation) if fact.allocation and fact.expr else None
+def _allocation(fact: Fact, allocation: Allocation) -> tuple[str, str | None]:
+    """Of a temporary on the stack, the line already says all that is known."""
+    text, is_named = allocation_text(fact, allocation), fact.user_expr or fact.expr
+    if allocation.storage != "heap":
+        return "variables", text if is_named else None
+    return "allocations", text if is_named or not text else f"allocates {text}"
 
 
 def _object(fact: Fact, instruction: Instruction | None) -> str | None:
@@ -81,7 +84,7 @@ def _object(fact: Fact, instruction: Instruction | None) -> str | None:
     name = fact.user_expr or fact.expr
     if name and fact.role == "value" and _RESERVED.fullmatch(name):
         return None
-    if name and not (instruction and name == f"*{instruction.result}"):
+    if name and not _IR_NAME.fullmatch(name):
         # `load double` needs no `: double`, but `ptr` says nothing.
         says_type = instruction and fact.role != "address" and not isinstance(instruction.type, PointerType)
         return ampersand + (name if says_type else typed(name, fact.type))

@@ -162,15 +162,15 @@ def callee_symbol(instruction: Instruction) -> str:
 
 
 def call_text(fact: Fact, instruction: Instruction) -> tuple[str, list[str]]:
-    """The callee and its arguments, less an intrinsic's types and the source position that flang's runtime takes."""
+    """The callee and its arguments, less what only the compiler cares for, such as a runtime call's source position."""
     symbol = callee_symbol(instruction)
     name, texts = fact.callee or symbol.removeprefix("@") or "?", argument_texts(fact, instruction)
     if symbol.startswith("@llvm."):
-        name = _OVERLOAD.sub("", symbol.removeprefix("@llvm."))
-        return name, texts[:3] if name.startswith("mem") else texts
+        has_flag = instruction.types[-1:] == (I1,) and isinstance(instruction.operands[-1], int)  # such as `volatile`
+        return _OVERLOAD.sub("", symbol.removeprefix("@llvm.")), texts[:-1] if has_flag else texts
     if symbol.startswith("@_FortranA"):
         at = next((at for at, text in enumerate(texts) if _SOURCE_FILE.search(text)), None)
-        return name.removeprefix("_FortranA"), texts if at is None else texts[:at] + texts[at + 2 :]
+        return re.sub("^_FortranA(io)?", "", name), texts if at is None else texts[:at] + texts[at + 2 :]
     return name, texts
 
 

@@ -72,7 +72,7 @@ def hover(
 
 def _describe(analyzer: Analyzer, referent: Referent, sources: Sources, remarks: Sequence[Remark]) -> Iterator[Section]:
     if isinstance(referent, Subject):
-        return subject_sections(analyzer, referent, sources, remarks)
+        return iter(dict.fromkeys(subject_sections(analyzer, referent, sources, remarks)))  # a loop shares its line
     if isinstance(referent, Function):
         return function_sections(analyzer, referent, sources)
     if isinstance(referent, Node):

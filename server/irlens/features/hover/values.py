@@ -51,7 +51,9 @@ def answer(fact: Fact, instruction: Instruction | None) -> Iterator[Section]:
     if details := list(_details(fact)):
         yield _wrapped(details)
     if instruction and fact.arguments and fact.role == "call":
-        yield _arguments(fact.arguments, argument_texts(fact, instruction))
+        is_in_headline = bool(fact.callee) and not headline[0].endswith("(…)")
+        if not is_in_headline or any(a.parameter or a.type or a.points_into or a.copy_in for a in fact.arguments):
+            yield _arguments(fact.arguments, argument_texts(fact, instruction))
     for sentence in (*fact.notes, fact.unknown):
         if sentence:
             yield Text(sentence)
