@@ -55,7 +55,8 @@ class Editor:
     async def start(self, **parameters):
         await self.client.start_io(*SERVE)
         self.process = psutil.Process(self.client._server.pid)
-        parameters = {"capabilities": capabilities_of(self.profile), "root_uri": self.root.as_uri(), **parameters}
+        parameters.setdefault("capabilities", capabilities_of(self.profile))
+        parameters |= {"root_uri": self.root.as_uri(), "client_info": types.ClientInfo(self.profile.capitalize())}
         self.capabilities = (await self.client.initialize_session(types.InitializeParams(**parameters))).capabilities
         self.encoding = self.capabilities.position_encoding
         return self

@@ -14,6 +14,7 @@ async def test_hover_names_the_allocation_and_quotes_its_source(editor):
     text = await file.hover(CALLOC)
     assert "cell_t" in text
     assert "g->cells = calloc(nx * ny, sizeof *g->cells);" in text
+    assert ("](file:" in text) == (editor.profile != "neovim")
 
 
 async def test_hover_decodes_a_descriptor(editor):

@@ -79,6 +79,7 @@ class Server(LanguageServer):
         self.documents = Session(self._hear)
         self.reports = Reports(self)
         self.views: dict[str, View] = {}
+        self.client_name: str | None = None
         self.setting_faults: list[str] = []
         self._progress = ProgressBars(self)
         for handler in _HANDLERS:

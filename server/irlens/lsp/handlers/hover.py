@@ -19,7 +19,9 @@ def on_hover(server: Server, params: types.HoverParams) -> types.Hover | None:
         return None
     formats = server.capability("text_document.hover.content_format") or ()
     if types.MarkupKind.Markdown in formats:
-        content = types.MarkupContent(types.MarkupKind.Markdown, found.markdown)
+        # Neovim counts a link's hidden address in the width of its float, and cannot follow it.
+        markdown = found.unlinked_markdown if server.client_name == "Neovim" else found.markdown
+        content = types.MarkupContent(types.MarkupKind.Markdown, markdown)
     else:
         content = types.MarkupContent(types.MarkupKind.PlainText, found.plain)
     return types.Hover(content, mapper.range(Span(line, found.start, found.end)))

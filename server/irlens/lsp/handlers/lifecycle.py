@@ -16,6 +16,7 @@ from irlens.workspace.background.messages import DiskChanged
 
 @handles(types.INITIALIZE)
 def initialize(server: Server, params: types.InitializeParams) -> None:
+    server.client_name = params.client_info.name if params.client_info else None
     options = params.initialization_options
     _apply(server, options.get(SECTION, options) if isinstance(options, dict) else options)
     if server.reports.are_pulled:

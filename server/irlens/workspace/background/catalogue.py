@@ -31,13 +31,15 @@ class Catalogue:
     def symbols(self, query: str, exact: bool) -> list[WorkspaceSymbol]:
         """Functions that are defined in files of text: an editor cannot open a line of bitcode."""
 
-        def matches(name: str) -> bool:
-            return name == query if exact else query.lower() in f"{name} {display_name(name)}".lower()
+        def matches(name: str, is_exported: bool) -> bool:
+            if exact:  # for a declaration, which another file's static function does not define
+                return is_exported and name == query
+            return query.lower() in f"{name} {display_name(name)}".lower()
 
         found = (
             WorkspaceSymbol(Path(file), name, line)
-            for file, name, line, *_ in self._index.symbols()
-            if file.endswith(".ll") and matches(name)
+            for file, name, line, is_exported in self._index.symbols()
+            if file.endswith(".ll") and matches(name, is_exported)
         )
         return list(islice(found, MOST_SYMBOLS))
 

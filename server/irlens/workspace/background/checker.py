@@ -69,8 +69,8 @@ class _Checker:
                 gc.collect()  # A module is full of cycles.
             case messages.FindSymbols(id, query, exact):
                 self._send(messages.Symbols(id, self._catalogue.symbols(query, exact)))
-            case messages.DiskChanged():
-                self._disk.changed()
+            case messages.DiskChanged(file):
+                self._disk.changed(file)
             case Scanned():
                 self._disk.scanned(message)
             case Ended():
@@ -92,7 +92,7 @@ class _Checker:
         checkup = self._checkups.pop(uri)
         checkup.drop_work()
         self._catalogue.update_open(checkup.document.file, None)
-        self._disk.changed()  # A scan passes over what is open.
+        self._disk.closed(checkup.document.file)
 
     def _open_files(self) -> list[str]:
         return [checkup.document.file for checkup in self._checkups.values()]

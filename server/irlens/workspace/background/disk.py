@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from watchdog import events
@@ -13,7 +13,7 @@ from watchdog.observers.api import BaseObserver
 from irlens.workspace.background.catalogue import Catalogue
 from irlens.workspace.background.messages import DiskChanged, Log, Progress
 from irlens.workspace.background.process import Child, Ended, Send
-from irlens.workspace.background.scan import Scan, Scanned, Stamp, scan
+from irlens.workspace.background.scan import Scan, Scanned, Stamp, scan, stamp_of
 from irlens.workspace.inputs import SUFFIXES
 
 _SETTLING = 0.3  # seconds that a compiler gets to finish writing
@@ -31,7 +31,7 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
 class Disk:
     """`wake` puts a message in the checker's inbox, from any thread."""
 
-    def __init__(self, catalogue: Catalogue, open_files: Callable[[], Iterable[str]], send: Send, wake: Send) -> None:
+    def __init__(self, catalogue: Catalogue, open_files: Callable[[], Collection[str]], send: Send, wake: Send) -> None:
         self._catalogue, self._open_files, self._send, self._wake = catalogue, open_files, send, wake
         self._roots: tuple[Path, ...] = ()
         self._observer: BaseObserver | None = None
@@ -46,9 +46,14 @@ class Disk:
         previous, self._roots, self._observer = self._observer, roots, Observer()
         threading.Thread(target=self._observe, args=(previous, self._observer, roots), daemon=True).start()
 
-    def changed(self) -> None:
-        if self._roots or self._stamps:
+    def changed(self, file: str | None) -> None:
+        if (self._roots or self._stamps) and file not in self._open_files():
             self._scan_at = min(self._scan_at, time.monotonic() + _SETTLING)
+
+    def closed(self, file: str) -> None:
+        """A file is not read while it is open."""
+        if any(map(Path(file).is_relative_to, self._roots)) and stamp_of(file) != self._stamps.get(file):
+            self.changed(file)
 
     def next_step(self) -> tuple[float, Callable[[], None] | None]:
         return math.inf if self._scanner else self._scan_at, self._start_scan
@@ -89,4 +94,4 @@ class _Handler(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         paths = [Path(str(path)) for path in (event.src_path, event.dest_path) if path]
         if any(path.suffix in SUFFIXES or (event.is_directory and ".git" not in path.parts) for path in paths):
-            self._wake(DiskChanged())
+            self._wake(DiskChanged(str(paths[0]) if len(paths) == 1 else None))

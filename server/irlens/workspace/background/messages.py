@@ -53,7 +53,7 @@ class Verify:
 
 @dataclass(frozen=True, slots=True)
 class DiskChanged:
-    pass
+    file: str | None = None  # if it is known to be this one alone
 
 
 @dataclass(frozen=True, slots=True)

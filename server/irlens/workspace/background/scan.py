@@ -1,6 +1,5 @@
 """One pass over the workspace's folders, in a process of its own. It summarises the files that have changed."""
 
-import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -65,9 +64,12 @@ def _within_limits(inputs: list[Input], send: Send) -> list[Input]:
 
 def _stamps(inputs: list[Input]) -> dict[Input, Stamp]:
     """Taken before the files are read, so that one that is still being written is read again."""
-    stamps = {}
-    for each in inputs:
-        with contextlib.suppress(OSError):  # It has gone since it was listed.
-            status = Path(each.path or each.name).stat()
-            stamps[each] = status.st_size, status.st_mtime_ns
-    return stamps
+    return {each: stamp for each in inputs if (stamp := stamp_of(each.path or each.name))}
+
+
+def stamp_of(path: Path | str) -> Stamp | None:
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
