@@ -73,7 +73,7 @@ class ScopeReader:
             nodes.qualified_name(self._metadata, member or node) if is_global else name,
             self._type_of(node.fields.get("type"), language),
             scope,
-            integer(node, "arg") or None,
+            max(integer(node, "arg") or 0, 0) or None,
             nodes.has_flag(node, "DIFlagArtificial"),
             is_global,
             nodes.declaration_of(self._metadata, node),

@@ -78,7 +78,7 @@ class TypeReader:
         """A type inside another. `null` is `void`, and what cannot be read is `?`."""
         if reference is None:
             return self.void
-        node = self._metadata.node(reference)
+        node = None if isinstance(reference, int) else self._metadata.node(reference)
         return (node and self.read(node)) or self._unknown
 
     def _has_an_end(self, node: Node) -> bool:
