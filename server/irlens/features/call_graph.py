@@ -1,7 +1,8 @@
 """Who calls a function, and whom it calls, within one module. A call through an alias counts for its target."""
 
 from irlens.checks.finding import Span
-from irlens.checks.ir.subject import Subject, span_between
+from irlens.checks.ir.subject import Subject
+from irlens.checks.spans import span_between
 from irlens.features.symbols import function_named
 from irlens.ir.module import Function, Module
 from irlens.syntax.entities import EntityKind

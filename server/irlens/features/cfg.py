@@ -62,13 +62,13 @@ def loop_depth(function: Function, block: Block) -> int:
 
 
 def _edges(function: Function, block: Block) -> Iterator[Edge]:
+    flow = function.body.flow
     conditions: dict[str, list[str]] = {}
     if block.instructions:
         for label, condition in _conditions(block.instructions[-1]):
             conditions.setdefault(label, []).append(condition)
     for successor in dict.fromkeys(block.successors):
-        loop = function.body.flow.loops.get(successor)
-        back = loop is not None and block in loop.latches
+        back = flow.is_reachable(block) and flow.dominates(successor, block)
         yield Edge(block.label, successor.label, ", ".join(conditions.get(successor.label, ())) or None, back)
 
 

@@ -6,8 +6,8 @@ from itertools import islice, pairwise
 from typing import Literal, TypeAlias
 
 from irlens.checks.finding import Span
+from irlens.checks.spans import name_span
 from irlens.debuginfo.demangle import demangle
-from irlens.features.symbols import name_span
 from irlens.ir.module import Module
 from irlens.syntax.entities import Entity, EntityKind
 from irlens.syntax.lines import LinePattern

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from irlens.checks.ir.subject import span_of
+from irlens.checks.spans import span_of
 from irlens.features.relabelling import Replacement, relabel, substitute
 from irlens.features.symbols import Symbol, is_implied, symbol_at, uses
 from irlens.ir.local_names import is_numbered, local_definitions

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from irlens.checks.finding import Span
-from irlens.checks.ir.subject import span_of
+from irlens.checks.spans import name_span, span_of
 from irlens.ir.local_names import local_definitions
 from irlens.ir.module import Function, GlobalVariable, Module
 from irlens.syntax.entities import Entity
@@ -56,14 +56,6 @@ def definitions(module: Module, symbol: Symbol) -> list[Span]:
     if module.is_log:  # Of the copies in other dumps, the latest before this one.
         entities = [e for e in entities if module.line_of(e) <= symbol.span.line][-1:] or entities[:1]
     return [name_span(module, entity) for entity in entities]
-
-
-def name_span(module: Module, entity: Entity) -> Span:
-    """Where an entity's own name is written."""
-    buffer, start = module.buffer, entity.start
-    line, name = buffer.line_of(start), entity.name.encode(errors="replace")
-    column = buffer.data.find(name, start, buffer.end_of_line_at(start)) - buffer.offset_of(line)
-    return Span(line, column, column + len(name)) if column >= 0 else Span(line)
 
 
 def uses(module: Module, symbol: Symbol) -> Iterator[Mention]:

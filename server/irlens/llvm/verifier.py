@@ -9,7 +9,8 @@ from typing import Literal
 from irlens.checks.finding import Finding, Span
 from irlens.checks.ir import dominance, excerpt, not_ir, phi_entries, undefined_name, version
 from irlens.checks.ir.llvm_verifier import DEBUG_INFO, REJECTED, UNAVAILABLE
-from irlens.checks.ir.subject import report, span_between
+from irlens.checks.ir.subject import report
+from irlens.checks.spans import span_between
 from irlens.ir.module import Module
 from irlens.llvm import child
 from irlens.llvm.complaints import Complaint, complaints_in

@@ -5,7 +5,8 @@ from itertools import islice
 
 from irlens.checks.finding import Finding, Related, Rule, Span
 from irlens.checks.ir.excerpt import nodes_in_order
-from irlens.checks.ir.subject import Subject, report, span_between
+from irlens.checks.ir.subject import Subject, report
+from irlens.checks.spans import name_span, span_between
 from irlens.ir.module import Module
 from irlens.syntax.entities import NODE_START, Entity, EntityKind
 
@@ -41,7 +42,7 @@ def check_top_level(module: Module) -> Iterator[Finding]:
     first: dict[str, Entity] = {}
     for entity in module.entities():
         if entity.name and entity.kind not in _MAY_REPEAT and first.setdefault(entity.name, entity) is not entity:
-            yield _finding(entity.name, _name_span(module, entity), _name_span(module, first[entity.name]))
+            yield _finding(entity.name, name_span(module, entity), name_span(module, first[entity.name]))
     yield from _repeated_nodes(module)
 
 
@@ -55,11 +56,6 @@ def _repeated_nodes(module: Module) -> list[Finding]:
             )
         later.add(number)
     return found
-
-
-def _name_span(module: Module, entity: Entity) -> Span:
-    token = next(module.occurrences(entity.name, entity.start, module.buffer.end_of_line_at(entity.start)), None)
-    return span_between(module, token.start, token.end) if token else Span(module.line_of(entity))
 
 
 def _finding(name: str, span: Span, first: Span) -> Finding:

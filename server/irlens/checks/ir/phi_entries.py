@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from irlens.checks.finding import Finding, Fix, Related, Rule, Span
-from irlens.checks.ir.subject import Subject, report, span_between
+from irlens.checks.ir.subject import Subject, report
+from irlens.checks.spans import span_between
 from irlens.ir.blocks import Block
 from irlens.ir.types import I1, FloatType, IntType, PointerType, TargetType, Type
 from irlens.ir.values import Instruction

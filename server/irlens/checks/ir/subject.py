@@ -5,6 +5,7 @@ from functools import cached_property
 
 from irlens.checks.finding import Finding, Fix, Related, Rule, Span
 from irlens.checks.ir.excerpt import is_snippet_of, missing_nodes
+from irlens.checks.spans import span_of
 from irlens.ir.blocks import Block
 from irlens.ir.local_names import local_definitions
 from irlens.ir.module import Function, Module
@@ -15,17 +16,6 @@ from irlens.syntax.mentions import Mention, mentions
 
 def report(rule: Rule, message: str, span: Span, *related: Related, fixes: tuple[Fix, ...] = ()) -> Finding:
     return Finding(rule.code, rule.severity, message, span, related=related, fixes=fixes)
-
-
-def span_between(module: Module, start: int, end: int) -> Span:
-    """Of two offsets on one line."""
-    line = module.buffer.line_of(start)
-    base = module.buffer.offset_of(line)
-    return Span(line, start - base, end - base)
-
-
-def span_of(module: Module, mention: Mention) -> Span:
-    return span_between(module, mention.token.start, mention.end)
 
 
 def local_uses(instruction: Instruction) -> Iterator[str]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from irlens.checks.finding import Finding, Rule
-from irlens.checks.ir.subject import Subject, report, span_between
+from irlens.checks.ir.subject import Subject, report
+from irlens.checks.spans import span_between
 
 RULE = Rule(
     "undefined-attributes",

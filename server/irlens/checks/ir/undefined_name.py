@@ -7,7 +7,8 @@ from itertools import islice
 
 from irlens.checks.finding import Finding, Fix, Rule, Span
 from irlens.checks.ir.scope import values_before, values_on_edge
-from irlens.checks.ir.subject import Subject, report, span_between, span_of
+from irlens.checks.ir.subject import Subject, report
+from irlens.checks.spans import span_between, span_of
 from irlens.ir.module import Module
 from irlens.ir.values import Instruction
 from irlens.syntax.entities import Entity, EntityKind

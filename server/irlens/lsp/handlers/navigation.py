@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from irlens.checks.finding import Span
-from irlens.checks.ir.subject import span_of
+from irlens.checks.spans import name_span, span_of
 from irlens.debuginfo.locations import Location
 from irlens.features import source_links, symbols
 from irlens.ir.module import Module
@@ -104,7 +104,7 @@ def _is_defined_elsewhere(module: Module, symbol: symbols.Symbol) -> bool:
 async def _elsewhere(server: Server, document: Document, name: str) -> list[types.Location]:
     """In the other open files, and else among the functions of the workspace's files on disk."""
     found = [
-        _in_ir(server, other, symbols.name_span(other.module, entity))
+        _in_ir(server, other, name_span(other.module, entity))
         for other in server.documents
         if other is not document and (entity := symbols.exported(other.module, name))
     ]

@@ -6,6 +6,7 @@ from typing import Any
 
 from lsprotocol import types
 
+from irlens.checks.spans import name_span
 from irlens.features import call_graph, cfg, outline, symbols
 from irlens.features.markup import visible
 from irlens.ir.module import Function
@@ -121,7 +122,7 @@ def _call_item(server: Server, document: Document, function: Function) -> types.
         kind=types.SymbolKind.Function,
         uri=document.uri,
         range=mapper.lines(module.line_of(function), module.last_line_of(function)),
-        selection_range=mapper.range(symbols.name_span(module, function.entity)),
+        selection_range=mapper.range(name_span(module, function.entity)),
         data=function.name,
     )
 
