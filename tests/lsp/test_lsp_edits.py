@@ -13,8 +13,10 @@ def has(code):
     return lambda found: any(each.code == code for each in found)
 
 
-async def actions(file, needle):
-    params = types.CodeActionParams(file.identifier, file.range_of(needle), types.CodeActionContext([]))
+async def actions(file, needle, trigger=None):
+    params = types.CodeActionParams(
+        file.identifier, file.range_of(needle), types.CodeActionContext([], trigger_kind=trigger)
+    )
     return {each.title: each for each in await file.client.text_document_code_action_async(params)}
 
 
@@ -87,6 +89,12 @@ async def test_source_names(editor):
     file = await editor.open("a.ll", O0)
     await perform(file, "%16 = load", "Give numbered values their source names")
     assert "%g.cells = load ptr, ptr %g.cells.addr" in file.text
+
+
+async def test_rewrites_come_unasked_only_on_the_header(vscode):
+    file, unasked = await vscode.open("a.ll", O0), types.CodeActionTriggerKind.Automatic
+    assert not await actions(file, "%16 = load", unasked)
+    assert list(await actions(file, "@total", unasked)) == ["Give numbered values their source names"]
 
 
 async def test_an_action_for_text_that_has_changed_is_refused(vscode):

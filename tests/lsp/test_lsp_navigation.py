@@ -172,7 +172,14 @@ async def test_semantic_tokens(editor):
             text = file.slice(types.Range(types.Position(line, column), types.Position(line, column + length)))
             kinds[text] = provider.legend.token_types[kind] + "*" * modifiers
     expected = {"%16": "variable*", "@weigh": "function", '%"é😀"': "variable", "%1": "parameter", "double": "type"}
-    assert expected.items() <= kinds.items()
+    assert (expected | {"call": "keyword", "noundef": "modifier"}).items() <= kinds.items()
+    assert not {"!dbg", "!74"} & kinds.keys()
+
+
+async def test_debug_records_are_left_for_the_editor_to_dim(vscode):
+    file = await vscode.open("a.ll", O2)
+    params = types.SemanticTokensRangeParams(file.identifier, file.range_of("#dbg_value"))
+    assert not (await vscode.client.text_document_semantic_tokens_range_async(params)).data
 
 
 async def test_call_hierarchy(editor):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
+from irlens.checks.ir import numbering
 from irlens.features import refactorings, rename
 from irlens.features.markup import visible
 from irlens.features.relabelling import Replacement
@@ -46,14 +47,21 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[types.C
 
     actions = quick_fixes(server, document, params.range) if is_wanted(types.CodeActionKind.QuickFix) else []
     if is_wanted(types.CodeActionKind.RefactorRewrite):
-        actions += _rewrites(server, document, params.range.start.line)
+        actions += _rewrites(server, document, params.range.start.line, params.context)
     return actions
 
 
-def _rewrites(server: Server, document: Document, line: int) -> Iterator[types.CodeAction]:
+def _rewrites(
+    server: Server, document: Document, line: int, context: types.CodeActionContext
+) -> Iterator[types.CodeAction]:
     """Editors ask whenever the cursor moves, so the edit waits until it is chosen, if the client allows that."""
     function = document.module.function_at(line)
     if not (function and function.is_definition):
+        return
+    # Offered unasked on every line, they would keep the editor's light bulb lit.
+    is_unasked = context.trigger_kind == types.CodeActionTriggerKind.Automatic
+    is_misnumbered = any(diagnostic.code == numbering.RULE.code for diagnostic in context.diagnostics)
+    if is_unasked and not is_misnumbered and line != document.module.line_of(function):
         return
     is_lazy = server.supports("text_document.code_action.resolve_support")
     for refactoring in refactorings.refactorings(document.analyzer, function):
