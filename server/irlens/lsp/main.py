@@ -9,7 +9,7 @@ from typing import NoReturn
 from irlens.lsp import handlers
 from irlens.lsp.server import Server
 from irlens.workspace.background.process import exit_with_children
-from irlens.workspace.collector import tune_collector
+from irlens.workspace.collector import collect_if_due, tune_collector
 
 
 def serve() -> NoReturn:
@@ -22,9 +22,9 @@ def serve() -> NoReturn:
 
 async def _serve() -> NoReturn:
     server, status = Server(), 1
-    tune_collector()
+    tune_collector(defer=True)
     try:
-        status = await server.protocol.run()
+        status = await server.protocol.run(when_idle=collect_if_due)
     finally:
         server.scratch.cleanup()
         exit_with_children(status)

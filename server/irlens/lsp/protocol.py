@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 import threading
+from collections.abc import Callable
 from typing import Any, BinaryIO
 
 import attrs
@@ -19,6 +20,7 @@ from irlens.lsp.framing import Unreadable, messages
 # pygls would keep each text, and split it into lines again at every keystroke.
 _OWN_SYNC = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)
 _FIRST_MESSAGES = (*_OWN_SYNC, types.TEXT_DOCUMENT_HOVER, types.TEXT_DOCUMENT_INLAY_HINT)
+_PAUSE = 2  # seconds
 
 
 class Protocol(LanguageServerProtocol):
@@ -40,15 +42,19 @@ class Protocol(LanguageServerProtocol):
     def get_message_type(self, method: str) -> type[Any] | None:
         return self._custom_requests.get(method) or super().get_message_type(method)
 
-    async def run(self) -> int:
-        """Serves standard input and output, and returns the exit status."""
+    async def run(self, when_idle: Callable[[], None]) -> int:
+        """Serves standard input and output, and returns the exit status. `when_idle` runs once in each pause."""
+        loop = asyncio.get_running_loop()
+        idle = loop.call_later(_PAUSE, when_idle)
         self.set_writer(StdoutWriter(sys.stdout.buffer))
         # A stream of its own: Python cannot shut down while a thread is reading `sys.stdin`.
         stream = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
-        threading.Thread(target=self._read, args=(stream, asyncio.get_running_loop()), daemon=True).start()
+        threading.Thread(target=self._read, args=(stream, loop), daemon=True).start()
         while (message := await self._inbox.get()) is not None:
             self._receive(message)
             del message  # It may hold a whole file.
+            idle.cancel()
+            idle = loop.call_later(_PAUSE, when_idle)
             await asyncio.sleep(0)  # An `async` handler starts now, on the text that the client meant.
         return 0 if self._shutdown else 1
 

@@ -1,9 +1,21 @@
-"""Sets the garbage collector for a long-lived process whose caches hold a million small objects."""
+"""Sets the garbage collector for a long-lived process whose caches hold a million small objects.
+
+What a cache drops is full of cycles, and only a full collection frees it. That takes tenths of a second.
+"""
 
 import gc
 
+_YOUNG = 20_000  # new objects between two collections of the youngest
+_DUE = 2  # collections of the middle generation, after which a full one is worth its time
+_OVERDUE = 30
 
-def tune_collector() -> None:
-    """Call it when the imports are done: what exists by then is never walked again."""
+
+def tune_collector(*, defer: bool = False) -> None:
+    """Call it when the imports are done. With `defer`, a full collection waits long for `collect_if_due`."""
     gc.freeze()
-    gc.set_threshold(20_000, 5, 20)
+    gc.set_threshold(_YOUNG, 2, _OVERDUE if defer else _DUE)
+
+
+def collect_if_due() -> None:
+    if gc.get_count()[2] >= _DUE:
+        gc.collect()
