@@ -19,6 +19,7 @@ from irlens.engine.polynomial import Poly
 from irlens.engine.resolver import Resolver
 from irlens.engine.subscripts import rows_of
 from irlens.engine.symbols import Kind, Pointer
+from irlens.engine.text import is_users_own
 from irlens.engine.trace import Point
 from irlens.ir.types import Type
 from irlens.ir.values import Instruction
@@ -75,6 +76,9 @@ def _is_anonymous(place: Place) -> bool:
 def describe(fact: Fact, namer: Namer, place: Place, access: Access | None) -> None:
     if not namer.is_named(place):
         return
+    if fact.role == "address" and _is_only_itself(namer, place):
+        fact.type, fact.basis = place.root.type, "inferred"
+        return
     fact.basis = "inferred" if place.is_inferred or not namer.resolver.unit.info.present else "declared"
     if place.is_descriptor:
         _describe_field(fact, namer, place, access)
@@ -91,6 +95,22 @@ def describe(fact: Fact, namer: Namer, place: Place, access: Access | None) -> N
     if place.root.cost >= 5 and place.root.via is Via.POINTER and place.path.enclosing:
         fact.evidence = f"used as {spell(place.root.type)}"
     _describe_origin(fact, namer, place)
+
+
+def _is_only_itself(namer: Namer, place: Place) -> bool:
+    """All that is known of the address is what it points to, so its expression would be `*%7` at `%7`."""
+    root = place.root
+    if root.via is not Via.POINTER or root.name or root.holder or root.origin != place.address:
+        return False
+    return namer.pointer(root.origin).text == (namer.point.instruction.result if namer.point else None)
+
+
+def user_expression(namer: Namer, place: Place, access: Access | None) -> str | None:
+    """The same place in the names of the user's own code, if they reach it."""
+    last = place.path.steps[-1] if place.path.steps else None
+    is_library = isinstance(last, Member) and last.name.startswith(("_M_", "__"))
+    text = namer.expression(place) if is_library or place.ties else _object(namer, place, access).expr
+    return text if is_users_own(text) else None
 
 
 def _object(namer: Namer, place: Place, access: Access | None) -> SourceObject:
@@ -217,16 +237,6 @@ def _only_declared(name: str, offset: int, language: source.Language) -> str:
     return f"offset {offset} in {name}, which is only declared here{cure}"
 
 
-def user_expression(namer: Namer, place: Place, access: Access | None) -> str | None:
-    """The same place from a variable of the user's own code, if one reaches it."""
-    evidence = evidence_of(namer.resolver.unit, place.address, access, None if access else place.type.bare)
-    found = namer.resolver.best(namer.near(place.address.base), place.address, evidence, namer.point)
-    if found is None or found.ties or found.misfit >= fit.WRONG or not fit.same_type(found.type, place.type):
-        return None
-    text = _object(namer, found, access).expr
-    return None if "%" in text else text
-
-
 def describe_element(fact: Fact, namer: Namer, point: Point, offset: int, type: Type) -> None:
     """An `extractvalue` names the member of the place that the aggregate was loaded from, or of its type."""
     resolver, instruction = namer.resolver, point.instruction
@@ -234,7 +244,7 @@ def describe_element(fact: Fact, namer: Namer, point: Point, offset: int, type: 
     if isinstance(whole, Slice) and whole.origin:
         place = resolver.of_access(Pointer(whole.origin.base, whole.origin.offset + offset), access, point)
     elif isinstance(name := instruction.operands[0], str) and (declared := _type_of_aggregate(resolver, instruction)):
-        origin = Pointer(resolver.trace.reader.scratch(point).symbol(Kind.OPAQUE))
+        origin = Pointer(resolver.trace.reader.question_symbol(Kind.OPAQUE))
         root = Root(Via.OBJECT, origin, declared, name)
         place = resolver.best([root], origin + offset, Evidence(access=access), point)
     else:

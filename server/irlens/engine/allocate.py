@@ -11,9 +11,11 @@ from irlens.engine.descriptor_cells import EXTENT, as_number
 from irlens.engine.descriptors import Found
 from irlens.engine.facts import Allocation, Fact, Quantity
 from irlens.engine.naming import Namer
-from irlens.engine.places import Via
+from irlens.engine.places import Root, Via
 from irlens.engine.polynomial import Number, Poly, divide_exactly
 from irlens.engine.resolver import Resolver
+from irlens.engine.storage import bounds_of
+from irlens.engine.subscripts import Axis
 from irlens.engine.symbols import Pointer
 from irlens.engine.trace import Point
 
@@ -38,37 +40,31 @@ def describe_inline(fact: Fact, namer: Namer, site: Site) -> None:
     assert namer.point is not None
     size = None if site.bytes is None else without_minimum(site.bytes)
     fact.role, fact.allocation = "allocation", Allocation("heap", site.allocator, bytes=namer.quantity(size))
-    if received := receiving_descriptor(namer.resolver, namer.point):
-        describe_allocated(fact, namer, received[0], size)
-        return
+    received = receiving_descriptor(namer.resolver, namer.point)
     result = namer.resolver.trace.operands.result(namer.point.instruction)[0]
-    roots = namer.resolver.roots.by_alias_tag(result.base) if isinstance(result, Pointer) else []
-    roots = roots or (namer.resolver.destinations.roots(result.base) if isinstance(result, Pointer) else [])
-    if roots and roots[0].name:
-        _describe_undescribed(fact, namer, roots[0], size)
+    roots = namer.resolver.last_resorts(result.base, is_typed=False) if isinstance(result, Pointer) else []
+    root = next((root for root in roots if root.has_source_name and root.stored_at is None), None)
+    if received:
+        describe_allocated(fact, namer, received[0], size)
+        fact.expr = fact.expr or (root.name if root else None)
+    elif root:
+        _describe_undescribed(fact, namer, root, size)
     else:
         fact.unknown = "what it is for: no descriptor or variable takes it, so it may be a compiler's temporary"
 
 
-def _describe_undescribed(fact: Fact, namer: Namer, root, size: Number | None) -> None:  # type: ignore[no-untyped-def]
+def _describe_undescribed(fact: Fact, namer: Namer, root: Root, size: Number | None) -> None:
     """The optimiser has dropped the descriptor, and the byte count is all that is left of the shape."""
     assert fact.allocation is not None
-    fact.expr, fact.basis = root.name, "inferred"
+    fact.expr, fact.basis = namer.expression(root.holder) if root.holder else root.name, "inferred"
+    fact.evidence = "the alias tags of its accesses" if root.shape else None
     array = root.type.bare
-    element = array.target if isinstance(array, Array) else root.type
-    fact.allocation.element = element
+    element = fact.allocation.element = array.target if isinstance(array, Array) else root.type
     if size is not None and element.bare.size:
         fact.allocation.count = namer.quantity(divide_exactly(size, element.bare.size))
-    if root.shape:
-        fact.allocation.shape = [
-            (
-                namer.quantity(axis.lower) or "?",
-                "?" if axis.extent is None or axis.lower is None else namer.quantity(axis.lower + axis.extent - 1) or 0,
-            )
-            for axis in root.shape.axes
-        ]
-    elif isinstance(array, Array):
-        fact.allocation.shape = [("?", "?")] * len(array.subranges)
+    if isinstance(array, Array):
+        axes = root.shape.axes if root.shape else (Axis(None, None),) * len(array.subranges)
+        fact.allocation.shape = [bounds_of(namer, axis) for axis in axes]
 
 
 def describe_allocated(fact: Fact, namer: Namer, found: Found, size: Number | None) -> None:

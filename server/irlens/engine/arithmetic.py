@@ -226,8 +226,9 @@ def without_minimum(value: Number) -> Number:
     guard = sole_symbol(value)
     if guard and guard.operator == "max" and guard.operands[1] == 1 and isinstance(guard.operands[0], int | Poly):
         return guard.operands[0]
-    if guard and guard.operator == "?" and guard.operands[2] == 1 and isinstance(guard.operands[1], int | Poly):
-        return guard.operands[1]
+    if guard and guard.operator == "?" and 1 in guard.operands[1:]:
+        size = guard.operands[2 if guard.operands[1] == 1 else 1]
+        return size if isinstance(size, int | Poly) else value
     return value
 
 

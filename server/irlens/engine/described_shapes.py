@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from irlens.debuginfo.types import Array, Character, DescriptorBound, SourceType
 from irlens.engine.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
 from irlens.engine.evidence import Evidence
+from irlens.engine.ir_types import type_of
 from irlens.engine.paths import Walker
 from irlens.engine.places import Root, is_void
-from irlens.engine.polynomial import Number, Poly, symbols_in
+from irlens.engine.polynomial import Number, Poly, sole_symbol, symbols_in
 from irlens.engine.subscripts import Axis, Shape
 from irlens.engine.symbols import Pointer
 from irlens.engine.trace import Point, Trace
@@ -54,7 +55,7 @@ def _element_by_use(resolver: Resolver, evidence: Evidence) -> SourceType | None
     info, access = resolver.unit.info, evidence.access
     type = evidence.anchors[-1].type if evidence.anchors else evidence.target
     if isinstance(type, NamedType):
-        return resolver.roots.type_of(type)
+        return type_of(resolver.unit, type)
     if access and access.kind in ("float", "integer"):
         return info.basic("float" if access.kind == "float" else "signed", access.size // access.lanes)
     return info.for_ir_type(type) if type else None
@@ -67,7 +68,9 @@ def _fields_in(offset: Number, root: Root) -> dict[int, Poly]:
     start, fields = root.holder.address, {}
     location = root.origin.base.location if root.stored_at is None else None
     for symbol in symbols_in(offset):
-        for own, theirs in ((symbol.address, start), (symbol.location, location)):
+        # After a merge, the field is a phi of what was loaded from it or stored in it.
+        load = next(filter(None, map(sole_symbol, symbol.operands)), symbol) if symbol.choices else symbol
+        for own, theirs in ((load.address, start), (load.location, location)):
             if own and theirs and own.base is theirs.base and isinstance(distance := own.offset - theirs.offset, int):
                 fields[distance] = symbol.number
     return fields

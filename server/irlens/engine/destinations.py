@@ -74,7 +74,7 @@ class Destinations:
             for destination in self.of(base):
                 if root := self.root_of(destination, base):
                     roots.setdefault((root.origin, root.type.bare), root)
-            named = [root for root in roots.values() if root.via is not Via.DESCRIPTOR or _is_named(root)]
+            named = [root for root in roots.values() if root.via is not Via.DESCRIPTOR or root.has_source_name]
             self._roots[base] = (named or list(roots.values()))[:_MOST_FLOWS]
         return self._roots[base]
 
@@ -89,6 +89,7 @@ class Destinations:
             root = root_behind(destination.type, origin)
         if root:
             root.cost, root.is_inferred = _BACKWARD, not is_fortran
+            root.seen_at = None if is_fortran else destination.point or self._trace.point_at(destination.index)
             root.stored_at = destination.point if root.holder else None
             if is_fortran and destination.variable and not place:
                 root.name, root.variable = destination.variable.name, destination.variable
@@ -134,7 +135,3 @@ def _holds_pointer(place: Place) -> bool:
 def _keeps_place(merged: Symbol, offset: Number) -> bool:
     """A loop's phi that steps through an array is no other name for its start."""
     return merged.kind is Kind.MERGE or isinstance(offset, int)
-
-
-def _is_named(root: Root) -> bool:
-    return root.holder is None or not root.holder.address.base.is_temporary

@@ -27,7 +27,7 @@ def _lines(questions: Questions, point: Point) -> Iterator[str]:
         yield f"{name} = {value!r}" + ("" if spelled == value else f", spelled {spelled!r}")
         if isinstance(spelled, Pointer):
             roots = questions.resolver.roots
-            for root in roots.near(spelled.base, point) + roots.elsewhere(spelled):
+            for root in roots.near(spelled.base, point) + questions.resolver.inferred.elsewhere(spelled, point, False):
                 yield f"  root {root.name or '-'}: {root.via.name.lower()} {spell(root.type)} at {root.origin!r}, cost {root.cost}"
     yield "variables:"
     for _, binding in point.bindings.items():

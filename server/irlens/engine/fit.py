@@ -8,7 +8,7 @@ from functools import lru_cache
 from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Array, Basic, Character, Enumeration, Record, SourceType
 from irlens.engine.evidence import Access, Anchor, Evidence
-from irlens.engine.paths import Path, Subscripts, Substring, has_descriptor
+from irlens.engine.paths import PAST_THE_POINTEE, Path, Subscripts, Substring, has_descriptor
 from irlens.engine.unit import Unit
 from irlens.ir.types import ArrayType, NamedType, StructType, Type, VectorType
 
@@ -22,7 +22,23 @@ _POINTER_TAG = re.compile(r"p(\d+) (.*)")
 
 
 def misfit(unit: Unit, path: Path, evidence: Evidence) -> float:
-    total = path.cost
+    against = _against_evidence(unit, path, evidence)
+    if path.cost >= PAST_THE_POINTEE and not _is_borne_out(path, evidence, against):
+        return path.cost + against + WRONG
+    return path.cost + against
+
+
+def _is_borne_out(path: Path, evidence: Evidence, against: float) -> bool:
+    """A far-fetched path needs the evidence on its side. Any byte fits a `char`, so that is none."""
+    first = path.steps[0] if path.steps else None
+    if not isinstance(first, Subscripts) or not first.is_pointer or not isinstance(index := first.steps[-1], int):
+        return against < 4.5
+    is_told = evidence.access and (evidence.access.size > 1 or evidence.access.struct)
+    return against < GOOD and bool(is_told or index <= 0 or len(path.steps) == 1 or evidence.target)
+
+
+def _against_evidence(unit: Unit, path: Path, evidence: Evidence) -> float:
+    total = 0.0
     for anchor in evidence.anchors:
         if not passes_anchor(unit, path, anchor):
             total += _CONTRADICTED if anchor.is_certain else 3.0 if anchor is evidence.anchors[0] else 0.3
@@ -140,7 +156,7 @@ def _against_access(unit: Unit, path: Path, access: Access) -> float:
     size = type.size
     if not is_leaf(type):
         is_whole = size == access.size or (size is None and access.kind == "block")
-        if is_whole and not (member and member.is_base):
+        if is_whole and not (member and member.is_base and type.language != "fortran"):
             return (0.0 if access.kind == "block" else 2.5) + 0.01 * len(path.steps)
         return 27.0 + 0.01 * len(path.steps)
     if size is None:
@@ -149,7 +165,8 @@ def _against_access(unit: Unit, path: Path, access: Access) -> float:
     if access.kind == "block":
         return 0.5 if size == access.size else 1.0 if size < access.size else 14.0
     if size != lane and not (size == 16 and lane in (10, 8) and access.kind == "float"):
-        return 10.0 if size < lane else 14.0
+        is_merged = access.kind == "integer" or access.lanes > 1  # only integers are widened and narrowed
+        return WRONG if not is_merged else 10.0 if size < lane else 14.0
     return _against_kind(unit, type, access) + (1.0 if size > lane > 0 and lane != 10 else 0.0)
 
 
@@ -175,6 +192,8 @@ def _against_kind(unit: Unit, type: SourceType, access: Access) -> float:
         pointee = type.target.bare
         if tagged[2].startswith("_ZTS") != isinstance(pointee, Record | Enumeration) and pointee.name:
             cost += 0.4
+        elif isinstance(pointee, Record) and _stem(pointee.name) not in tagged[2] and "_ZTSS" not in tagged[2]:
+            cost += 3.5  # `_ZTSS` starts the names that the standard library abbreviates
     return cost
 
 

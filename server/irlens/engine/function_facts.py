@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from irlens.debuginfo.types import Language
-from irlens.engine import addresses, allocate, calls, descriptors, heap, storage
+from irlens.engine import addresses, allocate, calls, descriptors, heap, held_values, storage
 from irlens.engine.allocation_sites import AllocationSites, Site
 from irlens.engine.constants import constant_of
 from irlens.engine.descriptor_fields import label
@@ -35,6 +35,7 @@ class Questions:
         self.trace = trace
         self.resolver = Resolver(unit, trace)
         self._sites = sites
+        self._objects: dict[Symbol, tuple[str | None, Allocation] | None] = {}
         self.regions = Regions(self)
         subprogram = unit.info.subprogram(trace.function)
         self.language: Language = subprogram.language if subprogram else unit.info.language
@@ -53,7 +54,7 @@ class Questions:
 
     @cached_property
     def has_descriptors(self) -> bool:
-        return self.unit.is_fortran or b"CFI_" in self.trace.function.text or self.unit.has_c_descriptors
+        return self.unit.is_fortran or self.unit.has_c_descriptors
 
     def fact(self, point: Point) -> Fact | None:
         instruction, fact = point.instruction, Fact("value", self.language)
@@ -66,19 +67,9 @@ class Questions:
         return fact if fact.says_something else None
 
     def parameter_fact(self, name: str) -> Fact | None:
-        value, fact = self.trace.operands.values.get(name), Fact("value", self.language)
-        homes = self.trace.variables.homes.get(value.base, ()) if isinstance(value, Pointer) else ()
-        stores = (
-            user for user in self.trace.users.get(name, ())[:1] if user.opcode == "store" and user.operands[0] == name
-        )
-        slots = (slot for store in stores if isinstance(slot := self.trace.value(store, 1), Pointer))
-        spilled = [binding for slot in slots for binding in self.trace.variables.homes.get(slot.base, ())]
-        bindings = [*self.trace.variables.by_operand.get(name, ()), *homes, *spilled]
-        for _, variable in self.resolver.scopes.named(bindings):
-            fact.role, fact.expr, fact.type, fact.basis = "variable", variable.name, variable.type, "declared"
-            fact.declaration, fact.evidence = variable.declaration, f"argument {variable.name}"
-            return fact
-        return None
+        fact = Fact("value", self.language)
+        held_values.describe_parameter(fact, self.resolver, name)
+        return fact if fact.expr else None
 
     def site(self, instruction: Instruction) -> Site | None:
         return self._sites.site(self.trace, instruction) if instruction.call else None
@@ -139,7 +130,7 @@ class Questions:
         return position is not None and position.inlined_at is not None and position.scope.is_system
 
     def _in_user_terms(self, fact: Fact, point: Point, place: Place, access: Access | None) -> None:
-        if fact.expr and self._is_in_system_header(point):
+        if (fact.expr or fact.covers) and self._is_in_system_header(point):
             fact.user_expr = addresses.user_expression(self.namer(point, user_only=True), place, access)
 
     def _element(self, fact: Fact, namer: Namer, point: Point) -> None:
@@ -178,16 +169,25 @@ class Questions:
             found = heap.heap_object(self.resolver, point, site)
             heap.describe_heap(fact, namer, site, found)
             if self._is_in_system_header(point):
-                heap.describe_for_user(fact, self.namer(point, user_only=True), point)
+                heap.describe_for_user(fact, self.namer(point, user_only=True), found)
 
     def _object(self, base: Symbol, point: Point) -> tuple[str | None, Allocation] | None:
         """The variable or allocation that a canonical base is."""
+        if base.kind not in (Kind.GLOBAL, Kind.STACK, Kind.CALL) or base.point is point:
+            return None
+        if base.kind is Kind.CALL:  # what an allocation is for may rest on another function's text
+            return self._describe_object(base)
+        if base not in self._objects:
+            self._objects[base] = self._describe_object(base)
+        return self._objects[base]
+
+    def _describe_object(self, base: Symbol) -> tuple[str | None, Allocation] | None:
         fact = Fact("value", self.language)
         if base.kind is Kind.GLOBAL and base.type is not None:
             storage.describe_storage(fact, self.namer(None), base, self.unit.layout.size(base.type))
         elif base.kind is Kind.STACK and base.point and not base.is_temporary:
             self._slot(fact, self.namer(base.point), base.point)
-        elif base.kind is Kind.CALL and base.point and base.point is not point:
+        elif base.kind is Kind.CALL and base.point:
             self._allocation(fact, self.namer(base.point), base.point, None)
         return (fact.expr, fact.allocation) if fact.allocation and (fact.expr or base.kind is Kind.CALL) else None
 
@@ -198,19 +198,6 @@ class Questions:
         value = self.trace.operands.values.get(instruction.result)
         if point.is_live and not isinstance(value, Poly):
             fact.constant = constant_of(self.unit, self.trace, point, value, instruction.type)
-        if fact.expr or fact.covers or fact.role == "address" or fact.descriptor_field:
-            return
-        scopes = self.resolver.scopes
-        bindings = list(scopes.named(self.trace.variables.by_operand.get(instruction.result, ())))
-        if not bindings:
-            return
-        ranks = scopes.ranks(point)
-        binding, variable = min(
-            bindings, key=lambda entry: (rank := scopes.rank_of(entry[0], ranks)) is None and 99 or rank or 0
-        )
-        part = self.resolver.roots.fragment(binding, variable, instruction.type) if binding.size else None
-        if (binding.size and (part is None or part.ties)) or fact.candidates:
-            return
-        fact.expr = self.namer(point).value_at(part).text if part else variable.name
-        fact.type, fact.basis, fact.unknown = part.type if part else variable.type, "declared", None
-        fact.declaration, fact.evidence = variable.declaration, f"variable {variable.name}"
+        is_named = fact.expr or fact.covers or fact.candidates or fact.descriptor_field or fact.role == "address"
+        if not is_named and instruction.result in self.trace.variables.by_operand:
+            held_values.describe_result(fact, self.namer(point), point)

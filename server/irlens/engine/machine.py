@@ -174,8 +174,7 @@ class Machine:
         address, size = self.address(instruction, 0), self._layout.store_size(instruction.type)
         if address is None or size is None:
             return None
-        if address[1].base.kind is Kind.CALL:
-            self.trace.accesses[address[1].base].append(instruction)
+        self.trace.accesses[address[1].base].append(instruction)
         if instruction.flags and ("volatile" in instruction.flags or "atomic" in instruction.flags):
             return self.reader.read(unknown(), 0, instruction.type, size, address)
         return self.operands.load(self.reader, self.memory, address, instruction.type, size)
@@ -185,8 +184,7 @@ class Machine:
         address, size = self.address(instruction, 1), self._layout.store_size(instruction.types[0])
         if address is None or not size:
             return self._clobber(point)
-        if address[1].base.kind is Kind.CALL:
-            self.trace.accesses[address[1].base].append(instruction)
+        self.trace.accesses[address[1].base].append(instruction)
         value, spelled = self.operands.pair(instruction, 0)
         is_descriptor = self.unit.is_fortran and stores_descriptor(self.unit, instruction)
         self.write(address[1], Cell(size, value, spelled, is_descriptor))
@@ -306,6 +304,8 @@ class Machine:
         if target is None:
             return self._clobber(point)
         source = self.address(instruction, 1) if effects.is_copy else None
+        for position, (_, end) in enumerate((target, source) if source and not self.unit.is_fortran else ()):
+            self.note_flow(end, point, position)
         if not isinstance(size, int) or size < 0:
             self.memory = self.memory.forgotten(target[1].base, keep_descriptors=not target[1].base.is_temporary)
             return

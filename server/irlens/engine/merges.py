@@ -6,10 +6,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from irlens.engine import fit
+from irlens.engine.arithmetic import COMPARISONS
 from irlens.engine.evidence import Evidence
 from irlens.engine.inductions import step_of
 from irlens.engine.paths import Subscripts
 from irlens.engine.places import Place, Root, Via
+from irlens.engine.polynomial import substitute, symbols_in
 from irlens.engine.symbols import NOWHERE, Kind, Pointer, Symbol
 from irlens.engine.trace import Point
 
@@ -31,8 +33,6 @@ def merged_place(resolver: Resolver, address: Pointer, evidence: Evidence, point
             break
         at, is_here = pending.pop(0)
         place = resolver.resolve_plainly(at, evidence, point) if at is not address else None
-        if place is None and resolver.looks_ahead and at.base.kind is Kind.CALL:
-            place = resolver.best(resolver.destinations.roots(at.base), at, evidence, point)
         if at.base.kind in (Kind.MERGE, Kind.LOOP) and (place is None or place.misfit >= fit.GOOD):
             if at.base not in seen:
                 seen.add(at.base)
@@ -54,6 +54,30 @@ def merged_place(resolver: Resolver, address: Pointer, evidence: Evidence, point
     if is_exact or (agree and resolver.unit.is_fortran):
         return replace(first, misfit=lowest + _MERGED, alternatives=tuple(likely) if len(likely) > 1 else ())
     return _anonymous(resolver, first, address, evidence, point) if agree else None
+
+
+def chosen_place(resolver: Resolver, address: Pointer, evidence: Evidence, point: Point | None) -> Place | None:
+    """The optimiser turns `c ? p->a : p->b` into one access at an offset that it chooses."""
+    choices = {symbol: arms for symbol in symbols_in(address.offset) if (arms := _constant_arms(symbol))}
+    if len(choices) != 1:
+        return None
+    ((symbol, arms),) = choices.items()
+    places = []
+    for arm in arms:
+        offset = substitute(address.offset, {symbol: arm}.get)
+        place = resolver.resolve(Pointer(address.base, offset), evidence._replace(anchors=(), indices=()), point)
+        if place is None:
+            return None
+        places.append(place)
+    return replace(places[0], misfit=max(place.misfit for place in places) + _MERGED, alternatives=tuple(places))
+
+
+def _constant_arms(symbol: Symbol) -> list[int]:
+    if symbol.operator in COMPARISONS.values():
+        return [1, 0]
+    arms = symbol.operands[1:] if symbol.operator == "?" else symbol.operands if symbol.kind is Kind.MERGE else ()
+    constants = [arm for arm in arms if isinstance(arm, int)]
+    return constants if len(constants) == len(arms) <= _MOST_ALTERNATIVES else []
 
 
 def _member_name(place: Place) -> str | None:

@@ -18,7 +18,7 @@ _MOST_PATHS = 96
 _DEEPEST = 24
 _OUT_OF_RANGE = 12.0
 _UNKNOWN_SUBSCRIPT = 9.0
-_PAST_THE_POINTEE = 8.0  # `p[1].x` is rarer than a pointer to something larger than its type says
+PAST_THE_POINTEE = 8.0  # `p[1].x` is rarer than a pointer to something larger than its type says
 
 
 class Subscripts(NamedTuple):
@@ -32,6 +32,9 @@ class Subscripts(NamedTuple):
     def values(self) -> list[Number | None]:
         pairs = zip(self.steps, self.shape.axes, strict=True)
         return [None if step is None or axis.lower is None else step + axis.lower for step, axis in pairs]
+
+    def without_slowest(self) -> Subscripts:
+        return Subscripts(self.steps[:-1], Shape(self.shape.axes[:-1], self.shape.element_size), False, self.skipped)
 
 
 class Substring(NamedTuple):
@@ -105,7 +108,8 @@ class Walker:
     def in_array(self, array: Array, shape: Shape, offset: Number) -> list[Path]:
         """The data that a descriptor describes."""
         start = Path((), array, offset)
-        return [start] * (offset == 0) + list(islice(self._elements(start, shape, array.target, array), _MOST_PATHS))
+        is_whole = offset == 0 and self._evidence.target is None and self._evidence.access is None
+        return [start] * is_whole + list(islice(self._elements(start, shape, array.target, array), _MOST_PATHS))
 
     def shape_of(self, array: Array) -> Shape:
         axes = [Axis(self.value_of(each.lower), self.value_of(each.count)) for each in array.subranges]
@@ -133,7 +137,8 @@ class Walker:
             yield from self._elements(path, self.shape_of(type), type.target, type, is_open=is_last)
         elif isinstance(type, Character):
             if path.rest != 0 and (type.size is None or isinstance(path.rest, Poly) or 0 < path.rest < type.size):
-                yield replace(path, steps=(*path.steps, Substring(path.rest)), rest=0)
+                is_scaled = isinstance(path.rest, Poly) and type.kind not in path.rest.terms.values()
+                yield replace(path, steps=(*path.steps, Substring(path.rest)), rest=0, cost=path.cost + 2.5 * is_scaled)
         elif isinstance(type, Basic) and type.encoding == "complex" and type.language == "fortran" and type.size:
             half = type.size // 2
             if path.rest in (0, half):
@@ -245,8 +250,13 @@ def _cost(shape: Shape, solution: Solution, element: SourceType, is_pointer: boo
         elif isinstance(step, Poly):
             constant = step.constant + constant_part(axis.lower or 0)
             outside = isinstance(axis.extent, int) and abs(constant) >= axis.extent > 1
-            cost += 0.1 + min(0.05 * abs(constant), 0.4) + (1.5 if outside else 0)
+            cost += (
+                0.1
+                + min(0.05 * abs(constant), 0.4)
+                + (1.5 if abs(constant) > 16 and axis.extent else 0)
+                + (1.5 if outside else 0)
+            )
     last = solution.steps[-1]
     if is_pointer and isinstance(last, int) and last and isinstance(element.bare, Record):
-        cost += _PAST_THE_POINTEE
+        cost += PAST_THE_POINTEE
     return cost

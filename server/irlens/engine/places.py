@@ -34,10 +34,16 @@ class Root:
     binding: Binding | None = None
     holder: Place | None = None  # where the pointer or descriptor is kept
     stored_at: Point | None = None  # set if it was stored in `holder`, and not loaded from it
+    seen_at: Point | None = None  # set if its type comes from a use that some paths may not make
     cost: float = 0.0
     is_inferred: bool = False
     is_reference: bool = False
     shape: Shape | None = None  # of an array whose descriptor is gone
+
+    @property
+    def has_source_name(self) -> bool:
+        name = self.holder.root.name if self.holder and not self.holder.path.steps else self.name
+        return name[0] not in "%@" if name else self.holder is not None
 
 
 @dataclass(slots=True, eq=False)
@@ -69,6 +75,10 @@ class Place:
     def variable(self) -> Variable | None:
         """The variable that it all starts from."""
         return self.root.holder.variable if self.root.holder else self.root.variable
+
+    def prefix(self, length: int) -> Place:
+        """The path's first steps, for writing them: the type stays that of the whole."""
+        return self.with_path(Path(self.path.steps[:length], self.type, 0))
 
     def with_path(self, path: Path) -> Place:
         return Place(self.root, path, self.address, self.misfit)

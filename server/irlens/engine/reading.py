@@ -52,6 +52,10 @@ class Reader:
         point = self.point
         return Symbol(next(self._ids), kind, name or (point.instruction.result if point else None), point, type)
 
+    def question_symbol(self, kind: Kind) -> Symbol:
+        """One that stands for nothing in the function."""
+        return Symbol(next(self._ids), kind, None, None)
+
     def fresh(self, kind: Kind, type: Type, operands: tuple[Abstract, ...] = ()) -> Poly | Pointer:
         symbol = self.symbol(kind, type)
         if operands:

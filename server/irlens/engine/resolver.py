@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,9 +13,10 @@ from irlens.engine.callees import Callees
 from irlens.engine.described_shapes import described_shape
 from irlens.engine.destinations import Destinations
 from irlens.engine.evidence import Access, Evidence, access_of, evidence_of
+from irlens.engine.inferred_roots import InferredRoots
 from irlens.engine.loop_counters import LoopCounters
-from irlens.engine.merges import merged_place
-from irlens.engine.paths import Path, Walker
+from irlens.engine.merges import chosen_place, merged_place
+from irlens.engine.paths import PAST_THE_POINTEE, Path, Walker
 from irlens.engine.places import Place, Root, Via, is_void
 from irlens.engine.polynomial import Number, Poly, sole_symbol, variable_part
 from irlens.engine.roots import DEEPEST, Roots
@@ -34,52 +35,80 @@ Fits = tuple[float, tuple[Path, ...]]
 
 
 class Resolver:
-    """Types flow forward. Only a resolver that `looks_ahead` also asks where a pointer goes, and it asks one that
-    does not, so that no answer rests on itself."""
+    """Types flow forward. A resolver that looks ahead also asks where a pointer goes, and it asks one that looks
+    less far, so that no answer rests on itself."""
 
-    def __init__(self, unit: Unit, trace: Trace, scopes: Scopes | None = None, looks_ahead: bool = True) -> None:
+    def __init__(self, unit: Unit, trace: Trace, scopes: Scopes | None = None, looks_ahead: int = 2) -> None:
         self.unit = unit
         self.trace = trace
         self.scopes = scopes or Scopes(unit, trace)
         self.looks_ahead = looks_ahead
         self.roots = Roots(self)
+        self.inferred = InferredRoots(self)
         self.callees = Callees(self)
-        self.loop_counters = LoopCounters(trace, self.scopes)
+        self.loop_counters = LoopCounters(trace, self.scopes, unit)
         self._loads: dict[Symbol, Place | None] = {}
         self._fits = unit.cache("fits")
 
     @cached_property
     def destinations(self) -> Destinations:
-        return Destinations(Resolver(self.unit, self.trace, self.scopes, False) if self.looks_ahead else self)
+        return Destinations(Resolver(self.unit, self.trace, self.scopes, self.looks_ahead - 1))
 
     def resolve(
         self, address: Pointer, evidence: Evidence, point: Point | None, is_result: bool = False
     ) -> Place | None:
         """With `is_result`, the address is being computed here, so a variable that holds it says little."""
-        base = address.base
-        if base is NOWHERE:
+        if address.base is NOWHERE:
             return None
-        roots = self.roots.near(base, point)
+        roots = self.roots.near(address.base, point)
         best = self.best(roots, address, evidence, point, is_result)
         if best is None or best.misfit >= fit.GOOD:
-            others = [*self.roots.elsewhere(address), *self.roots.casts(address, evidence)]
-            best = _better(best, self.best(others, address, evidence, point, is_result))
-        if base.kind in (Kind.MERGE, Kind.LOOP) and base.depth <= DEEPEST and (best is None or best.misfit >= fit.GOOD):
-            best = _better(best, merged_place(self, address, evidence, point))
-        if self.looks_ahead and (best is None or best.misfit >= fit.GOOD):
-            best = _better(best, self.best(self.destinations.roots(base), address, evidence, point, is_result))
-        if isinstance(address.offset, Poly) and (best is None or best.misfit >= fit.GOOD):
-            best = self._through_member_pointer(address, point) or best
+            for found in self._further(address, evidence, point, is_result, bool(roots)):
+                if found and (best is None or found.misfit < best.misfit):
+                    best = found
+                if best and best.misfit < fit.GOOD:
+                    break
         return best if best and best.misfit < fit.WRONG else None
 
+    def _further(
+        self, address: Pointer, evidence: Evidence, point: Point | None, is_result: bool, is_typed: bool
+    ) -> Iterator[Place | None]:
+        """The costlier ways to find a place, for when the variables in scope do not fit well."""
+        base = address.base
+        if isinstance(address.offset, Poly):
+            yield chosen_place(self, address, evidence, point) or self._through_member_pointer(address, point)
+        inferred = [*self.inferred.elsewhere(address, point, is_typed), *self.inferred.casts(address, evidence)]
+        yield self.best(inferred, address, evidence, point, is_result)
+        if base.kind in (Kind.MERGE, Kind.LOOP) and base.depth <= DEEPEST:
+            yield merged_place(self, address, evidence, point)
+        roots = self.last_resorts(base, is_typed)
+        if is_typed and point:  # a cast that another branch makes says nothing about this one
+            roots = [root for root in roots if root.seen_at is None or self._is_on_a_path(root.seen_at, point)]
+        yield self.best(roots, address, evidence, point, is_result)
+
+    def _is_on_a_path(self, one: Point, other: Point) -> bool:
+        dominates = self.trace.body.flow.dominates
+        return dominates(one.block, other.block) or dominates(other.block, one.block)
+
+    def last_resorts(self, base: Symbol, is_typed: bool) -> list[Root]:
+        """What the places that the pointer goes to say, and in Fortran its alias tags."""
+        roots = self.destinations.roots(base) if self.looks_ahead else []
+        if self.unit.is_fortran and not is_typed and not any(root.has_source_name for root in roots):
+            return self.roots.undeclared(base) or roots
+        return roots
+
     def resolve_plainly(self, address: Pointer, evidence: Evidence, point: Point | None) -> Place | None:
-        """From the variables and the way that the pointer was reached alone."""
-        roots = self.roots.near(address.base, point) + self.roots.elsewhere(address)
+        """Without looking through merges."""
+        near = self.roots.near(address.base, point)
+        roots = near + self.inferred.elsewhere(address, point, bool(near))
+        if not roots and address.base.kind is Kind.CALL:
+            roots = self.last_resorts(address.base, is_typed=False)
         best = self.best(roots, address, evidence, point)
         return best if best and best.misfit < fit.WRONG else None
 
     def of_access(self, address: Pointer, access: Access | None, point: Point | None) -> Place | None:
-        address = self.seen_through(address, point)
+        if point and point.instruction.opcode != "store":
+            address = self.seen_through(address, point)
         return self.resolve(address, evidence_of(self.unit, address, access), point)
 
     def of_load(self, symbol: Symbol) -> Place | None:
@@ -136,20 +165,20 @@ class Resolver:
                 continue
             offset = address.offset - root.origin.offset
             score, paths = self._paths(root, offset, evidence, point)
-            if not paths:
+            if not paths or (root.is_inferred and root.holder and paths[0].cost >= PAST_THE_POINTEE):
                 continue
             score += root.cost + (_NOT_THE_OPERAND if root.origin.offset != operand else 0)
             if is_result and offset == 0 and operand != address.offset:
                 score += _ITSELF
             if best is None or score < best.misfit - _TIE:
                 best = Place(root, paths[0], address, score, paths if len(paths) > 1 else ())
-            elif score < best.misfit + _TIE and root.is_inferred and not fit.same_type(paths[0].type, best.type):
-                best.is_type_certain = False
+            elif score < best.misfit + _TIE and root.name is None and root.holder is None:
+                _note_rival(best, Place(root, paths[0], address, score))
         return best
 
     def _paths(self, root: Root, offset: Number, evidence: Evidence, point: Point | None) -> Fits:
         """The best paths from one root. Most depend on no symbol, and hold for the whole module."""
-        is_plain = isinstance(offset, int) and root.via is not Via.DESCRIPTOR
+        is_plain = isinstance(offset, int) and root.via is not Via.DESCRIPTOR and root.shape is None
         key = (root.via, root.type, offset, evidence)
         if is_plain and (known := self._fits.get(key)):
             found: Fits = known
@@ -162,6 +191,8 @@ class Resolver:
 
     def _walk(self, walker: Walker, root: Root, offset: Number, evidence: Evidence) -> list[Path]:
         type = root.type.bare
+        if root.shape and isinstance(type, Array):
+            return walker.in_array(type, root.shape, offset)
         if root.via is Via.OBJECT or (root.via is Via.POINTER and type.language == "fortran"):
             return walker.in_object(root.type, offset)
         if root.via is Via.POINTER:
@@ -206,5 +237,10 @@ def _route(path: Path) -> tuple[Member, ...]:
     return tuple(step for step in path.steps if isinstance(step, Member))
 
 
-def _better(known: Place | None, found: Place | None) -> Place | None:
-    return found if known is None or (found is not None and found.misfit < known.misfit) else known
+def _note_rival(best: Place, rival: Place) -> None:
+    """Two casts fit equally well. They may be instances of one template, which differ only in their types."""
+    names = [place.path.member.name if place.path.member else None for place in (best, rival)]
+    if names[0] != names[1]:
+        best.alternatives = (*(best.alternatives or (replace(best),)), rival)
+    elif not fit.same_type(rival.type, best.type):
+        best.is_type_certain = False

@@ -1,4 +1,4 @@
-"""The roots that an address may be seen from: variables, globals, loaded pointers, results and casts."""
+"""The roots that an address may be seen from: variables, globals, loaded pointers and results."""
 
 from __future__ import annotations
 
@@ -9,27 +9,27 @@ from typing import TYPE_CHECKING
 from irlens.debuginfo import types as source
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.scopes import Variable
-from irlens.debuginfo.types import Record, SourceType, Subrange
+from irlens.debuginfo.types import Record, SourceType
+from irlens.engine import fit
 from irlens.engine.evidence import Evidence, access_of
+from irlens.engine.ir_types import type_of
 from irlens.engine.paths import has_descriptor
 from irlens.engine.places import Place, Root, Via, root_behind, root_held_in
-from irlens.engine.polynomial import Number, variable_part
 from irlens.engine.scopes import Ranks
 from irlens.engine.signatures import parameter_types
 from irlens.engine.symbols import Kind, Pointer, Symbol
 from irlens.engine.trace import Point
+from irlens.engine.undeclared import name_by_tags, undeclared_roots
 from irlens.engine.variables import Binding
-from irlens.fortran.descriptor import layout_of
-from irlens.ir.types import PTR, NamedType, Type
+from irlens.ir.types import PTR, Type
 
 if TYPE_CHECKING:
     from irlens.engine.resolver import Resolver
 
 DEEPEST = 40  # of loads and merges that a type is carried through
-_MOST_RECORDS = 6
 _STRUCTURAL = 0.6
-_OUT_OF_SCOPE = 1.2
-_CAST = 5.0
+_BY_SIGNATURE = 1.2
+_IN_ANOTHER_CALL = 3.5
 
 
 class Roots:
@@ -38,8 +38,9 @@ class Roots:
         self._unit, self._trace, self._scopes = resolver.unit, resolver.trace, resolver.scopes
         self._info = self._unit.info
         self._structural: dict[Symbol, list[Root]] = {}
+        self._undeclared: dict[Symbol, list[Root]] = {}
         self._of_binding: dict[Binding, list[Root]] = {}
-        self._elsewhere: dict[Symbol, dict[Number, list[Root]]] = {}
+        self._costlier: dict[tuple[Root, float], Root] = {}
 
     def near(self, base: Symbol, point: Point | None, ranks: Ranks | None = None) -> list[Root]:
         """The variables in scope that hold the pointer or live there, and the way that it was reached."""
@@ -49,26 +50,43 @@ class Roots:
             return roots
         ranks = self._scopes.ranks(point) if ranks is None else ranks
         held = [
-            replace(root, cost=min(0.7 * rank, 1.0)) if rank else root
+            self._at_cost(root, min(0.7 * rank, 1.0))
             for rank, binding, _ in self._scopes.holders(base, point, ranks)
             for root in self.of_binding(binding)
         ]
-        return held + self._homes(base, point) + roots
+        return held + self._homes(base, ranks, point) + roots
 
-    def _homes(self, base: Symbol, point: Point) -> list[Root]:
-        homes = self._trace.variables.homes.get(base, ())
-        if len(homes) == 1:
+    def _homes(self, base: Symbol, ranks: Ranks, point: Point) -> list[Root]:
+        variables = self._trace.variables
+        homes = variables.homes.get(base, ())
+        if len(homes) == 1 and (base.kind is Kind.STACK or variables.frame(homes[0].record) is None):
             return self.of_binding(homes[0])
-        ranks, roots, seen = self._scopes.ranks(point), [], set()
-        for binding in reversed(homes):
-            current = binding.key < 0 or point.bindings.get(binding.key) is binding
+        roots, seen = [], set()
+        for binding in reversed(self._scopes.homes(base, ranks)):
+            is_current = binding.key < 0 or point.bindings.get(binding.key) is binding
             rank = self._scopes.rank_of(binding, ranks)
-            cost = (0.0 if current else 0.5) + (_OUT_OF_SCOPE if rank is None else min(0.7 * rank, 1.0))
+            cost = (0.0 if is_current else 0.5) + (_IN_ANOTHER_CALL if rank is None else min(0.7 * rank, 1.0))
             for root in self.of_binding(binding):
                 if (key := (root.origin, root.type, cost)) not in seen:
                     seen.add(key)
-                    roots.append(replace(root, cost=cost))
+                    is_dummy = rank is None and self._unit.is_fortran and root.variable and root.variable.argument
+                    roots.append(self._as_actual(root, cost) if is_dummy else self._at_cost(root, cost))
         return roots
+
+    def _as_actual(self, dummy: Root, cost: float) -> Root:
+        """Outside an inlined routine, its dummy argument tells the type of the actual, but not the name."""
+        base = dummy.origin.base
+        name = name_by_tags(self._unit, self._trace, base) if dummy.origin.offset == 0 else None
+        return Root(
+            Via.OBJECT, dummy.origin, dummy.type, name, cost=cost + (0 if name else _IN_ANOTHER_CALL), is_inferred=True
+        )
+
+    def _at_cost(self, root: Root, cost: float) -> Root:
+        if not cost:
+            return root
+        if (found := self._costlier.get((root, cost))) is None:
+            found = self._costlier[root, cost] = replace(root, cost=cost)
+        return found
 
     def of_binding(self, binding: Binding) -> list[Root]:
         if (roots := self._of_binding.get(binding)) is None:
@@ -102,7 +120,7 @@ class Roots:
         """The member of a variable that a fragment of it is."""
         if variable.type is None:
             return None
-        origin = Pointer(self._trace.reader.scratch(None).symbol(Kind.OPAQUE))
+        origin = Pointer(self._trace.reader.question_symbol(Kind.OPAQUE))
         whole = Root(Via.OBJECT, origin, variable.type, variable.name, variable)
         return self._resolver.best([whole], origin + binding.offset, Evidence(access=access_of(self._unit, type)), None)
 
@@ -125,8 +143,16 @@ class Roots:
         elif base.kind is Kind.PARAMETER:
             yield from self._parameter(origin)
         elif base.kind is Kind.STACK and base.is_temporary and base.type is not None:
-            if type := self.type_of(base.type):
+            if self._unit.is_fortran and (tagged := self.undeclared(base)):
+                yield from tagged
+            elif type := type_of(self._unit, base.type):
                 yield Root(Via.OBJECT, origin, type, base.name, cost=_STRUCTURAL, is_inferred=True)
+
+    def undeclared(self, base: Symbol) -> list[Root]:
+        """The last resort in Fortran."""
+        if (roots := self._undeclared.get(base)) is None:
+            roots = self._undeclared[base] = list(undeclared_roots(self._unit, self._trace, base))
+        return roots
 
     def _loaded(self, base: Symbol) -> Iterator[Root]:
         place = self._resolver.of_load(base)
@@ -136,6 +162,8 @@ class Roots:
             variable = place.root.variable
             assert variable.type is not None
             yield Root(Via.OBJECT, Pointer(base), variable.type, variable.name, variable)
+            return
+        if not all(fit.same_type(other.type, place.type) for other in place.alternatives):
             return
         for each in [place.with_path(path) for path in place.ties] or [place]:
             if root := root_held_in(each, Pointer(base)):
@@ -155,7 +183,7 @@ class Roots:
                 is_object = type.language == "fortran" or isinstance(type.bare, Record)
                 root = Root(Via.OBJECT, origin, type, parameter.name) if is_object else root_behind(type, origin)
                 if root:
-                    root.cost = _OUT_OF_SCOPE
+                    root.cost = _BY_SIGNATURE
                     yield root
 
     def of_global(self, origin: Pointer) -> Iterator[Root]:
@@ -167,68 +195,10 @@ class Roots:
             if variable.type is not None and (offset := _offset_in_global(expression)) is not None:
                 name = variable.name or declared.name
                 yield Root(Via.OBJECT, origin + offset, variable.type, name, variable)
-        if not variables and (type := self.type_of(declared.type)):
+        if not variables and (type := type_of(self._unit, declared.type)):
             is_made_up = declared.name.startswith(("@.", "@_QQ", "@__const", '@"')) or declared.name[1].isdigit()
             name = declared.name if is_made_up else source_name(declared.name)
             yield Root(Via.OBJECT, origin, type, name, is_inferred=True)
-
-    def type_of(self, type: Type) -> SourceType | None:
-        """What an IR type says by itself. With debug info, a struct is not given made-up members."""
-        if isinstance(type, NamedType) and self._unit.is_fortran:
-            return self._unit.tables.for_ir_type(type) or self._info.for_ir_type(type) or self._info.from_ir_type(type)
-        if not isinstance(type, NamedType) and (layout := layout_of(type, self._unit.module)):
-            return self.undeclared_descriptor(layout.rank)
-        return self._info.for_ir_type(type) if self._info.present else self._info.from_ir_type(type)
-
-    def undeclared_descriptor(self, rank: int | None) -> SourceType:
-        """Stands for a descriptor of which only the rank is known. Its element is `void`."""
-        cache = self._unit.cache("undeclared descriptors")
-        if rank not in cache:
-            void, axis = self._info.void, Subrange(source.DescriptorBound(0), None)
-            attribute: source.Attribute = "assumed-rank" if rank is None else "assumed-shape"
-            cache[rank] = source.Array("fortran", "", None, lambda: void, (axis,) * (rank or 0), attribute)
-        found: SourceType = cache[rank]
-        return found
-
-    def elsewhere(self, address: Pointer) -> list[Root]:
-        """Variables that hold the pointer at some other time or in another scope still tell its type."""
-        base = address.base
-        if (groups := self._elsewhere.get(base)) is None:
-            groups = self._elsewhere[base] = {}
-            seen = set()
-            for binding in self._trace.variables.holders.get(base, ()):
-                for root in self.of_binding(binding):
-                    if (key := (root.origin, root.type.bare)) not in seen:
-                        seen.add(key)
-                        unnamed = replace(root, cost=_OUT_OF_SCOPE)
-                        if root.via is Via.POINTER:
-                            unnamed = Root(Via.POINTER, root.origin, root.type, cost=_OUT_OF_SCOPE)
-                        groups.setdefault(variable_part(root.origin.offset), []).append(unnamed)
-        varying = variable_part(address.offset)
-        return groups.get(varying, []) + (groups.get(0, []) if varying != 0 else [])
-
-    def by_alias_tag(self, base: Symbol) -> list[Root]:
-        return []
-
-    def casts(self, address: Pointer, evidence: Evidence) -> Iterator[Root]:
-        """What the `getelementptr`'s type and the alias tag say lies there, whatever the pointer was."""
-        for anchor in evidence.anchors[:4]:
-            records: tuple[SourceType, ...] = self._info.records_for_ir_type(anchor.type)[:_MOST_RECORDS]
-            if (not records or self._info.is_old_flang) and (type := self.type_of(anchor.type)):
-                records = (type,)
-            for record in records:
-                yield self._cast(address + -anchor.distance, record)
-        if evidence.access and evidence.access.struct and not self._unit.is_fortran:
-            name, offset = evidence.access.struct
-            for record in self._info.records_named(name)[:_MOST_RECORDS]:
-                yield self._cast(address + -offset, record)
-        step = address.trail
-        if step and not isinstance(step.type, NamedType) and layout_of(step.type, self._unit.module):
-            if type := self.type_of(step.type):
-                yield Root(Via.OBJECT, Pointer(address.base, step.start), type, cost=_CAST, is_inferred=True)
-
-    def _cast(self, origin: Pointer, type: SourceType) -> Root:
-        return Root(Via.POINTER, Pointer(origin.base, origin.offset), type, cost=_CAST, is_inferred=True)
 
 
 def _is_plain_array(type: SourceType) -> bool:

@@ -16,6 +16,7 @@ Place = tuple[int | None, Scope | None]  # a frame, which is the call that it wa
 Ranks = dict[Place, int]  # how many frames out each scope around an instruction is
 
 _DEEPEST_INLINING = 64
+_MOST_HOMES = 8
 
 
 class Scopes:
@@ -25,6 +26,7 @@ class Scopes:
         self._variables = trace.variables
         self._ranks: dict[tuple[Place, bool], Ranks] = {}
         self._keys: dict[object, dict[Place, dict[int, Variable]]] = {}
+        self._homes: dict[Symbol, dict[int | None, list[Binding]]] = {}
         self._own = unit.info.scope(trace.function.dbg) if trace.function else None
 
     def ranks(self, point: Point | None, user_only: bool = False) -> Ranks:
@@ -67,6 +69,15 @@ class Scopes:
             found.sort(key=lambda entry: (entry[0], -entry[1].index, -entry[1].key))
         return found
 
+    def homes(self, base: Symbol, ranks: Ranks) -> list[Binding]:
+        """The variables that live in an object. Those of calls that the instruction is not in come only if no others do."""
+        if (by_frame := self._homes.get(base)) is None:
+            by_frame = self._homes[base] = {}
+            for binding in self._variables.homes.get(base, ()):
+                by_frame.setdefault(self._variables.frame(binding.record), []).append(binding)
+        near = [binding for frame, scope in ranks if scope is None for binding in by_frame.get(frame, ())]
+        return near or self._variables.homes.get(base, [])[:_MOST_HOMES]
+
     def _by_scope(self, bindings: Iterable[Binding]) -> dict[Place, dict[int, Variable]]:
         keys: dict[Place, dict[int, Variable]] = {}
         for binding, variable in self.named(bindings):
@@ -97,9 +108,9 @@ class Scopes:
         binding = next((each for each in reversed(near) if point is None or each.index <= point.index), near[0])
         value = binding.value
         if binding.is_home and isinstance(value, Pointer):
-            variable, sequence = self._variables.variable(binding), self._trace.sequence
+            variable = self._variables.variable(binding)
             size = (variable.type.bare.size if variable and variable.type else None) or 8
-            at = sequence[min(binding.index, len(sequence) - 1)]
+            at = self._trace.point_at(binding.index)
             reader = self._trace.reader.scratch(at)
             value = self._trace.operands.load(reader, at.memory, (value, value), int_type(8 * size), size)[1]
         return value if isinstance(value, int | Poly) else None

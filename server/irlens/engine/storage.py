@@ -9,6 +9,7 @@ from irlens.engine.naming import Namer
 from irlens.engine.paths import Walker, has_descriptor
 from irlens.engine.places import Root, Via, is_void
 from irlens.engine.polynomial import Number, divide_exactly
+from irlens.engine.subscripts import Axis
 from irlens.engine.symbols import Kind, Pointer, Symbol
 
 
@@ -56,8 +57,7 @@ def allocation_of(namer: Namer, base: Symbol, root: Root | None, size: Number | 
     if root is None or has_descriptor(root.type) or (root.binding and (root.binding.size or root.binding.is_indirect)):
         return allocation
     if root.binding:  # a variable's bounds are set only where it is declared
-        sequence = namer.resolver.trace.sequence
-        namer = namer.at(sequence[min(root.binding.index, len(sequence) - 1)])
+        namer = namer.at(namer.resolver.trace.point_at(root.binding.index))
     walker = Walker(namer.resolver.unit, NO_EVIDENCE, lambda number: namer.resolver.scopes.bound(number, namer.point))
     element: SourceType = root.type
     count: Number | None = 1
@@ -65,8 +65,7 @@ def allocation_of(namer: Namer, base: Symbol, root: Root | None, size: Number | 
     while isinstance(array := element.bare, Array) and not array.is_vector and len(shape) < 32:
         axes = walker.shape_of(array).axes
         for axis in axes if array.language == "fortran" else reversed(axes):
-            upper = None if axis.lower is None or axis.extent is None else axis.lower + axis.extent - 1
-            shape.append((bound(namer, axis.lower), bound(namer, upper)))
+            shape.append(bounds_of(namer, axis))
             count = None if count is None or axis.extent is None else count * axis.extent
         element = array.target
     if count is None and size is not None and element.bare.size and not isinstance(element.bare, Character):
@@ -75,6 +74,7 @@ def allocation_of(namer: Namer, base: Symbol, root: Root | None, size: Number | 
     return allocation
 
 
-def bound(namer: Namer, value: Number | None) -> Quantity:
-    found = namer.quantity(value)
-    return "?" if found is None else found
+def bounds_of(namer: Namer, axis: Axis) -> tuple[Quantity, Quantity]:
+    upper = None if axis.lower is None or axis.extent is None else axis.lower + axis.extent - 1
+    first, last = (namer.quantity(value) for value in (axis.lower, upper))
+    return "?" if first is None else first, "?" if last is None else last

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -35,9 +36,8 @@ def product(factor: int, parts: Sequence[Text]) -> Text:
     """The factor is positive."""
     if factor == 1 and len(parts) == 1:
         return parts[0]
-    return Text(
-        "*".join([str(factor)] * (factor != 1) + [part.at_least(Binds.PREFIX) for part in parts]), Binds.PRODUCT
-    )
+    factors = [part.at_least(Binds.ATOM if part.text[0] == "*" else Binds.PREFIX) for part in parts]
+    return Text("*".join([str(factor)] * (factor != 1) + factors), Binds.PRODUCT)
 
 
 def total(terms: Sequence[tuple[bool, Text]]) -> Text:
@@ -53,5 +53,22 @@ def total(terms: Sequence[tuple[bool, Text]]) -> Text:
 def address_of(text: Text) -> Text:
     if text.binds is Binds.PREFIX and text.text.startswith("*"):
         inner = text.text[1:]
-        return Text(inner, Binds.PREFIX if inner[0] in "*&(" else Binds.ATOM)
+        return Text(inner, Binds.PREFIX if inner[0] in "*&" or _is_cast(inner) else Binds.ATOM)
     return Text("&" + text.at_least(Binds.PREFIX), Binds.PREFIX)
+
+
+def dereferenced(text: Text) -> Text:
+    if text.binds is Binds.PREFIX and text.text.startswith("&"):
+        inner = text.text[1:]
+        return Text(inner, Binds.PREFIX if inner[0] == "*" or ".*" in inner else Binds.ATOM)
+    return Text("*" + text.at_least(Binds.PREFIX), Binds.PREFIX)
+
+
+def _is_cast(text: str) -> bool:
+    """`(T *)p` starts with a parenthesis as `(*p).x` does, but that one closes on a type."""
+    return re.match(r"\([^()]*\*\)", text) is not None
+
+
+def is_users_own(text: str) -> bool:
+    """Whether it is free of IR names, gaps and the standard library's reserved names."""
+    return re.search(r"%\w|\b__|\?", text) is None

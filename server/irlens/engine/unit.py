@@ -7,7 +7,7 @@ from typing import Any
 from irlens.debuginfo.alias_tags import AliasTag, AliasTags
 from irlens.debuginfo.info import DebugInfo
 from irlens.engine.contents import ByteOrder
-from irlens.fortran.descriptor import VERSION_OF_FLANG_19, VERSIONS, DescriptorLayout, layout_for
+from irlens.fortran.descriptor import VERSION_OF_FLANG_19, VERSIONS, DescriptorLayout, has_c_descriptors, layout_for
 from irlens.fortran.type_info import TypeTables
 from irlens.ir.module import Function, Module
 from irlens.ir.values import Instruction, Value
@@ -34,7 +34,7 @@ class Unit:
 
     @cached_property
     def has_c_descriptors(self) -> bool:
-        return self.module.named_type("%struct.CFI_cdesc_t") is not None
+        return has_c_descriptors(self.module)
 
     @cached_property
     def header(self) -> DescriptorLayout:

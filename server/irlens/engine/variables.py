@@ -145,6 +145,8 @@ def _evaluate(expression: Expression, locations: Sequence[Abstract], operate: Op
     """The value, and whether the expression ends by reading memory there. None if it cannot be followed."""
     if not expression:
         return locations[0] if locations else None, False
+    if "DW_OP_xderef" in expression and (at := expression.index("DW_OP_xderef")) >= 3:
+        expression = expression[: at - 3] + expression[at + 1 :]  # GPU targets mark the address space so
     stack = [] if "DW_OP_LLVM_arg" in expression else list(locations[:1])
     words = iter(expression)
     dereferenced = False
