@@ -83,13 +83,6 @@ class DescriptorCells:
     def has_addendum(self) -> bool | None:
         return None if self.extra is None else bool(self.extra & 1)
 
-    def written_rank(self) -> int:
-        """The rank, or else how many dimensions a call has set the bounds of."""
-        if self.rank is not None:
-            return self.rank
-        cells, start = self._whole.contents.cells, self._whole.start
-        return next((d for d in range(MAX_RANK) if start + self.layout.dim(d, EXTENT) not in cells), MAX_RANK)
-
 
 def as_number(value: Abstract) -> Number | None:
     return value if isinstance(value, int | Poly) else None

@@ -1,5 +1,7 @@
 """Which field of its descriptor a place is, and how Fortran asks for it."""
 
+from typing import Literal
+
 from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Array, Character, SourceType
 from irlens.engine.places import Place, is_void
@@ -35,6 +37,17 @@ def declared_layout(unit: Unit, type: SourceType) -> DescriptorLayout:
     return layout_for(declared_rank(type), has_addendum, unit.module)
 
 
+def declared_attribute(unit: Unit, place: Place) -> Literal["allocatable", "pointer"] | None:
+    """Of a scalar, only a component's is known, from the type-info tables."""
+    type, member = place.type.bare, place.path.member
+    attribute = type.attribute if isinstance(type, Array | source.Pointer) else None
+    if attribute is None and member and place.path.enclosing:
+        components = unit.tables.components(place.path.enclosing[-1].record)
+        listed = next((each.type.bare for each in components if each.bit_offset == member.bit_offset), None)
+        attribute = listed.attribute if isinstance(listed, source.Pointer) else None
+    return attribute if attribute == "allocatable" or attribute == "pointer" else None
+
+
 def field_of(unit: Unit, place: Place) -> Field | None:
     offset = place.path.rest
     if not isinstance(offset, int):
@@ -56,11 +69,7 @@ def inquiry(unit: Unit, place: Place, name: str) -> str | None:
         return f"{'size' if field.name == 'extent' else 'lbound'}({name}, {field.dim + 1})"
     if field.name == "elem_len":
         element = element_of(type).bare
-        return (
-            f"len({name})"
-            if isinstance(element, Character) and element.kind == 1
-            else f"sizeof({name})"
-            if not isinstance(type, Array)
-            else None
-        )
+        if isinstance(element, Character) and element.kind == 1:
+            return f"len({name})"
+        return None if isinstance(type, Array) else f"sizeof({name})"
     return f"rank({name})" if field.name == "rank" else None

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
 from irlens.engine import descriptors, storage
 from irlens.engine.constants import constant_of
-from irlens.engine.contents import Slice
+from irlens.engine.descriptor_search import descriptor_at, find_in_value
 from irlens.engine.facts import Fact
 from irlens.engine.naming import Namer
 from irlens.engine.operands import Operands, element_at
@@ -19,16 +20,23 @@ from irlens.engine.unit import Unit
 from irlens.engine.variables import Variables
 from irlens.fortran.descriptor import layout_of
 from irlens.fortran.type_info import is_type_table
-from irlens.ir.module import GlobalVariable
+from irlens.ir.module import Function, GlobalVariable, Module
 from irlens.ir.types import PTR, Type
 from irlens.ir.values import Aggregate, Value
 
 _MOST_INSIDE = 32
+_LONGEST_CONSTANT = 512  # bytes
 
 
 def outside_functions(unit: Unit) -> Resolver:
-    reader = Reader(unit.order)
-    return Resolver(unit, Trace(None, None, Operands(unit, reader), reader, Variables(unit.info)))  # type: ignore[arg-type]
+    """An initialiser is read as if in a function that does nothing."""
+    function, reader = _empty_function(), Reader(unit.order)
+    return Resolver(unit, Trace(function, function.body, Operands(unit, reader), reader, Variables(unit.info)))
+
+
+@cache
+def _empty_function() -> Function:
+    return next(Module(b"define void @initializers() {\n  ret void\n}\n").functions())
 
 
 def initial_descriptors(resolver: Resolver, variable: GlobalVariable) -> Iterator[tuple[int, descriptors.Found]]:
@@ -36,10 +44,10 @@ def initial_descriptors(resolver: Resolver, variable: GlobalVariable) -> Iterato
     operands = resolver.trace.operands
     for offset, constant, type in islice(_written(resolver.unit, variable.initializer, variable.type, 0), _MOST_INSIDE):
         value, address = operands.value(constant, type), operands.value(variable.name, PTR)
-        if isinstance(value, Slice) and isinstance(address, Pointer):
-            whole = Slice(value.contents, value.start, address + offset, address + offset)
-            if found := descriptors.find_in_value(resolver, None, whole, type, variable.name):
-                yield offset, found
+        found = find_in_value(resolver, None, value, type, variable.name)
+        if found and found.storage and isinstance(address, Pointer):
+            found.place = descriptor_at(resolver, address + offset, found.storage, None)
+            yield offset, found
 
 
 def _written(unit: Unit, constant: Value | None, type: Type, offset: int) -> Iterator[tuple[int, Aggregate, Type]]:
@@ -63,8 +71,8 @@ def global_fact(unit: Unit, variable: GlobalVariable) -> Fact | None:
     storage.describe_storage(fact, namer, address.base, unit.layout.size(variable.type))
     if not is_type_table(variable.name):
         fact.descriptors = [descriptors.describe(namer, found) for _, found in initial_descriptors(resolver, variable)]
-    if not fact.descriptors and variable.is_constant and (unit.layout.size(variable.type) or 0) <= 512:
-        if variable.initializer is not None and not isinstance(variable.initializer, bytes):
-            value = operands.value(variable.initializer, variable.type)
-            fact.constant = constant_of(unit, resolver.trace, None, value, variable.type)
+    is_short = variable.is_constant and (unit.layout.size(variable.type) or 0) <= _LONGEST_CONSTANT
+    if is_short and not fact.descriptors and not isinstance(variable.initializer, bytes | None):
+        value = operands.value(variable.initializer, variable.type)
+        fact.constant = constant_of(unit, resolver.trace, None, value, variable.type)
     return fact

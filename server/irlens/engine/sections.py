@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from irlens.debuginfo.types import Array
+from irlens.debuginfo.types import Array, Basic
 from irlens.engine import fit
 from irlens.engine.arithmetic import is_null, unguarded
 from irlens.engine.descriptor_cells import EXTENT, STRIDE, DescriptorCells, as_number
+from irlens.engine.descriptor_fields import declared_rank
+from irlens.engine.descriptor_terms import plain_extent
 from irlens.engine.evidence import Access, Evidence
 from irlens.engine.naming import Namer
 from irlens.engine.paths import Path, Subscripts
-from irlens.engine.places import Place
+from irlens.engine.places import Place, Via
 from irlens.engine.polynomial import Number, Poly, divide_exactly, substitute
 from irlens.engine.symbols import Pointer
+from irlens.fortran import type_codes
 
 
 def section_text(namer: Namer, cells: DescriptorCells, rank: int | None) -> str | None:
+    if rank and (whole := whole_array(namer, cells, rank)):
+        return namer.expression(whole)
     place = target_of(namer, cells)
-    if place is None or rank is None:
+    if place is None or rank is None or _is_false_integer(place, cells):
         return None
     steps = place.path.steps
     if rank == 0:
@@ -26,8 +31,26 @@ def section_text(namer: Namer, cells: DescriptorCells, rank: int | None) -> str 
         if isinstance(step, Subscripts) and (parts := _triplets(namer, cells, rank, step)) is not None:
             array = namer.expression(_prefix(place, at))
             suffix = namer.expression(place).removeprefix(namer.expression(_prefix(place, at + 1)))
-            return (array if set(parts) == {":"} else f"{array}({', '.join(parts)})") + suffix
+            if set(parts) == {":"}:
+                return array + suffix
+            return f"{array}({', '.join(parts)}){suffix}" if _has_true_bounds(namer, place, parts) else None
     return None
+
+
+def whole_array(namer: Namer, cells: DescriptorCells, rank: int) -> Place | None:
+    """The array whose own descriptor this one was rebuilt from, with the same base, extents and strides."""
+    base, trace = cells.base[1], namer.resolver.trace
+    load = base.base if isinstance(base, Pointer) and base.offset == 0 else None
+    if load is None or load.address is None or load.location is None or load.point is None:
+        return None
+    place = namer.resolver.of_load(load)
+    if place is None or not place.is_descriptor or place.path.rest != 0 or declared_rank(place.type) != rank:
+        return None
+    reader, address = trace.reader.scratch(load.point), (load.address, load.location)
+    theirs = DescriptorCells.at(namer.resolver.unit, trace.operands, reader, load.point.memory, address)
+    fields = [(dimension, part) for dimension in range(rank) for part in (EXTENT, STRIDE)]
+    is_same = all(cells.dimension(*field)[0] == theirs.dimension(*field)[0] for field in fields)
+    return place if is_same and not (load.address.base.is_temporary and not place.path.steps) else None
 
 
 def target_of(namer: Namer, cells: DescriptorCells) -> Place | None:
@@ -44,8 +67,21 @@ def target_of(namer: Namer, cells: DescriptorCells) -> Place | None:
     return place
 
 
+def _has_true_bounds(namer: Namer, place: Place, parts: list[str]) -> bool:
+    """flang 19 says that every array without a descriptor starts at 1."""
+    is_stated = not namer.resolver.unit.info.is_old_flang or place.root.via is Via.DESCRIPTOR
+    return is_stated and not any("?" in part for part in parts)
+
+
 def _prefix(place: Place, length: int) -> Place:
     return place.with_path(Path(place.path.steps[:length], place.type, 0))
+
+
+def _is_false_integer(place: Place, cells: DescriptorCells) -> bool:
+    """flang 19 describes an array of a derived type as one of `integer`, so its subscripts would be scaled wrongly."""
+    element = place.type.bare
+    is_element = bool(place.path.steps) and isinstance(element, Basic) and element.is_doubtful
+    return is_element and cells.type_code != type_codes.code_of(element)
 
 
 def _canonical(value: Number | None) -> Number | None:
@@ -69,7 +105,7 @@ def _triplets(namer: Namer, cells: DescriptorCells, rank: int, parent: Subscript
         if step == 1 and parent.steps[limit] == 0 and _canonical(extent) == _canonical(axis.extent):
             parts[limit] = ":"
         else:
-            last = None if first is None else first + _span(unguarded(extent), step)
+            last = None if first is None else first + _span(plain_extent(extent), step)
             parts[limit] += f":{namer.number(last).text}" + ("" if step == 1 else f":{namer.number(step).text}")
     return parts
 
@@ -79,9 +115,9 @@ def _span(extent: Number, step: Number) -> Number:
     if isinstance(extent, Poly) and len(extent.terms) == 1 and not extent.constant:
         ((monomial, factor),) = extent.terms.items()
         quotient = monomial[0]
-        if factor == 1 and quotient.operator == "/" and quotient.operands[1] == step:
-            if (dividend := as_number(quotient.operands[0])) is not None:
-                return dividend - step
+        is_quotient = factor == 1 and quotient.operator == "/" and quotient.operands[1] == step
+        if is_quotient and (dividend := as_number(quotient.operands[0])) is not None:
+            return dividend - step
     return (extent - 1) * step
 
 

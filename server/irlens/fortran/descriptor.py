@@ -13,6 +13,7 @@ AttributeName: TypeAlias = Literal["other", "pointer", "allocatable"]
 VERSION_OF_FLANG_19 = 20180515
 VERSIONS = (20240719, VERSION_OF_FLANG_19)  # newest first
 MAX_RANK = 15
+_MOST_IN_A_BYTE = 255  # the rank field could not count more dimensions
 HEADER_FIELDS = 7  # in the IR type, before the dimensions
 DIMENSION_PARTS = ("lower", "extent", "stride")
 POINTER, ALLOCATABLE = 1, 2
@@ -87,6 +88,11 @@ def has_c_descriptors(module: Module) -> bool:
     return any(_c_layout(named_type(name), module) for name in names)
 
 
+def version_in(module: Module) -> int | None:
+    """The version that the module's own descriptors have, which tells its flang without debug info."""
+    return next((version for version in VERSIONS if b"i32 %d" % version in module.buffer.data), None)
+
+
 def layout_for(rank: int | None, has_addendum: bool, module: Module) -> DescriptorLayout:
     """flang's layout for a rank, or with None for an assumed rank."""
     return _layout(module, I64, MAX_RANK if rank is None else rank, has_addendum)
@@ -101,6 +107,8 @@ def _flang_shape(struct: StructType) -> tuple[Type, int, bool] | None:
     match rest:
         case (ArrayType(count=count, element=ArrayType(count=3, element=element)), *_) if element is index:
             rest, dimensions = rest[1:], count
+    if dimensions > _MOST_IN_A_BYTE:
+        return None
     match rest:
         case ():
             return index, dimensions, False
@@ -146,7 +154,9 @@ def _cxx_storage_layout(body: StructType, module: Module) -> DescriptorLayout | 
 
 
 def _c_dimensions(field: Type) -> int | None:
-    return field.count if isinstance(field, ArrayType) and is_c_dimension(field.element) else None
+    if not isinstance(field, ArrayType) or field.count > _MOST_IN_A_BYTE:
+        return None
+    return field.count if is_c_dimension(field.element) else None
 
 
 def is_c_dimension(ir_type: Type) -> bool:

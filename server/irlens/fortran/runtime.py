@@ -1,7 +1,9 @@
 """What flang's runtime calls and the `CFI_*` functions do to the descriptors that they are given."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Literal
 
 from irlens.ir.types import I8, IntType, PointerType, Type
@@ -25,6 +27,7 @@ class Action(Enum):
     ASSOCIATE_SCALAR = auto()
     ASSIGN = auto()
     COPY_IN = auto()
+    RESULT = auto()  # allocates an intrinsic's result in its first descriptor
     REWRITE = auto()  # writes its first descriptor in a way that is not followed
     ESTABLISH = auto()
     CFI_ALLOCATE = auto()
@@ -40,7 +43,8 @@ class RuntimeCall:
     attribute: Literal["allocatable", "pointer"] | None = None  # what its first descriptor must be
     nullifies: bool = False
     takes_type: bool = False  # an assignment that also takes on the dynamic type
-    keeps_length: bool = False
+    keeps_length: bool = False  # and so its type
+    extents: Literal["same", "reversed"] | None = None  # of a result, against those of the first operand
 
     @property
     def descriptors(self) -> list[int]:
@@ -60,7 +64,9 @@ def _table() -> dict[str, RuntimeCall]:
         "PointerAssociate": RuntimeCall(Action.ASSOCIATE, "dd", "pointer"),
         "PointerAssociateLowerBounds": RuntimeCall(Action.ASSOCIATE_LOWER_BOUNDS, "ddd", "pointer"),
         "PointerAssociateRemapping": RuntimeCall(Action.ASSOCIATE_REMAPPING, "ddd", "pointer"),
-        "PointerAssociateRemappingMonomorphic": RuntimeCall(Action.ASSOCIATE_REMAPPING, "ddd", "pointer"),
+        "PointerAssociateRemappingMonomorphic": RuntimeCall(
+            Action.ASSOCIATE_REMAPPING, "ddd", "pointer", keeps_length=True
+        ),
         "PointerAssociateScalar": RuntimeCall(Action.ASSOCIATE_SCALAR, "dp", "pointer"),
         "PointerIsAssociatedWith": RuntimeCall(Action.READ, "dd"),
         "Assign": RuntimeCall(Action.ASSIGN, "dd"),
@@ -71,15 +77,19 @@ def _table() -> dict[str, RuntimeCall]:
         "CopyOutAssign": RuntimeCall(Action.WRITE_DATA, "dd"),
         "CopyAndUpdateDescriptor": RuntimeCall(Action.REWRITE, "dd"),
         "InitializeClone": RuntimeCall(Action.WRITE_DATA, "dd"),
+        "ShallowCopyDirect": RuntimeCall(Action.WRITE_DATA, "dd"),
+        "SameTypeAs": RuntimeCall(Action.READ, "dd"),
+        "ExtendsTypeOf": RuntimeCall(Action.READ, "dd"),
+        "Transpose": RuntimeCall(Action.RESULT, "dd", extents="reversed"),
         "ioOutputDescriptor": RuntimeCall(Action.READ, "pd"),
         "ioInputDescriptor": RuntimeCall(Action.WRITE_DATA, "pd"),
     }
-    for name in ("Initialize", "Destroy", "DestroyWithoutFinalization", "Finalize"):
+    for name in ("Initialize", "Destroy", "DestroyWithoutFinalization", "Finalize", "RandomNumber"):
         calls[name] = RuntimeCall(Action.WRITE_DATA, "d")
     for name in ("IsContiguous", "IsAssumedSize", "ClassIs", "Size", "SizeDim", "LboundDim", "PointerIsAssociated"):
         calls[name] = RuntimeCall(Action.READ, "d")
-    for name in ("Trim", "Pack", "Cshift", "CshiftVector", "Eoshift", "Transpose", "Reshape", "Spread", "Matmul"):
-        calls[name] = RuntimeCall(Action.REWRITE, "dd")
+    for name in ("Cshift", "CshiftVector", "Eoshift", "EoshiftVector", "Adjustl", "Adjustr"):
+        calls[name] = RuntimeCall(Action.RESULT, "dd", extents="same")
     attribute: Literal["allocatable", "pointer"]
     for attribute in ("allocatable", "pointer"):
         prefix = attribute.capitalize()
@@ -110,8 +120,24 @@ def _table() -> dict[str, RuntimeCall]:
 
 PREFIX = "@_FortranA"
 _CALLS = _table()
+# The intrinsics that have one entry point for each type, or that differ only in what they compute.
+_TYPED = r"(?:(?:Integer|Unsigned|Real|Complex|Logical)\d+)"
+_REDUCTION = r"(?:All|Any|Count|Parity|IAll|IAny|IParity|Norm2|Sum|Product|Maxval|Minval)"
+_FAMILIES = {
+    rf"{_REDUCTION}Dim|M(?:ax|in)valCharacter|(?:Max|Min|Find)loc(?:Dim|Character|{_TYPED})?|Matmul(?:Transpose)?{_TYPED}*"
+    r"|Trim|Repeat|Pack|Unpack|Reshape|Spread|Transfer|TransferSize": RuntimeCall(Action.RESULT, "dd"),
+    rf"{_REDUCTION}(?:_?\d+|(?:Integer|Unsigned|Real)\d+)?": RuntimeCall(Action.READ, "d"),
+    r"DotProduct(?:Logical|(?:Integer|Unsigned|Real)\d+)": RuntimeCall(Action.READ, "dd"),
+}
+
+
+@lru_cache(maxsize=1024)
+def _in_family(callee: str) -> RuntimeCall | None:
+    return next((call for pattern, call in _FAMILIES.items() if re.fullmatch(pattern, callee[len(PREFIX) :])), None)
 
 
 def runtime_call(callee: object, types: tuple[Type, ...]) -> RuntimeCall | None:
-    call = _CALLS.get(callee) if isinstance(callee, str) else None
+    if not isinstance(callee, str):
+        return None
+    call = _CALLS.get(callee) or (_in_family(callee) if callee.startswith(PREFIX) else None)
     return call if call and call.accepts(types) else None

@@ -28,6 +28,7 @@ _CODES_BY_KIND: dict[Category, dict[int, int]] = {
     "logical": {1: 39, 2: 13, 4: 14, 8: 15},
     "character": {1: 40, 2: 43, 4: 44},
 }
+CHARACTER_CODES = _CODES_BY_KIND["character"]
 # Only C writes these. A size of None depends on the platform.
 _C_CODES: dict[int, tuple[Category, int | None, str]] = {
     1: ("integer", 1, "signed char"),
@@ -83,6 +84,10 @@ HIGHEST = max(_CODES)
 def describe(code: int) -> TypeCode | None:
     """The field is a signed byte, but 255 is taken for -1. Logical's 13 to 15 are also C's `int_leastN_t`."""
     return _CODES.get(OTHER if code == 255 else code)
+
+
+def is_character(code: int | None) -> bool:
+    return code in CHARACTER_CODES.values()
 
 
 def code_of(type_: SourceType) -> int | None:

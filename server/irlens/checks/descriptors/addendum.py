@@ -14,8 +14,9 @@ runtime read past the descriptor. Clear on a derived type, it hides the type, so
 initialised, copied deeply nor finalised.
 
 ```llvm
-%d = insertvalue { ptr, i64, i32, i8, i8, i8, i8 } { ptr undef, i64 8, i32 20240719, i8 0, i8 28, i8 0, i8 1 }, ptr %x, 0
-; this descriptor says that an addendum follows, but it ends after 24 bytes, with no room for one
+%d = insertvalue { ptr, i64, i32, i8, i8, i8, i8 }
+       { ptr undef, i64 8, i32 20240719, i8 0, i8 28, i8 0, i8 1 }, ptr %x, 0
+; this descriptor says that an addendum follows, but it ends after 24 bytes
 ```
 
 `class(*)` may have room and a clear flag, and a struct's descriptor that C establishes has no addendum.
@@ -29,7 +30,7 @@ def judge(sighting: Sighting) -> Complaint | None:
     if extra is None or not sighting.wrote(at):
         return None
     if extra & 1 and layout and layout.rank is not None and not layout.has_addendum:
-        message = f"this descriptor says that an addendum follows, but it ends after {layout.size} bytes, with no room for one"
+        message = f"this descriptor says that an addendum follows, but it ends after {layout.size} bytes"
         right = None if cells.type_code == type_codes.STRUCT and sighting.is_flangs else extra & ~1
         return Complaint(RULE, message, at, 1, "the addendum flag", right)
     is_derived = cells.type_code == type_codes.STRUCT and sighting.wrote(header.type_at)

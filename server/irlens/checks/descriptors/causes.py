@@ -54,9 +54,10 @@ class Causes:
         """Of the bytes at a canonical address, once an instruction has run."""
         for point, target in reversed(self._writes_to(address.base)):
             offset = address.offset - target.offset
-            if point.index <= after.index and isinstance(offset, int) and offset >= 0 and self._reaches(point, after):
-                if cause := self._in_write(point, offset, size, steps + 1):
-                    return cause
+            if not isinstance(offset, int) or offset < 0 or not self._reaches(point, after):
+                continue
+            if cause := self._in_write(point, offset, size, steps + 1):
+                return cause
         return None
 
     def in_operand(self, user: Instruction, position: int, offset: int, size: int, steps: int = 0) -> Cause:
@@ -84,7 +85,7 @@ class Causes:
         return Cause(insert, () if route is None else (1, *route))
 
     def _reaches(self, write: Point, later: Point) -> bool:
-        return write.block is later.block or self._trace.body.flow.dominates(write.block, later.block)
+        return write.index <= later.index and self._trace.body.flow.dominates(write.block, later.block)
 
     def _in_write(self, point: Point, offset: int, size: int, steps: int) -> Cause | None:
         write = point.instruction

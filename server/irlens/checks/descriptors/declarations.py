@@ -10,13 +10,14 @@ from irlens.debuginfo.locations import Location
 from irlens.debuginfo.spelling import declare
 from irlens.debuginfo.types import Array, Basic, SourceType
 from irlens.engine import fit
-from irlens.engine.descriptor_fields import declared_rank, element_of
-from irlens.engine.descriptors import Found
+from irlens.engine.descriptor_fields import declared_attribute, declared_rank, element_of
+from irlens.engine.descriptor_search import Found
 from irlens.engine.naming import Namer
 from irlens.engine.places import Place, is_void
 from irlens.engine.resolver import Resolver
-from irlens.engine.unit import Unit
 from irlens.fortran import type_codes
+
+_WORST_FIT = 5 + fit.GOOD  # a cast to the type that a `getelementptr` names, and nothing worse
 
 
 @dataclass
@@ -50,10 +51,9 @@ def declared_of(resolver: Resolver, found: Found, make_namer: Callable[[], Namer
         return None
     if place.misfit >= _WORST_FIT or _has_other_declarations(resolver, found, type):
         return None
-    return Declared(declared_rank(type), _element(found, type), _attribute(resolver.unit, place), place, make_namer)
-
-
-_WORST_FIT = 5 + fit.GOOD  # a cast to the type that a `getelementptr` names, and nothing worse
+    return Declared(
+        declared_rank(type), _element(found, type), declared_attribute(resolver.unit, place), place, make_namer
+    )
 
 
 def _has_other_declarations(resolver: Resolver, found: Found, type: SourceType) -> bool:
@@ -78,16 +78,3 @@ def _element(found: Found, type: SourceType) -> SourceType | None:
         is_true = not element.is_doubtful and found.storage is not None and not found.storage.has_addendum
         return element if is_true else None
     return element
-
-
-def _attribute(unit: Unit, place: Place) -> str | None:
-    type, path = place.type.bare, place.path
-    attribute = type.attribute if isinstance(type, Array | source.Pointer) else None
-    if attribute is None and path.member and path.enclosing:  # a scalar component: only the tables tell
-        listed = (
-            each.type.bare
-            for each in unit.tables.components(path.enclosing[-1].record)
-            if each.bit_offset == path.member.bit_offset
-        )
-        attribute = next((each.attribute for each in listed if isinstance(each, source.Pointer)), None)
-    return attribute if attribute in ("allocatable", "pointer") else None

@@ -5,7 +5,6 @@ from irlens.checks.finding import Related, Rule
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Basic, Character
 from irlens.engine.arithmetic import is_null
-from irlens.engine.descriptors import dynamic_record
 from irlens.fortran import type_codes
 
 RULE = Rule(
@@ -70,7 +69,7 @@ def _by_contents(sighting: Sighting, length: int) -> Expected | None:
     if stated.category == "character" and stated.kind and length % stated.kind:
         return f"{stated.spelling} takes a multiple of {stated.kind} bytes", None, ()
     if cells.type_code == type_codes.STRUCT and sighting.written is None and not is_null(cells.base[0]):
-        record = dynamic_record(sighting.unit, sighting.found)
+        record = sighting.found.dynamic_record(sighting.unit)
         if record and record.size is not None:
             return f"{spell(record)} takes {record.size} bytes", record.size, ()
     return None

@@ -6,6 +6,8 @@ from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Rule
 from irlens.engine.descriptor_fields import label
 from irlens.engine.reading import is_scalar
+from irlens.fortran.descriptor import VERSION_OF_FLANG_19, version_in
+from irlens.ir.types import I32
 
 RULE = Rule(
     "descriptor-field",
@@ -21,7 +23,8 @@ neighbouring fields with it, and a narrower one leaves part of the field out.
 ; the descriptor's rank takes 1 byte, but this reads 4 (i32)
 ```
 
-Optimised code merges and splits such accesses on purpose, and is not checked.
+Optimised code merges and splits such accesses on purpose, and is not checked. Nor is flang 19's own reading of the
+type code as an `i32`.
 """,
 )
 
@@ -34,6 +37,8 @@ def check(subject: Subject) -> Iterator[Finding]:
         field = stored[0].field_at(stored[1]) if stored and isinstance(stored[1], int) else None
         if field is None or (size := subject.unit.layout.store_size(type)) == field.size:
             continue
+        if field.name == "type" and access.opcode == "load" and type is I32 and _is_flang_19(subject):
+            continue
         verb, name = "reads" if access.opcode == "load" else "writes", access.operands[-1]
         message = (
             f"the descriptor's {label(field)} takes {field.size} byte{'s' * (field.size != 1)}, "
@@ -42,3 +47,11 @@ def check(subject: Subject) -> Iterator[Finding]:
         address = subject.trace.body.definitions.get(name) if isinstance(name, str) else None
         related = (subject.related(f"the address of the {label(field)}", address),) if address else ()
         yield subject.report(RULE, message, access, related=related)
+
+
+def _is_flang_19(subject: Subject) -> bool:
+    """It reads the type code as an `i32`, and then truncates that."""
+    cache = subject.unit.cache("descriptor version")
+    if not cache:
+        cache["is old"] = subject.unit.info.is_old_flang or version_in(subject.unit.module) == VERSION_OF_FLANG_19
+    return bool(cache["is old"])

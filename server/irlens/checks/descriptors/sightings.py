@@ -10,7 +10,7 @@ from irlens.checks.descriptors.declarations import Declared, declared_of
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Related, Rule
 from irlens.engine.described_shapes import once_written
-from irlens.engine.descriptors import Found, find_in_memory, find_in_value
+from irlens.engine.descriptor_search import Found, find_in_memory, find_in_value
 from irlens.engine.symbols import Pointer
 from irlens.engine.trace import Point
 from irlens.engine.unit import Unit

@@ -78,7 +78,7 @@ def _allocating_call(sighting: Sighting) -> Instruction | None:
 
 
 def _differ(stated: Number | None, expected: Number, is_exact: bool) -> bool:
-    """Different symbols may stand for one value, and the optimiser may put a constant for a symbol in one place only."""
+    """Different symbols may stand for one value, and the optimiser may make one a constant in one place only."""
     if stated is None or stated == expected:
         return False
     ours, theirs = set(symbols_in(stated)), set(symbols_in(expected))

@@ -6,7 +6,7 @@ from irlens.checks.finding import Finding, Fix, Related, Rule, Span
 from irlens.checks.literals import Route, operand_span
 from irlens.debuginfo.locations import Location
 from irlens.engine.call_effects import effects_of
-from irlens.engine.descriptors import storage_of
+from irlens.engine.descriptor_storage import storage_of
 from irlens.engine.function_facts import Questions
 from irlens.engine.polynomial import Number
 from irlens.engine.symbols import Pointer

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Related, Rule
-from irlens.engine.descriptors import Found, find_in_memory, find_in_value
+from irlens.engine.descriptor_search import Found, find_in_memory, find_in_value
 from irlens.engine.symbols import NOWHERE, Pointer
 from irlens.engine.trace import Point
 from irlens.fortran.descriptor import POINTER

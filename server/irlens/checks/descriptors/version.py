@@ -2,8 +2,7 @@
 
 from irlens.checks.descriptors.sightings import Complaint, Sighting
 from irlens.checks.finding import Rule
-from irlens.engine.unit import Unit
-from irlens.fortran.descriptor import VERSIONS
+from irlens.fortran.descriptor import VERSIONS, version_in
 
 RULE = Rule(
     "descriptor-version",
@@ -29,14 +28,10 @@ def judge(sighting: Sighting) -> Complaint | None:
     at, version = sighting.unit.header.version, sighting.found.cells.version
     if version is None or version in VERSIONS or not sighting.wrote(at):
         return None
-    right = _version_in_use(sighting.unit)
+    right = version_in(sighting.unit.module)
     if right is None and VERSIONS[0] < version <= _LAST_DATE:
         return None
     right = right or sighting.unit.descriptor_version
     return Complaint(
         RULE, f"a descriptor's version is {right}, but this one says {version}", at, 4, "the version", right
     )
-
-
-def _version_in_use(unit: Unit) -> int | None:
-    return next((version for version in VERSIONS if b"i32 %d" % version in unit.module.buffer.data), None)

@@ -19,6 +19,10 @@ class _Within(NamedTuple):
     size: int | None = None
     has_left: bool = False  # some array on the way here
 
+    @property
+    def is_outside(self) -> bool:
+        return self.has_left or bool(self.size and not 0 <= self.offset < self.size)
+
 
 class Overruns:
     def __init__(self, unit: Unit, function: Function) -> None:
@@ -34,11 +38,10 @@ class Overruns:
     def accesses(self) -> Iterator[Instruction]:
         """A vector access is left out: the vectoriser may write code that can never run."""
         for access in self._body.instructions:
-            if access.opcode in ("load", "store"):
-                within = self._within(access.operands[-1], 0)
-                if within.has_left or (within.size and not 0 <= within.offset < within.size):
-                    if not isinstance(access.type if access.opcode == "load" else access.types[0], VectorType):
-                        yield access
+            if access.opcode in ("load", "store") and self._within(access.operands[-1], 0).is_outside:
+                type = access.type if access.opcode == "load" else access.types[0]
+                if not isinstance(type, VectorType):
+                    yield access
 
     def _within(self, pointer: Value, depth: int) -> _Within:
         if isinstance(pointer, Instruction):
@@ -71,7 +74,7 @@ class Overruns:
 
     def _descend(self, start: _Within, type: Type, indices: tuple[Value, ...]) -> _Within:
         layout = self._unit.layout
-        has_left = start.has_left or bool(start.size and not 0 <= start.offset < start.size)
+        has_left = start.is_outside
         for index in indices:
             body = layout.resolve(type)
             if isinstance(body, ArrayType):

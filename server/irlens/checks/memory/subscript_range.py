@@ -29,13 +29,14 @@ counts[4] = 0;    // this writes counts[4], but subscript 4 is outside the bound
 
 Flexible arrays, arrays at the end of a struct that is reached through a pointer, and a Fortran dummy whose last extent
 is 1 may be longer than they say, and are exempt. Where the compiler has folded the subscripts into one offset, as
-flang always does, only an offset outside the whole array can be seen.
+flang always does, only an offset outside the whole array can be seen. flang 19's debug info has false bounds, so
+its output is not checked.
 """,
 )
 
 
 def check(analyzer: Analyzer, function: Function) -> Iterator[Finding]:
-    if b"getelementptr" not in function.text or not analyzer.info.present:
+    if b"getelementptr" not in function.text or not analyzer.info.present or analyzer.info.is_old_flang:
         return
     suspects = list(Overruns(analyzer.unit, function).accesses())
     questions = analyzer.facts(function).questions if suspects else None
