@@ -1,6 +1,5 @@
 """The Python API and its worked example."""
 
-import re
 import subprocess
 import sys
 
@@ -16,7 +15,7 @@ def test_the_mpi_example_finds_the_one_wrong_datatype():
     result = subprocess.run(
         [sys.executable, "check_mpi.py", "halo.O0.ll"], cwd=EXAMPLES, capture_output=True, text=True
     )
-    assert re.fullmatch(r"halo.c:19: &?h->flux(\[0\])? holds float, but is sent as MPI_DOUBLE\n", result.stdout)
+    assert result.stdout == "halo.c:19: h->flux holds float, but is sent as MPI_DOUBLE\n"
     assert result.returncode == 1
 
 

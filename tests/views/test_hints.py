@@ -87,3 +87,8 @@ def test_annotated_text_gets_no_second_hint():
 def test_a_system_header_gives_way_to_the_users_code():
     row = run_irlens("sites", "--storage", "heap", FIXTURES / "views/forms.O2.ll").stdout.splitlines()[1]
     assert row.split(maxsplit=4)[1:] == ["forms.c:24", "start", "heap", "spare->items = struct body[16]"]
+
+
+def test_a_variable_of_a_parallel_region_is_marked():
+    found = {hint.text for hint in hints(analyzer_of("optimised/loops.O0.ll"), 0, 10**6)}
+    assert {"u: shared", "j: private"} <= found

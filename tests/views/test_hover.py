@@ -1,10 +1,14 @@
 """What a hover says, for each kind of thing that it can be on."""
 
+import re
+
 import pytest
 
+from irlens.engine.analyzer import Analyzer
 from irlens.features.hover import hover
 from irlens.features.layout_view import layout_view
 from irlens.features.markup import WIDTH
+from irlens.ir.module import Module
 from irlens.workspace.surroundings import surroundings
 from support import EXAMPLES, FIXTURES, analyzer_of, line_with
 
@@ -171,3 +175,9 @@ def test_the_layout_view_of_arrays():
     assert dimensions(GRID, "@calloc(") == [("nx*ny", 24)]
     assert dimensions(MESH, "call void @llvm.memcpy") == [("nx+2", 8), ("ny", "8*(nx+2)")]
     assert layout_on(GRID, "alloca i64") is None
+
+
+def test_a_chain_of_calls_that_is_a_cycle_ends():
+    data = re.sub(rb"(?m)^(!\d+)( = distinct !DILocation\(.*)\)$", rb"\1\2, inlinedAt: \1)", GRID_O2.read_bytes())
+    analyzer = Analyzer(Module(data))
+    assert "inlined into total_weight" in hover(analyzer, line_with(analyzer.module, "fmul double"), None).plain

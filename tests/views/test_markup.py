@@ -35,7 +35,7 @@ RENDERER.validateLink = lambda _: True  # editors follow `file:` links
 
 def awkward_texts():
     generator = random.Random(0)
-    return ["".join(generator.choices(PIECES, k=generator.randint(1, 8))) + "x" for _ in range(rounds(400))]
+    return ["".join(generator.choices(PIECES, k=generator.randint(1, 8))) + "x" for _ in range(100 * rounds(4))]
 
 
 @pytest.mark.fuzz

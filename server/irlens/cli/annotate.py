@@ -120,7 +120,7 @@ def _print_module(file: Input, job: _Job, name: str | None, batch: Batch) -> boo
         _write(piece.output)
         unread += piece.unread
         for fault in piece.faults:
-            batch.fail(f"{file.name}: internal error: {fault}")
+            batch.fail(f"{file.name}: {fault}")
     if name is None and not job.as_json:
         _write(_text(module, range(ranges[-1].stop, module.buffer.line_count)))
     if unread:

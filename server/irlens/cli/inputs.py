@@ -42,6 +42,6 @@ def require_line(module: Module, name: str, line: int) -> bytes:
 def report_faults(name: str, faults: list[str]) -> None:
     """A fault inside irlens leaves part of the work undone."""
     for fault in dict.fromkeys(faults):
-        common.error(f"{name}: internal error: {fault}")
+        common.error(f"{name}: {fault}")
     if faults:
         raise SystemExit(common.INCOMPLETE)

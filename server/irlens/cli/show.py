@@ -43,7 +43,7 @@ def command(
         for text in texts:
             shown.setdefault(text, f"; {file.name}\n{text}" if len(batch.inputs) > 1 else text)
         for fault in faults:
-            batch.fail(f"{file.name}: internal error: {fault}")
+            batch.fail(f"{file.name}: {fault}")
     if shown:
         common.echo("\n\n".join(shown.values()))
     if batch.failed:

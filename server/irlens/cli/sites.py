@@ -45,7 +45,7 @@ def command(
             rows += [_row(file, site) for site in chosen]
         notes += [f"{file.name}: {note}"] if note else []
         for fault in faults:
-            batch.fail(f"{file.name}: internal error: {fault}")
+            batch.fail(f"{file.name}: {fault}")
     if rows:
         click.echo("\n".join(table([["IR", "SOURCE", "FUNCTION", "STORAGE", "WHAT"], *rows], "<<<<<", indent="")))
     if notes:

@@ -11,6 +11,8 @@ from irlens.ir.module import Function, GlobalVariable, Module
 from irlens.ir.values import Instruction
 from irlens.syntax.entities import EntityKind
 
+_MOST_FRAMES = 128  # beyond what compilers inline, and the end of a chain that is a cycle
+
 
 @dataclass(slots=True)
 class Subject:
@@ -68,10 +70,10 @@ def source_of(info: DebugInfo, subject: Subject) -> Location | None:
 
 def frames(info: DebugInfo, dbg: int | None) -> Iterator[tuple[int, bool]]:
     """A location's number and then each call's that it was inlined through, with whether it is in a system header."""
-    seen = set()
-    while dbg is not None and dbg not in seen and (position := info.position(dbg)):
+    for _ in range(_MOST_FRAMES):
+        if dbg is None or not (position := info.position(dbg)):
+            return
         yield dbg, position.scope.is_system
-        seen.add(dbg)
         dbg = position.inlined_at
 
 
