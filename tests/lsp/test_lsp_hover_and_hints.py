@@ -1,9 +1,13 @@
+import random
+import re
+
 import pytest
 from lsp_driver import eventually
 from lsp_samples import GRID, GRID_SOURCE, MESH, WIDE
 from lsprotocol import types
 
 from irlens.lsp.handlers.hints import MOST_LINES
+from support import rounds
 
 CALLOC = "%16 = call noalias ptr @calloc"
 
@@ -76,6 +80,20 @@ async def test_a_recompile_replaces_the_whole_text(editor):
     await file.hints()
     file.replace_all(MESH)
     assert await file.hints() == await fresh.hints() != {}
+
+
+@pytest.mark.fuzz
+@pytest.mark.parametrize("seed", range(rounds(2)))
+async def test_after_any_edits_the_hints_are_those_of_a_fresh_open(editor, seed):
+    chance = random.Random(seed)
+    file = await editor.open("edited.ll", re.sub(r"%(\d*[13579])\b", r'%"é€😀\1"', GRID))
+    for _ in range(20):
+        start = chance.randrange(file.text.index("\n!0 ="))
+        range_ = types.Range(file.position(start), file.position(start + chance.choice([0, 1, 5, 90])))
+        file.apply([types.TextEdit(range_, chance.choice(["", "\n", " ", ";é€😀", "7"]))])
+        await file.hover_at(range_.start)
+    fresh = await editor.open("fresh.ll", file.text)
+    assert await file.inlay_hints() == await fresh.inlay_hints() != []
 
 
 async def test_a_module_without_debug_info_gets_one_note(vscode):

@@ -35,7 +35,7 @@ class Protocol(LanguageServerProtocol):
             converter.get_structure_hook(types.METHOD_TO_TYPES[method][0])
 
     def add_request_type(self, method: str, params: type) -> None:
-        fields = {"id": int | str, "method": str, "jsonrpc": str, "params": params}
+        fields: dict[str, Any] = {"id": int | str, "method": str, "jsonrpc": str, "params": params}
         typed = {name: attrs.field(type=type) for name, type in fields.items()}
         self._custom_requests[method] = attrs.make_class("CustomRequest", typed)
 

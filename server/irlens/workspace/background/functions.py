@@ -20,7 +20,9 @@ class Functions:
         self._of_function: dict[Entity, list[Finding]] = {}
         self._earlier: list[Finding] = []  # from before everything became stale; they stand until their turn comes
         self._pieces: dict[Entity, Procedure] = {}
-        self._edited: set[str] = set()  # functions whose callers have not been looked for yet
+        self._changed: dict[
+            str, int
+        ] = {}  # whose callers are still to be found, and how many calls from an edit those are
 
     @cached_property
     def _pending(self) -> dict[Entity, None]:
@@ -29,7 +31,7 @@ class Functions:
 
     @property
     def are_stale(self) -> bool:
-        return bool(self._pending or self._edited)
+        return bool(self._pending or self._changed)
 
     @property
     def progress(self) -> tuple[int, int]:
@@ -42,7 +44,7 @@ class Functions:
 
     def edit(self, shift: Shift, is_in_body: bool) -> None:
         if is_in_body and (edited := self._module.entity_at(shift.first)):
-            self._edited.add(edited.name)
+            self._changed[edited.name] = 1
             self._mark(edited)
         else:
             self.mark_all()
@@ -54,7 +56,7 @@ class Functions:
 
     def mark_all(self) -> None:
         self._earlier += chain.from_iterable(self._of_function.values())
-        self._of_function, self._pieces, self._edited = {}, {}, set()
+        self._of_function, self._pieces, self._changed = {}, {}, {}
         self.__dict__.pop("_pending", None)
 
     def prefer(self, entities: Iterable[Entity]) -> None:
@@ -89,15 +91,13 @@ class Functions:
         self._pending[entity] = None
 
     def _mark_callers(self) -> None:
-        """What is known of a call may come from the callee's body."""
-        names, self._edited = self._edited, set()
-        seen = set(names)
-        for _ in range(_CALLER_DEPTH):
-            callers = {entity for name in names for entity in self._mentioning(name) if entity.name not in seen}
-            for entity in callers:
+        """What is known of a call may come from the callee's body. One search of the text is one step."""
+        name, depth = self._changed.popitem()
+        for entity in self._mentioning(name):
+            if entity.name != name:
                 self._mark(entity)
-            names = {entity.name for entity in callers}
-            seen |= names
+                if depth < _CALLER_DEPTH:
+                    self._changed.setdefault(entity.name, depth + 1)
 
     def _mentioning(self, name: str) -> Iterable[Entity]:
         for token in self._module.occurrences(name) if name else ():

@@ -48,7 +48,7 @@ class TopLevel:
         self._child.stop()
         self._child = None
         match self._answers[0]:
-            case (findings, faults):
+            case (list(findings), list(faults)):
                 self.findings = findings
                 self._document.analyzer.faults.extend(faults)
             case failure:
