@@ -11,7 +11,10 @@ from irlens.debuginfo.types import Record, innermost
 from irlens.features.initializers import initializer_text
 from irlens.features.type_hover import describe_ir_type, describe_source_type
 from irlens.features.type_records import layouts_json
+from irlens.fortran.descriptor import layout_of
 from irlens.fortran.type_info import TypeTables
+from irlens.ir.module import Module
+from irlens.ir.parser import parse_type
 from irlens.ir.types import named_type
 from support import FIXTURES, rounds
 
@@ -29,6 +32,19 @@ def test_what_dangles_or_never_ends_is_a_question_mark():
 !2 = !DISubroutineType(types: !{!2, !2, !2})
 """)
     assert [spell(info.type(number)) for number in range(3)] == ["? *", "?", "?"]
+
+
+def test_a_bare_number_is_no_reference_and_no_argument_is_negative():
+    info = info_from("""
+!0 = !DICompositeType(tag: DW_TAG_array_type, baseType: 0)
+!1 = !DILocalVariable(name: "a", arg: -9, type: !0)
+""")
+    assert (spell(innermost(info.type(0))), info.variable(1).argument) == ("?", None)
+
+
+def test_more_dimensions_than_a_rank_can_count_make_no_descriptor():
+    written = parse_type("{ ptr, i64, i32, i8, i8, i8, i8, [4294967295 x [3 x i64]] }")
+    assert layout_of(written, Module(b"")) is None
 
 
 def test_records_that_hold_each_other_do_not_nest_for_ever():

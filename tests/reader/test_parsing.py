@@ -70,6 +70,8 @@ def test_globals(module):
     variable = module.global_variable
     assert (variable("@counter").linkage, variable("@counter").initializer) == ("internal", -7)
     assert (variable("@text").is_constant, variable("@text").initializer) == (True, b'a;"\n\0')
+    assert [g.name for g in module.global_variables() if g.is_thread_local] == ["@counter"]
+    assert [g.name for g in module.global_variables() if g.is_externally_initialized] == ["@ones"]
     assert variable("@shared").address_space == 3
     assert variable("@elsewhere").initializer is None
     assert variable('@"caf\\C3\\A9"').initializer.elements[1] == Aggregate((2, 1.5), (types.I32, types.DOUBLE))

@@ -85,3 +85,8 @@ def test_occurrences_are_whole_names_outside_strings_and_comments():
 def test_occurrences_of_a_label_include_its_definition():
     module = read("define void @f() {\n  br label %1\n1:\n  br label %11\n11:\n  ret void\n}")
     assert [token.text for token in module.occurrences("%1")] == ["%1", "1:"]
+
+
+@pytest.mark.parametrize("name", ["", "@", '@""', "%"])
+def test_an_empty_name_is_not_found(name):
+    assert list(read("@x = global i8 0\r\n%y:\n").occurrences(name)) == []

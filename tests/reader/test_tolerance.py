@@ -74,7 +74,7 @@ def test_an_edit_in_a_body_leaves_the_rest_alone():
     f, g, node = module.function("@f"), module.function("@g"), module.metadata.node(0)
     body = g.body
     replace(module, "  ret i32", "  %c = add i32 %b, 2\n  ret i32")
-    assert module.generation == 0
+    assert (module.generation, module.revision) == (0, 1)
     assert module.function("@f").stamp != f.stamp
     assert "%c" in module.function("@f").body.definitions
     assert (module.function("@g").body, module.metadata.node(0)) == (body, node)
@@ -152,7 +152,6 @@ def test_a_log_lists_its_dumps():
         (9, "Early CSE (early-cse)"),
         (13, "DCEPass"),
     ]
-    assert module.dump_at(11).line == 9
     assert [module.line_of(entity) for entity in module.definitions("@f", 15)] == [14]
     assert faults(module) == []
 

@@ -18,7 +18,7 @@ from irlens.syntax.entities import Entity, EntityKind
 
 __all__ = ["BodyCache", "Function", "Parameter"]
 
-_CACHED_INSTRUCTIONS = 150_000
+_CACHED_INSTRUCTIONS = 30_000
 
 
 class BodyCache:
@@ -59,7 +59,7 @@ class Function:
         header = self._read_header()
         self.result, self.parameters, self.variadic = header.result, tuple(header.parameters), header.variadic
         self.linkage, self.calling_convention = header.linkage, header.calling_convention
-        self.result_attributes, self.attachments = header.result_attributes, header.attachments
+        self.result_attributes = header.result_attributes
         self.attributes: Attributes = header.attributes
         dbg = header.attachments.get("dbg")
         self.dbg = dbg.number if isinstance(dbg, Ref) else None

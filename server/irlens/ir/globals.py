@@ -26,6 +26,7 @@ class GlobalVariable:
         parts = self._without_long_table() or self._whole[0]
         self.type, self.is_constant, self.dbg = parts.type, parts.is_constant, parts.dbg
         self.linkage, self.address_space, self.alignment = parts.linkage, parts.address_space, parts.alignment
+        self.is_thread_local, self.is_externally_initialized = parts.is_thread_local, parts.is_externally_initialized
 
     def __repr__(self) -> str:
         return f"GlobalVariable({self.name})"

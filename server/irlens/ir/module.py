@@ -42,6 +42,7 @@ class Module:
     def __init__(self, data: bytes) -> None:
         self.buffer = Buffer(data)
         self.generation = 0  # changes on any edit that is not wholly inside one function's body
+        self.revision = 0  # changes on every edit
         self._index = Index(self.buffer)
         self._contents = Contents(self._index)
 
@@ -49,6 +50,7 @@ class Module:
         """Replaces the bytes between two offsets."""
         if not 0 <= start <= end <= len(self.buffer):
             raise ValueError(f"bytes {start} to {end} are not a range in a text of {len(self.buffer)} bytes")
+        self.revision += 1
         if definition := self._index.edit(start, end, new):
             self._contents.forget_function(definition)
         else:
@@ -183,10 +185,6 @@ class Module:
     @property
     def dumps(self) -> list[Dump]:
         return [self._dump(sections[0]) for sections in self._index.dumps[1:]]
-
-    def dump_at(self, line: int) -> Dump | None:
-        dump = self._section_at(line).dump
-        return self._dump(self._index.dumps[dump][0]) if dump else None
 
     def node_number(self, written: int, line: int) -> int:
         """The number by which `metadata` knows the `!written` of a line. They differ only in a log."""

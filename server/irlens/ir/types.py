@@ -123,7 +123,7 @@ def target_type(name: str, types: tuple[Type, ...], integers: tuple[int, ...]) -
 VOID, LABEL, METADATA, TOKEN = Type("void"), Type("label"), Type("metadata"), Type("token")
 UNKNOWN = Type("?")  # of a line that could not be read, or of a member of a type that is not defined
 FLOAT, DOUBLE = FloatType("float", 32), FloatType("double", 64)
-I1, I8, I16, I32, I64 = int_type(1), int_type(8), int_type(16), int_type(32), int_type(64)
+I1, I8, I32, I64 = int_type(1), int_type(8), int_type(32), int_type(64)
 PTR = pointer_type()
 
 # The types that are written as one word, but for integers.

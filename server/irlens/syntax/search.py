@@ -11,6 +11,8 @@ _NAME_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ01
 
 def occurrences(buffer: Buffer, name: str, start: int, end: int) -> Iterator[Token]:
     """Each token that spells `name`, quoted or not, in the order of the text. A label's definition is one."""
+    if not name:  # as a function with a broken header has
+        return
     lines = {line for spelling in _spellings(name) for line in _lines_with(buffer, spelling, start, end)}
     for line in sorted(lines):
         for token in tokenize(buffer.data, line, buffer.end_of_line_at(line)):
@@ -28,7 +30,7 @@ def _spellings(name: str) -> set[bytes]:
 def _lines_with(buffer: Buffer, spelling: bytes, start: int, end: int) -> Iterator[int]:
     data, may_go_on = buffer.data, spelling[-1:] not in b'":'
     while (at := data.find(spelling, start, end)) >= 0:
-        start = at + max(len(spelling), 1)
+        start = at + len(spelling)
         if not (may_go_on and start < len(data) and data[start] in _NAME_BYTES):
             yield buffer.start_of_line_at(at)
             start = buffer.end_of_line_at(start)

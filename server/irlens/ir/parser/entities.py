@@ -46,6 +46,8 @@ class GlobalParts:
     type: Type = types.UNKNOWN
     value: Value | None = None
     is_constant: bool = False
+    is_thread_local: bool = False
+    is_externally_initialized: bool = False
     linkage: str = "external"
     address_space: int = 0
     alignment: int | None = None
@@ -107,6 +109,8 @@ class EntityParser(InstructionParser):
         self.expect("=")
         words = self.attributes(until=_GLOBAL_KINDS)
         parts.linkage = next((word for word in words if word in LINKAGES), parts.linkage)
+        parts.is_thread_local = "thread_local" in words
+        parts.is_externally_initialized = "externally_initialized" in words
         space = words.get("addrspace", "")
         parts.address_space = int(space) if space.isdecimal() and len(space) < 20 else 0
         if self.peek() not in _GLOBAL_KINDS:
