@@ -6,14 +6,14 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.demangle import plain_symbol
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Array, Character, Member, Record, SourceType
-from irlens.engine import fit, uses
+from irlens.engine import descriptors, fit, uses
 from irlens.engine.call_effects import effects_of
 from irlens.engine.contents import Slice
 from irlens.engine.descriptor_fields import field_of, inquiry, label
 from irlens.engine.evidence import Access, Evidence, access_of, evidence_of
 from irlens.engine.facts import Container, Fact, SourceObject
 from irlens.engine.naming import Namer
-from irlens.engine.paths import Subscripts, Substring
+from irlens.engine.paths import PAST_THE_POINTEE, Subscripts, Substring
 from irlens.engine.places import Place, Root, Via, is_void
 from irlens.engine.polynomial import Poly
 from irlens.engine.resolver import Resolver
@@ -35,6 +35,8 @@ def place_of_access(resolver: Resolver, point: Point) -> tuple[Place | None, Acc
     if not isinstance(address, Pointer):
         return None, access
     place = resolver.of_access(address, access, point)
+    if place is None and isinstance(value := resolver.trace.value(instruction, -1), Pointer) and value != address:
+        return resolver.of_access(value, access, point), access  # it went through an integer or a `void *`
     if place and access and _is_bit_field(place):
         access = uses.with_bits(resolver, instruction, access)
         place = resolver.of_access(address, access, point)
@@ -61,7 +63,8 @@ def place_of_address(resolver: Resolver, point: Point) -> tuple[Place | None, Ac
         access = uses.with_bits(resolver, user, access)
         place = resolver.resolve(address, evidence._replace(access=access), point, is_result=True)
     if place is None and access:
-        return resolver.resolve(address, evidence._replace(access=None), point, is_result=True), None
+        place = resolver.resolve(address, evidence._replace(access=None), point, is_result=True)
+        return place if place and place.path.cost < PAST_THE_POINTEE else None, None
     return place, access
 
 
@@ -94,7 +97,7 @@ def describe(fact: Fact, namer: Namer, place: Place, access: Access | None) -> N
         _note_rows(fact, namer, place)
     if place.root.cost >= 5 and place.root.via is Via.POINTER and place.path.enclosing:
         fact.evidence = f"used as {spell(place.root.type)}"
-    _describe_origin(fact, namer, place)
+    describe_origin(fact, place)
 
 
 def _is_only_itself(namer: Namer, place: Place) -> bool:
@@ -171,7 +174,7 @@ def _stays_in_row(step: Subscripts, count: int) -> bool:
 
 
 def _describe_field(fact: Fact, namer: Namer, place: Place, access: Access | None) -> None:
-    unit, name = namer.resolver.unit, namer.expression(place)
+    unit, name = namer.resolver.unit, descriptors.name_of(namer, place)
     field = field_of(unit, place)
     is_whole = place.path.rest == 0 and (access is None or access.size > unit.header.pointer_size)
     if field and not is_whole:
@@ -186,12 +189,12 @@ def _describe_field(fact: Fact, namer: Namer, place: Place, access: Access | Non
 def _note_rows(fact: Fact, namer: Namer, place: Place) -> None:
     last = place.path.steps[-1] if place.path.steps else None
     if isinstance(last, Subscripts) and last.is_pointer and len(last.steps) == 1 and isinstance(last.steps[0], Poly):
-        if rows := rows_of(last.steps[0]):
+        if rows := rows_of(last.steps[0], lambda symbol: namer.resolver.loop_counters.moves(symbol, namer.point)):
             row, column, width = (namer.number(part).text for part in rows)
             fact.notes.append(f"inferred view: [{row}][{column}] of rows of {width}")
 
 
-def _describe_origin(fact: Fact, namer: Namer, place: Place) -> None:
+def describe_origin(fact: Fact, place: Place) -> None:
     if place.path.enclosing:
         distance, record, _ = place.path.enclosing[-1]
         rest = place.path.rest if place.is_descriptor else 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from irlens.debuginfo.types import Array, Character
 from irlens.engine import descriptors
+from irlens.engine.addresses import describe_origin
 from irlens.engine.allocation_sites import Site
 from irlens.engine.arithmetic import without_minimum
 from irlens.engine.described_shapes import cells_behind
@@ -25,7 +26,8 @@ def receiving_descriptor(resolver: Resolver, point: Point) -> tuple[Found, Point
     result = resolver.trace.operands.result(point.instruction)[0]
     if not isinstance(result, Pointer):
         return None
-    for root in resolver.destinations.roots(result.base):
+    roots = resolver.destinations.roots(result.base)
+    for root in sorted(roots, key=lambda each: bool(each.holder and each.holder.address.base.is_temporary)):
         if root.via is Via.DESCRIPTOR and root.stored_at and root.holder and root.origin.offset == 0:
             cells = cells_behind(resolver, root)
             is_temporary = root.holder.address.base.is_temporary and not root.holder.path.steps
@@ -75,8 +77,7 @@ def describe_allocated(fact: Fact, namer: Namer, found: Found, size: Number | No
     if found.place:
         fact.expr, fact.type = described.expr, found.declared
         fact.basis = "declared" if found.declared and not found.place.is_inferred else "inferred"
-        variable = found.place.variable
-        fact.declaration = variable.declaration if variable else None
+        describe_origin(fact, found.place)
     else:
         described.expr = None
     allocation.element = descriptors.element_type(namer, found)

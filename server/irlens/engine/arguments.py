@@ -20,6 +20,7 @@ from irlens.engine.pointer_names import Written
 from irlens.engine.polynomial import Poly, sole_symbol
 from irlens.engine.reading import is_scalar
 from irlens.engine.resolver import pointee_of
+from irlens.engine.signatures import references_by_symbol
 from irlens.engine.symbols import NOWHERE, Kind, Pointer, Symbol
 from irlens.engine.text import address_of, dereferenced
 from irlens.engine.trace import Point
@@ -70,14 +71,21 @@ class Passing:
 
     def _by_address(self, spelled: Pointer, value: Pointer) -> None:
         self._argument.expr = self._literal(value)
-        wanted = self._wanted.bare if self._wanted else None
-        is_reference = wanted is not None and not (isinstance(wanted, source.Pointer) and wanted.sigil == "*")
+        is_reference = self._is_reference()
         if (self._namer.is_fortran or is_reference) and self._from_temporary(value):
             return
         if self._namer.is_fortran:
             self._fortran_object(spelled)
         else:
             self._pointer(spelled, value, is_reference)
+
+    def _is_reference(self) -> bool:
+        """Also for a class that is passed by value in memory."""
+        if self._wanted is not None:
+            return not (isinstance(self._wanted.bare, source.Pointer) and self._wanted.bare.sigil == "*")
+        call = self._point.instruction
+        references = references_by_symbol(self._unit, direct_callee(call) or "", len(call.operands))
+        return any(references[self._position : self._position + 1])
 
     def _pointer(self, spelled: Pointer, value: Pointer, is_reference: bool) -> None:
         argument, place = self._argument, self._place(spelled, pointee_of(self._wanted))

@@ -54,6 +54,8 @@ def _with_constant(reader: Reader, opcode: str, left: Poly, right: int, bits: in
         return left * (1 << right)
     if opcode in ("ashr", "lshr") and 0 <= right < min(bits, 64):
         return divide_exactly(left, 1 << right)
+    if opcode == "sdiv" and right == -1:
+        return -left
     if opcode in ("sdiv", "udiv") and right > 0:
         return divide_exactly(left, right)
     if opcode == "xor" and bits == 1 and right:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from irlens.debuginfo.types import Array, Character, DescriptorBound, SourceType
+from irlens.debuginfo.types import Array, Basic, Character, DescriptorBound, SourceType
 from irlens.engine.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
 from irlens.engine.evidence import Evidence
 from irlens.engine.ir_types import type_of
@@ -27,7 +27,8 @@ def described_shape(
     resolver: Resolver, walker: Walker, root: Root, array: Array, offset: Number, evidence: Evidence
 ) -> tuple[Array, Shape]:
     """Also gives the array's type again, with an element type from the access if it had none."""
-    if is_void(array.target) and (element := _element_by_use(resolver, evidence)):
+    is_doubtful = isinstance(array.target.bare, Basic) and array.target.bare.is_doubtful
+    if (is_void(array.target) or is_doubtful) and (element := _element_by_use(resolver, evidence)):
         array = resolver.unit.info.array_of(element, array.subranges, array.attribute)
     header, cells = resolver.unit.header, cells_behind(resolver, root)
     used = _fields_in(offset, root)

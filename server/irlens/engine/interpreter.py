@@ -12,6 +12,7 @@ from irlens.engine.machine import Machine
 from irlens.engine.memory import Memory
 from irlens.engine.persistent import PersistentMap
 from irlens.engine.reading import Pair, is_scalar, symbol_of, value_of
+from irlens.engine.spills import spilled_values
 from irlens.engine.symbols import Kind, Pointer, Symbol
 from irlens.engine.trace import Point, Trace
 from irlens.engine.unit import Unit
@@ -149,7 +150,8 @@ class _Interpreter:
         machine.memory = state.memory
         for instruction in block.instructions:
             if instruction.debug:
-                bindings = self._bind(instruction, bindings)
+                for record in (instruction, *spilled_values(self._unit, trace, instruction)):
+                    bindings = self._bind(record, bindings)
                 continue
             memory = machine.memory
             point = Point(instruction, block, len(sequence), memory, memory, bindings, state.nulls, state.is_live)

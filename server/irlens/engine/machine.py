@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from irlens.engine import arithmetic
 from irlens.engine.allocators import ALLOCATORS
 from irlens.engine.call_effects import Effects, effects_of
 from irlens.engine.contents import UNDEFINED, ZEROS, Abstract, Cell, Contents, Slice, unknown
 from irlens.engine.escapes import Escapes, stores_descriptor
+from irlens.engine.inductions import adds_to_counter
 from irlens.engine.memory import Memory
 from irlens.engine.operands import Operands, compute, element_at
 from irlens.engine.persistent import PersistentMap
@@ -46,6 +48,7 @@ class Machine:
             "load": self._load,
             "store": self._store,
             "icmp": self._compare,
+            "or": self._or,
             "select": self._select,
             "bitcast": self._bitcast,
             **dict.fromkeys(("call", "invoke", "callbr"), self._call),
@@ -119,6 +122,13 @@ class Machine:
 
     def _pure(self, point: Point) -> Pair | None:
         instruction = point.instruction
+        return self._both(instruction, lambda values: compute(self._layout, self.reader, instruction, values))
+
+    def _or(self, point: Point) -> Pair | None:
+        """Before `or disjoint`, unrolling added to a counter with a plain `or`."""
+        instruction = point.instruction
+        if not instruction.flags and adds_to_counter(self.trace.body, instruction):
+            instruction = replace(instruction, opcode="add")
         return self._both(instruction, lambda values: compute(self._layout, self.reader, instruction, values))
 
     def _compare(self, point: Point) -> Pair | None:

@@ -69,7 +69,9 @@ class Operands:
 
     def initial(self, base: Symbol) -> Contents | None:
         variable = self._unit.module.global_variable(base.name or "")
-        if not variable or variable.initializer is None or variable.linkage in ("weak", "linkonce", "common"):
+        if not variable or variable.initializer is None or variable.is_externally_initialized:
+            return None
+        if variable.linkage in ("weak", "linkonce", "common"):  # the linker may pick another
             return None
         value = self.value(variable.initializer, variable.type)
         size = self._unit.layout.store_size(variable.type) or 0

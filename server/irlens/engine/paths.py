@@ -204,7 +204,8 @@ class Walker:
             cost = (
                 path.cost + _cost(shape, solution, element, is_pointer) + (_OUT_OF_RANGE if beyond is not None else 0)
             )
-            is_inferred = path.is_inferred or solution.is_inferred
+            # flang 19 gives every array without a descriptor a lower bound of 1.
+            is_inferred = path.is_inferred or solution.is_inferred or self._unit.info.is_old_flang
             if array and array.language != "fortran" and solution.rest == 0:
                 for skipped in range(len(shape.axes) - 1, 0, -1):
                     if all(step == 0 for step in solution.steps[:skipped]):

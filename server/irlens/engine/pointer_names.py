@@ -29,6 +29,8 @@ def cast(namer: Namer, pointer: Pointer, pointee: SourceType | None) -> Text:
     text, own = written(namer, pointer, pointee)
     if pointee is None or namer.is_fortran or text.text[0] in "%?" or (own and _is_or_starts_with(own, pointee)):
         return text
+    if text.text.endswith(")") and pointer.base.kind is Kind.CALL and _declared_type(namer, pointer.base) is None:
+        return text  # at -O0, nothing says what a function that is only declared returns
     return Text(f"({spell(namer.resolver.unit.info.pointer_to(pointee))}){text.at_least(Binds.PREFIX)}", Binds.PREFIX)
 
 

@@ -17,6 +17,7 @@ Ranks = dict[Place, int]  # how many frames out each scope around an instruction
 
 _DEEPEST_INLINING = 64
 _MOST_HOMES = 8
+_MOST_HOLDERS = 32  # of one value in one scope
 
 
 class Scopes:
@@ -81,7 +82,9 @@ class Scopes:
     def _by_scope(self, bindings: Iterable[Binding]) -> dict[Place, dict[int, Variable]]:
         keys: dict[Place, dict[int, Variable]] = {}
         for binding, variable in self.named(bindings):
-            keys.setdefault((self._variables.frame(binding.record), variable.scope), {})[binding.key] = variable
+            in_scope = keys.setdefault((self._variables.frame(binding.record), variable.scope), {})
+            if len(in_scope) < _MOST_HOLDERS:
+                in_scope[binding.key] = variable
         return keys
 
     def named(self, bindings: Iterable[Binding]) -> Iterator[tuple[Binding, Variable]]:

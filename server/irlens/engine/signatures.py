@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from irlens.debuginfo.demangle import demangle
 from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.types import Basic, MemberPointer, Record, Signature, SourceType, is_empty
 from irlens.engine.unit import Unit
 from irlens.ir.module import Function
 from irlens.ir.values import Attributes
 
-_RECORD = re.compile(rb"dbg[._](?:declare|value)\((?:metadata )?\S+ (\S+), (?:metadata )?!(\d+)")
+_RECORD = re.compile(
+    rb"dbg[._](?:declare|value)\((?:metadata )?\S+(?: addrspace\(\d+\)\*?)? (\S+), (?:metadata )?!(\d+)"
+)
 _LONGEST_ENTRY = 1 << 15  # bytes of a callee that are searched for its parameters
 
 
@@ -71,3 +74,17 @@ def parameter_names(unit: Unit, callee: Function) -> list[str | None]:
         cache[callee.stamp] = [(variable.name or None) if variable else None for variable in variables]
     names: list[str | None] = cache[callee.stamp]
     return names
+
+
+def references_by_symbol(unit: Unit, callee: str, count: int) -> list[bool]:
+    """Which arguments a C++ function takes by reference. At -O0 one that is only declared has no debug info."""
+    cache, key = unit.cache("references"), (callee, count)
+    if key not in cache:
+        text = demangle(callee)
+        while (shorter := re.sub(r"<[^<>]*>", "", text)) != text:
+            text = shorter
+        listed = re.search(r"\(([^()]*)\)[ \w&]*$", text) if callee.startswith("@_Z") else None
+        found = [each.endswith("&") for each in listed[1].split(", ")] if listed and listed[1] else []
+        cache[key] = [False] * (count - len(found)) + found if 0 <= count - len(found) <= 1 else []
+    references: list[bool] = cache[key]
+    return references

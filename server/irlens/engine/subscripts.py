@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from irlens.engine.arithmetic import CLAMP
 from irlens.engine.evidence import Index
-from irlens.engine.polynomial import Number, Poly, constant_part, divide, divide_exactly, symbols_in
+from irlens.engine.polynomial import Number, Poly, constant_part, divide, sole_symbol, symbols_in
 from irlens.engine.symbols import Kind, Symbol
 
 
@@ -143,10 +144,24 @@ def shared_factor(count: Number) -> Poly | None:
     return best.number
 
 
-def rows_of(index: Number) -> tuple[Number, Number, Number] | None:
-    """`i*n + j` as row `i`, column `j` and width `n`."""
-    width = shared_factor(index)
-    if width is None or divide_exactly(index, width) is not None:
+def rows_of(index: Number, moves: Callable[[Symbol], bool]) -> tuple[Number, Number, Number] | None:
+    """`i*n + j` as row `i`, column `j` and width `n`. The width is the one factor that no loop moves, or that is
+    in the most terms."""
+    if not isinstance(index, Poly):
         return None
+    products = [symbol for monomial in index.terms if len(monomial) > 1 for symbol in monomial]
+    counts = Counter(symbol for symbol in symbols_in(index) if symbol in products and not moves(symbol))
+    ranked = sorted(counts.items(), key=lambda entry: (-entry[1], (sole_symbol(entry[0].value) or entry[0]).id))
+    if not ranked or (
+        len(ranked) > 1 and ranked[0][1] == ranked[1][1] and not _looks_like_width(ranked[0][0], ranked[1][0])
+    ):
+        return None
+    width = ranked[0][0].number
     row, column = divide(index, width)
     return (row, column, width) if isinstance(row, Poly) and isinstance(column, Poly) else None
+
+
+def _looks_like_width(one: Symbol, other: Symbol) -> bool:
+    """Of two parameters, a size comes before an index."""
+    values = [sole_symbol(each.value) or each for each in (one, other)]
+    return all(each.kind is Kind.PARAMETER for each in values) and values[0].id < values[1].id
