@@ -36,8 +36,7 @@ screenshots: export IRLENS_SCREENSHOTS = docs/images
 screenshots: test-editors
 
 browser:
-	@dpkg -s $(BROWSER_PACKAGES) >/dev/null 2>&1 || \
-		{ $(SUDO) apt-get update && $(SUDO) apt-get install -y --no-install-recommends $(BROWSER_PACKAGES); }
+	$(call apt_install,$(BROWSER_PACKAGES))
 
 $(EDITORS)/.installed: editors/editors.mk
 	@command -v micromamba >/dev/null || { echo "The editor tests need micromamba on PATH." >&2; exit 1; }

@@ -10,8 +10,9 @@ from support import EXAMPLES, FIXTURES
 expect.set_options(timeout=TIMEOUT * 1000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Ends with each module, since pynvim cannot run while Playwright's event loop does."""
     offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--no-sandbox", offline])
@@ -27,7 +28,8 @@ def make_workspace(tmp_path_factory):
         for name in ("grid.c", "grid.O0.ll", "mesh.f90", "mesh.O0.ll"):
             shutil.copy(EXAMPLES / name, folder)
         (folder / "build").mkdir()
-        module = llvm.parse_assembly((EXAMPLES / "grid.O2.ll").read_text(), llvm.create_context())
+        built_here = (EXAMPLES / "grid.O2.ll").read_text().replace('directory: "."', f'directory: "{folder}"')
+        module = llvm.parse_assembly(built_here, llvm.create_context())
         (folder / "build" / "grid.c.o").write_bytes(module.as_bitcode())
         return folder
 

@@ -11,7 +11,7 @@ from support import ROOT
 
 EDITORS = Path(os.environ.get("IRLENS_EDITORS", ROOT / ".tools" / "editors")).resolve()
 SERVER = Path(sys.executable).with_name("irlens")
-TIMEOUT = 90  # seconds; only a failing test waits this long
+TIMEOUT = 120  # seconds; only a failing test waits this long
 
 # In examples/mesh.O0.ll, the start of the descriptor that `allocate` builds for a rank-2 array.
 RIGHT_RANK = "{ ptr undef, i64 8, i32 20240719, i8 2"
@@ -25,6 +25,17 @@ def wait_for(read, accept=bool, timeout=TIMEOUT):
         assert time.monotonic() < deadline, f"gave up waiting; the last value was:\n{value}"
         time.sleep(0.05)
     return value
+
+
+def retry(attempt):
+    """Calls `attempt` until its assertions hold."""
+    deadline = time.monotonic() + TIMEOUT
+    while True:
+        try:
+            return attempt()
+        except AssertionError:
+            if time.monotonic() > deadline:
+                raise
 
 
 def position_of(text, needle):
@@ -43,10 +54,10 @@ def environment(home, with_server=True):
 
 
 def write_spy(path):
-    """Writes a program that runs the real server, and returns the file to which it adds a line at each start."""
+    """Writes a program that runs the real server, and returns the file to which each run adds its first argument."""
     starts = path.with_name(f"{path.name}.starts")
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f'#!/bin/sh\necho started >> "{starts}"\nexec "{SERVER}" "$@"\n')
+    path.write_text(f'#!/bin/sh\necho "$1" >> "{starts}"\nexec "{SERVER}" "$@"\n')
     path.chmod(0o755)
     return starts
 

@@ -1,6 +1,6 @@
 """Drives real headless Neovim over its own RPC."""
 
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pynvim
 from editor_tools import EDITORS, environment, position_of, wait_for
@@ -33,12 +33,13 @@ def neovim(workspace, arguments=WITH_PLUGIN, with_server=True):
     command = ["env", *variables, *NVIM, "--embed", "--headless", "--cmd", f"cd {workspace}", *arguments]
     nvim = pynvim.attach("child", argv=command)
     try:
-        nvim.command("set columns=160 lines=40 nomore")
+        nvim.command("set columns=240 lines=40 nomore nowrap")
         nvim.exec_lua("notices = {}; vim.notify = function(message) table.insert(notices, message) end")
         yield Editor(nvim)
         assert nvim.vvars["errmsg"] == ""
     finally:
-        nvim.quit()
+        with suppress(EOFError):  # it exits before it answers
+            nvim.quit()
         nvim.close()
 
 

@@ -31,7 +31,7 @@ def test_hints_and_hover_before_and_after_an_edit(editor):
 
 
 def test_the_hover_at_a_descriptor_reads_well_in_80_columns(editor):
-    editor.open("mesh.O0.ll", at="%35 = insertvalue")
+    editor.open("mesh.O0.ll", at="%20 = call ptr @malloc")
     editor.expect_hint("call ptr @malloc", "allocate(m%rho(0:nx+1, ny)): real(8)")
     editor.command("set columns=80")
     hover = editor.hover()
@@ -55,6 +55,17 @@ def test_a_breaking_edit_gets_a_diagnostic_that_its_quick_fix_clears(editor):
     editor.lua("vim.lsp.buf.code_action({ apply = true, context = { only = { 'quickfix' } } })")
     wait_for(editor.warnings, lambda warnings: warnings == [])
     assert RIGHT_RANK in editor.nvim.current.line
+
+
+def test_hints_follow_the_cursor_through_a_long_file(editor, workspace):
+    first = "define i32 @first() {\n  %sum = add i32 40, 2\n  ret i32 %sum\n}\n"
+    (workspace / "long.ll").write_text(
+        first + ";\n" * 30_000 + (workspace / "grid.O0.ll").read_text().split("\n", 4)[4]
+    )
+    editor.open("long.ll", at="%sum")
+    editor.expect_hint("add i32 40, 2", "42")
+    editor.nvim.input(f"/{CALLOC}<CR>")
+    editor.expect_hint(CALLOC, HINT)
 
 
 def test_a_file_that_starts_with_define_is_ir(editor, workspace):

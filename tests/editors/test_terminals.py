@@ -4,7 +4,7 @@ import io
 import subprocess
 
 import pytest
-from editor_tools import EDITORS, documented, environment, screenshot, wait_for
+from editor_tools import EDITORS, TIMEOUT, documented, environment, retry, screenshot, wait_for
 from nvim_driver import NVIM, WITH_PLUGIN
 from rich.console import Console
 from rich.terminal_theme import MONOKAI
@@ -26,12 +26,8 @@ class Terminal:
     def start(self, *command):
         self.tmux("new-session", "-d", "-x", str(COLUMNS), "-y", "36", *command)
 
-    def expect(self, text, nudge=()):
-        def screen():
-            self.tmux("send-keys", *nudge)
-            return self.tmux("capture-pane", "-p")
-
-        wait_for(screen, lambda shown: text in shown)
+    def expect(self, text, timeout=TIMEOUT):
+        wait_for(lambda: self.tmux("capture-pane", "-p"), lambda screen: text in screen, timeout)
 
     def picture(self, browser, name):
         console = Console(record=True, width=COLUMNS, file=io.StringIO(), color_system="truecolor")
@@ -57,14 +53,17 @@ def test_neovim(terminal, browser):
     terminal.picture(browser, "neovim")
 
 
-def test_helix_with_the_documented_lines(terminal, workspace, browser):
+def test_helix_with_the_documented_lines(terminal, workspace):
     folder = workspace.parent / "config" / "helix"
     folder.mkdir(parents=True)
     for name, text in zip(["languages.toml", "config.toml"], documented("Helix"), strict=True):
         (folder / name).write_text(text)
     terminal.start(EDITORS / "bin" / "hx", "grid.O0.ll:32:4")
-    # Helix asks for hints only at a key that is pressed once the server is up.
-    terminal.expect("g->cells = cell_t[nx*ny]", nudge=["l", "h"])
+
+    def hints_after_a_key():  # Helix asks for them only in the pause after a key, once the server is up
+        terminal.tmux("send-keys", "Escape")
+        terminal.expect("g->cells = cell_t[nx*ny]", timeout=2)
+
+    retry(hints_after_a_key)
     terminal.tmux("send-keys", "Space", "k")
     terminal.expect("calloc(nx * ny")
-    terminal.picture(browser, "tmp-helix")

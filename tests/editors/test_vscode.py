@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from vscode_driver import vscode
 
 CALLOC = "call noalias ptr @calloc"
-DESCRIPTOR = "%35 = insertvalue"
+DESCRIPTOR = "%20 = call ptr @malloc"
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +57,6 @@ def test_the_hover_at_a_descriptor(code):
     expect(hover).to_contain_text("real(8), allocatable :: m%rho(0:nx+1, ny)")
     expect(hover).to_contain_text(re.compile(r"rank\s+2"))
     expect(hover).to_contain_text("8*(nx+2)")
-    screenshot(code.page, "vscode-descriptor")
 
 
 def test_a_breaking_edit_gets_a_diagnostic_that_its_quick_fix_clears(code):
@@ -128,6 +127,7 @@ def test_the_layout_view_follows_the_cursor(code):
     expect(code.view.locator("tr").nth(1).locator("td")).to_have_text(["1", "0", "nx+1", "nx+2", "8"])
     expect(code.view.locator("tr").nth(2).locator("td")).to_have_text(["2", "1", "ny", "ny", "8*(nx+2)"])
     code.expect_hint("call ptr @malloc", "m%rho")
+    code.widen_editor()
     screenshot(code.page, "vscode-layout")
 
     code.open("grid.O0.ll", at="getelementptr inbounds nuw %struct.cell")
@@ -146,6 +146,7 @@ def test_the_layout_view_draws_unions_bit_fields_and_long_arrays(code):
     assert whole["x"] == real["x"] and whole["y"] < real["y"] and whole["width"] < real["width"]
     assert field(code, "kind").bounding_box()["x"] < field(code, "urgent").bounding_box()["x"]
     expect(code.view.locator(".offset")).to_have_text(["0", "8", "16\N{EN DASH}4111"])
+    code.widen_editor()
     screenshot(code.page, "vscode-struct")
 
 
@@ -170,7 +171,6 @@ def test_the_layout_view_is_legible_in_each_theme(code, theme, kind):
     assert (paper > 128) == (kind == "vscode-light")
     for part in (".name", ".value"):
         assert abs(brightness(field(code, "rank").locator(part), "color") - paper) > 100
-    screenshot(code.page, f"tmp-{kind}")
 
 
 def test_the_views_show_names_as_text_and_run_no_other_script(code):
@@ -204,10 +204,14 @@ def test_the_blocks_of_the_graph_jump_to_their_code(code):
     expect(code.view.locator(".edge.back")).to_have_count(1)
     expect(code.view.locator(".edge text")).to_have_text(["true", "false"])
 
+    frame, back = code.view.locator("svg").bounding_box(), code.view.locator(".edge.back").bounding_box()
+    assert frame["x"] <= back["x"] and back["x"] + back["width"] <= frame["x"] + frame["width"]
+
     blocks.filter(has_text="(loop)").click()
     code.expect_cursor("grid.O0.ll", "5:      ")
     expect(code.view.locator(".block.selected")).to_contain_text("%5")
     code.expect_hint("%6 = load i64", "i")
+    code.widen_editor()
     screenshot(code.page, "vscode-graph")
 
 
@@ -221,7 +225,6 @@ def test_list_the_allocations_and_jump_to_one(code):
     code.open("grid.O0.ll", at="source_filename")
     code.run("irlens: List Allocations")
     expect(code.choices.first).to_contain_text("struct grid")
-    screenshot(code.page, "tmp-sites")
     code.choose("g->cells = cell_t[nx*ny]")
     code.expect_cursor("grid.O0.ll", CALLOC)
 
@@ -239,7 +242,6 @@ def test_open_the_ir_of_a_source_line_from_bitcode(code):
     expect(code.tab).to_contain_text(".ll")
     code.expect_hint("ptr @calloc(i64 noundef %", "cells = cell_t[nx*ny]")
     expect(code.hover()).to_contain_text("calloc(nx * ny")
-    screenshot(code.page, "tmp-ir")
 
 
 def test_a_file_over_50_mb_offers_its_functions_annotated(code):
@@ -251,8 +253,7 @@ def test_a_file_over_50_mb_offers_its_functions_annotated(code):
     code.click_notification("Open a Function")
     code.choose("grid_new")
     expect(code.tab).to_contain_text("grid_new")
-    expect(code.line(CALLOC)).to_contain_text("; g->cells = cell_t[nx*ny]")
-    screenshot(code.page, "tmp-large")
+    expect(code.line(CALLOC)).to_contain_text(";> g->cells = cell_t[nx*ny]")
 
     code.open("large.ll")
     code.run("irlens: Open a Function of a Large File")

@@ -2,7 +2,7 @@
 
 import json
 
-from editor_tools import screenshot, wait_for, write_spy
+from editor_tools import wait_for, write_spy
 from playwright.sync_api import expect
 from vscode_driver import vscode
 
@@ -29,7 +29,7 @@ def python_extension(python):
 
 
 def starts(record):
-    return len(record.read_text().splitlines()) if record.exists() else 0
+    return record.read_text().count("serve") if record.exists() else 0
 
 
 def test_the_setting_comes_before_the_python_environment_and_that_before_path(browser, workspace):
@@ -45,6 +45,12 @@ def test_the_setting_comes_before_the_python_environment_and_that_before_path(br
         code.configure(claimed | {"irlens.path": "tools/missing"})
         expect(code.notifications).to_contain_text('irlens.path is "tools/missing", which is not a program')
         expect(code.hint(CALLOC)).to_have_count(0)
+
+        broken = workspace / "tools" / "broken"
+        broken.write_text("#!/bin/sh\necho 'No module named pygls' >&2\nexit 1\n")
+        broken.chmod(0o755)
+        code.configure(claimed | {"irlens.path": "tools/broken"})
+        expect(code.notifications).to_contain_text("does not run irlens: No module named pygls. Install irlens again")
 
         code.configure(claimed | {"irlens.path": "tools/irlens"})
         code.expect_hint(CALLOC, HINT)
@@ -70,7 +76,7 @@ def test_an_untrusted_workspace_gets_hints_but_runs_nothing_of_its_own(browser, 
         code.expect_hint(CALLOC, HINT)
         code.open("invalid.ll")
         expect(code.group.locator(".squiggly-error")).to_have_count(1)  # so the bundled verifier has run
-        assert (starts(named), starts(active), starts(verifier)) == (0, 0, 0)
+        assert [record for record in (named, active, verifier) if record.exists()] == []
 
         code.run("Workspaces: Manage Workspace Trust")
         code.page.get_by_role("button", name="Trust", exact=True).click()
@@ -84,10 +90,8 @@ def test_without_a_server_it_installs_its_own_and_says_what_to_do_when_pip_fails
     with vscode(browser, workspace, with_server=False) as code:
         code.open("grid.O0.ll", at=CALLOC)
         expect(code.notifications).to_contain_text("The irlens server was not found")
-        screenshot(code.page, "tmp-offer")
         code.click_notification("Install")
         expect(code.notifications).to_contain_text("pip failed: see the log")
-        screenshot(code.page, "tmp-failed")
 
         pip_settings.write_text("")
         code.click_notification("Retry")

@@ -8,7 +8,7 @@ import subprocess
 from contextlib import contextmanager
 from urllib.parse import urlencode
 
-from editor_tools import EDITORS, TIMEOUT, environment, position_of, wait_for
+from editor_tools import EDITORS, TIMEOUT, environment, position_of, retry, wait_for
 from playwright.sync_api import expect
 
 from support import ROOT
@@ -49,11 +49,12 @@ def vscode(browser, workspace, *, with_server=True, trusted=True, settings=None,
         common = {"version": "1.0.0", "engines": {"vscode": "^1.91.0"}, "main": "main.js", "activationEvents": []}
         (folder / "package.json").write_text(json.dumps(common | manifest))
         (folder / "main.js").write_text(script)
-    variables = environment(home, with_server) | {"EXTENSIONS_GALLERY": "{}"}
+    # Without VSCODE_CLI, VS Code takes PATH from a login shell.
+    variables = environment(home, with_server) | {"EXTENSIONS_GALLERY": "{}", "VSCODE_CLI": "1"}
     with code_server(home, variables, trusted) as port, browser.new_context() as context:
         page = context.new_page()
         page.set_default_timeout(TIMEOUT * 1000)
-        page.set_viewport_size({"width": 1280, "height": 680})
+        page.set_viewport_size({"width": 1440, "height": 680})
         page.goto(f"http://127.0.0.1:{port}/?{urlencode({'folder': workspace})}")
         expect(page.locator(".explorer-folders-view")).to_contain_text("grid.c")
         yield Window(page, workspace)
@@ -105,10 +106,9 @@ class Window:
                 expect(shown).to_be_visible(timeout=3000)
             except AssertionError:
                 self.page.keyboard.press("Escape")
-                return False
-            return True
+                raise
 
-        wait_for(attempt)
+        retry(attempt)
         return shown
 
     def type_in_palette(self, text):
@@ -116,6 +116,7 @@ class Window:
 
     def choose(self, text):
         self.choices.filter(has_text=text).first.click()
+        self.page.mouse.move(0, 0)  # or it would rest on whatever lay under the list
 
     def run(self, title):
         self.type_in_palette(f">{title}")
@@ -157,6 +158,16 @@ class Window:
         return self.press_until(
             ["Control+k", "Control+i"], self.page.locator(".monaco-hover:visible .markdown-hover").first
         )
+
+    def widen_editor(self):
+        """Drags the border with the view beside it, so that the hints are in sight."""
+        border = self.page.locator(".part.editor .monaco-sash.vertical:not(.disabled)").first.bounding_box()
+        self.page.mouse.move(border["x"] + border["width"] / 2, 300)
+        self.page.mouse.down()
+        self.page.mouse.move(900, 300)
+        self.page.mouse.up()
+        self.page.mouse.move(0, 0)
+        wait_for(lambda: self.view.locator("html").bounding_box()["width"] < 550)
 
     def configure(self, settings):
         write_settings(self.workspace, settings)

@@ -1,3 +1,4 @@
+local hints = require('irlens.hints')
 local locate = require('irlens.locate')
 
 ---@type vim.lsp.Config
@@ -7,7 +8,6 @@ return {
   root_dir = function(buffer, on_dir)
     on_dir(locate.root(buffer))
   end,
-  on_attach = function(_, buffer)
-    vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
-  end,
+  on_attach = hints.attach,
+  handlers = { ['workspace/inlayHint/refresh'] = hints.refresh },
 }

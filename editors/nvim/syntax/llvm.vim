@@ -31,9 +31,10 @@ syntax match llvmGlobal /[@$]\%("[^"]*"\|[-[:alnum:]_$.]\+\)/
 syntax match llvmMetadata /![-[:alnum:]_$.]\+\|#\d\+/
 syntax match llvmLabel /^\s*\%("[^"]*"\|[-[:alnum:]_$.]\+\):\ze\s*\%(;\|$\)/
 syntax match llvmDebug /\%(,\s*\)\?!\%(dbg\|DIAssignID\)\s\+!\d\+/
-syntax match llvmDebug /^\s*#dbg_.*/
-syntax match llvmDebug /^\s\+\%(tail \)\?call void @llvm\.dbg\..*/
+syntax match llvmDebug /^\s*#dbg_[^;]*/
+syntax match llvmDebug /^\s\+\%(tail \)\?call void @llvm\.dbg\.[^;]*/
 syntax match llvmComment /;.*/ contains=@Spell
+syntax match llvmHint /;>.*/
 
 highlight default link llvmInstruction Statement
 highlight default link llvmKeyword Keyword

@@ -25,7 +25,7 @@ export class Installer {
 
   /** Asks, installs, and says whether there is a server now. */
   async offer(): Promise<boolean> {
-    const choice = await vscode.window.showInformationMessage(
+    const choice = await vscode.window.showErrorMessage(
       "The irlens server was not found. Install it into an environment of its own? pip will download its dependencies.",
       "Install",
       "Open Setting",

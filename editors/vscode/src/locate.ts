@@ -1,9 +1,12 @@
 // Finds the `irlens` program.
 import { PythonExtension, PVSC_EXTENSION_ID } from "@vscode/python-extension";
+import { execFile } from "node:child_process";
 import * as os from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
 import which from "which";
+
+const VERSION_TIMEOUT_MS = 60_000;
 
 /** In order: the setting, the active Python environment, PATH, and the extension's own environment. */
 export async function locateServer(ownEnvironment: string): Promise<string | undefined> {
@@ -26,6 +29,22 @@ async function fromSetting(setting: string): Promise<string> {
   const program = await onPath(isName ? expanded : path.resolve(workingDirectory(), expanded));
   if (!program) throw new Error(`irlens.path is "${setting}", which is not a program. Correct it, or clear it.`);
   return program;
+}
+
+/** Asked first, since the language client answers a broken program with five restarts and no reason. */
+export function versionOf(program: string): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const options = { cwd: workingDirectory(), timeout: VERSION_TIMEOUT_MS };
+    execFile(program, ["--version"], options, (error, output, complaint) => {
+      if (!error && output.includes("irlens")) {
+        resolve(output.trim());
+        return;
+      }
+      const lastLine = complaint.trim().split("\n").at(-1) ?? "";
+      const reason = lastLine || (error?.message.trim() ?? "it is some other program");
+      reject(new Error(`${program} does not run irlens: ${reason}. Install irlens again, or correct irlens.path.`));
+    });
+  });
 }
 
 /** Outside an untrusted workspace, so that no relative name can reach a program in it. */

@@ -17,7 +17,7 @@ export interface LayoutRow {
 export type Dimension = Partial<Record<"lower" | "upper" | "extent" | "stride", number | string>>;
 
 export interface Layout {
-  kind: "record" | "descriptor";
+  kind: "record" | "array" | "descriptor";
   separator?: string; // between a member and its parent: "%" in Fortran
   title: string;
   size: number | null;

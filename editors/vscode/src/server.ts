@@ -4,7 +4,7 @@ import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from "vsc
 import { IR_DOCUMENTS } from "./documents";
 import { messageOf, SETUP_ACTIONS, showFailure } from "./errors";
 import type { Installer } from "./install";
-import { locateServer, workingDirectory } from "./locate";
+import { locateServer, versionOf, workingDirectory } from "./locate";
 import type { Requests } from "./protocol";
 
 export class Server {
@@ -59,6 +59,7 @@ export class Server {
       return undefined;
     }
     this.log.info(`Starting ${command}`);
+    this.log.info(await versionOf(command));
     const client = this.createClient(command);
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) this.started.fire();

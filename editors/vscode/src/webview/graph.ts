@@ -7,6 +7,7 @@ const MAX_EDGES = 600; // the layout's time grows faster than the graph, and it 
 const MAX_LABEL = 32;
 const CHARACTER_WIDTH = 7.3; // of the 12px monospace font in views.css
 const BLOCK_HEIGHT = 40;
+const MARGIN = 8;
 
 type Placed = Placement<GraphLabel, NodeLabel, EdgeLabel>;
 
@@ -17,10 +18,9 @@ function draw(graph: Graph): Node[] {
     return [heading, element("p", "note", `${size}: too many to draw here. "irlens cfg" prints it for Graphviz.`)];
   }
   const placed = place(graph);
-  const { width = 0, height = 0 } = placed.graph();
   const picture = shape(
     "svg",
-    { width, height, viewBox: `0 0 ${width} ${height}` },
+    frame(placed),
     arrowhead(),
     ...graph.edges.map((edge, index) => drawEdge(edge, placed.edge(edge.source, edge.target, String(index)))),
     ...graph.nodes.map((block) => drawBlock(block, placed.node(block.label))),
@@ -38,7 +38,7 @@ function fitSwitch(): HTMLElement {
 
 function place(graph: Graph): Placed {
   const placed: Placed = new Placement({ multigraph: true });
-  placed.setGraph({ nodesep: 24, ranksep: 36, marginx: 8, marginy: 8 });
+  placed.setGraph({ nodesep: 24, ranksep: 36, marginx: MARGIN, marginy: MARGIN });
   for (const block of graph.nodes) {
     placed.setNode(block.label, { width: Math.max(...captions(block).map(widthOf)) + 20, height: BLOCK_HEIGHT });
   }
@@ -48,6 +48,15 @@ function place(graph: Graph): Placed {
   });
   layout(placed);
   return placed;
+}
+
+/** dagre's own width leaves out edges that pass beside the outermost blocks. */
+function frame(placed: Placed): Record<string, string | number> {
+  const { width: blocksWidth = 0, height = 0 } = placed.graph();
+  const bends = placed.edges().flatMap((edge) => placed.edge(edge).points ?? []);
+  const left = bends.reduce((least, { x }) => Math.min(least, x - MARGIN), 0);
+  const width = bends.reduce((most, { x }) => Math.max(most, x + MARGIN), blocksWidth) - left;
+  return { width, height, viewBox: `${left} 0 ${width} ${height}` };
 }
 
 function captions(block: Block): [string, string] {

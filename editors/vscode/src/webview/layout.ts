@@ -15,7 +15,7 @@ function draw(layout: Layout): Node[] {
 
 function summary(layout: Layout, fields: Field[]): string {
   const size = layout.size === null ? "variable size" : count(layout.size, "byte");
-  const what = layout.kind === "descriptor" ? "descriptor, " : layout.dimensions?.length ? "one element, " : "";
+  const what = { record: "", array: "one element, ", descriptor: "descriptor, " }[layout.kind];
   return what + size + (fields.some((field) => field.padding) ? ", with padding" : "");
 }
 
@@ -42,7 +42,9 @@ function box({ field, from, to, continued }: Piece): HTMLElement {
   const type = field.padding ? sizeOf(field) : [field.type, field.bits].filter(Boolean).join(" : ");
   if (!continued && field.value !== undefined) made.append(element("span", "value", field.value));
   else if (!continued) made.append(element("span", "type", type));
-  made.title = [field.name, field.type, `${sizeOf(field)} at offset ${field.offset}`].filter(Boolean).join("\n");
+  made.title = [field.name, !field.padding && field.type, `${sizeOf(field)} at offset ${field.offset}`]
+    .filter(Boolean)
+    .join("\n");
   made.classList.toggle("padding", field.padding === true);
   made.classList.toggle("selected", field.selected === true);
   made.classList.toggle("wide", to - from >= ROW_BITS / 2);

@@ -1,0 +1,13 @@
+" Takes the place of Neovim's own, which only sets the comment options.
+if exists('b:did_ftplugin')
+  finish
+endif
+let b:did_ftplugin = 1
+
+setlocal comments=:; commentstring=;\ %s
+
+" LspInlayHint is made to be overlooked, but here the hints are what you came to read.
+highlight default link llvmHint SpecialComment
+setlocal winhighlight+=LspInlayHint:llvmHint
+
+let b:undo_ftplugin = 'setlocal comments< commentstring< winhighlight-=LspInlayHint:llvmHint'
