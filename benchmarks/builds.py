@@ -14,6 +14,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from irlens.checks import interfaces
+
+ACROSS_FILES = ["--rule=*=off", *(f"--rule={rule.code}=warning" for rule in interfaces.RULES)]
+
 
 def measure(work, rounds):
     """The best wall time and the best processor time."""
@@ -27,9 +31,9 @@ def measure(work, rounds):
     return tuple(map(min, zip(*times, strict=True)))
 
 
-def check(folder):
+def check(folder, *flags):
     done = subprocess.run(
-        [sys.executable, "-c", "from irlens.cli import main; main()", "check", folder], capture_output=True
+        [sys.executable, "-c", "from irlens.cli import main; main()", "check", folder, *flags], capture_output=True
     )
     if done.returncode not in (0, 1):
         sys.exit(done.stderr.decode())
@@ -63,8 +67,10 @@ def main():
     )
     baseline = measure(lambda: disassemble(options.llvm_dis, objects), options.rounds)
     ours = measure(lambda: check(options.folder), options.rounds)
-    for title, theirs, mine in zip(("wall", "processor"), baseline, ours, strict=True):
-        print(f"{title} time: llvm-dis {theirs:.1f} s, irlens check {mine:.1f} s, ratio {mine / theirs:.1f}")
+    across = measure(lambda: check(options.folder, *ACROSS_FILES), options.rounds)
+    for title, (wall, used) in {"llvm-dis": baseline, "all rules": ours, "rules across files": across}.items():
+        wall_ratio, used_ratio = wall / baseline[0], used / baseline[1]
+        print(f"{title:20}wall {wall:5.1f} s ({wall_ratio:4.1f}x)  processor {used:5.1f} s ({used_ratio:4.1f}x)")
     print(f"largest process: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f} MB")
     if options.copies:
         with tempfile.TemporaryDirectory() as folder:

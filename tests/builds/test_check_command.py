@@ -118,6 +118,8 @@ def test_hints_are_printed_only_when_asked_for(tmp_path):
 
 def test_a_rule_can_be_turned_off(text):
     assert findings(".", "--rule", "call-interface=off") == []
+    assert findings(".", "--rule", "call-*=off") == []
+    assert places(".", "--rule", "*=off", "--rule", "call-interface=warning") == WRONG
 
 
 @pytest.mark.parametrize(

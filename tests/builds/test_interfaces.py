@@ -25,7 +25,11 @@ def block(size, needs=None, defines=None):
     """A Fortran unit with a common block."""
     return (
         f'source_filename = "FIRModule"\n@work_ = common global [{size} x i8] zeroinitializer\n'
-        + (f"declare void @{needs}()\n" if needs else "")
+        + (
+            f"declare void @{needs}()\ndefine internal void @f() {{\n  call void @{needs}()\n  ret void\n}}\n"
+            if needs
+            else ""
+        )
         + (f"define void @{defines}() {{ ret void }}\n" if defines else "")
     )
 

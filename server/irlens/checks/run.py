@@ -26,13 +26,15 @@ _FLANG_TABLE = re.compile(r"@_QQcl|@_Q\w*E[CX.]")
 def check_function(analyzer: Analyzer, function: Function, *, syntax: bool = True) -> list[Finding]:
     """One definition's findings, before `select`. Without `syntax`, the IR is taken to be well formed."""
     groups = (ir, descriptors, memory) if syntax else (descriptors, memory)
-    checks = (partial(group.check_function, analyzer, function) for group in groups)
+    wanted = (group for group in groups if any(analyzer.settings.rules.get(rule.code) != "off" for rule in group.RULES))
+    checks = (partial(group.check_function, analyzer, function) for group in wanted)
     return [finding for check in checks for finding in _guarded(analyzer, function.name, check)]
 
 
 def check_globals(analyzer: Analyzer, *, syntax: bool = True) -> list[Finding]:
     """The findings outside function bodies, before `select`."""
     findings = _guarded(analyzer, "the module", partial(ir.check_module, analyzer)) if syntax else []
+    findings += _guarded(analyzer, "the module", partial(descriptors.check_module, analyzer))
     names = (entity.name for entity in analyzer.module.entities(EntityKind.GLOBAL))
     for variable in filter(None, map(analyzer.module.global_variable, filterfalse(_FLANG_TABLE.match, names))):
         findings += _guarded(analyzer, variable.name, partial(descriptors.check_global, analyzer, variable))

@@ -1,5 +1,6 @@
 """`irlens check`."""
 
+import fnmatch
 import json
 from collections import Counter
 from difflib import get_close_matches
@@ -16,7 +17,6 @@ from irlens.cli.check_sarif import sarif_log
 from irlens.cli.check_text import json_record, text_lines
 from irlens.settings import Allocator, Settings
 from irlens.workspace.checking import Report, check_input, reports
-from irlens.workspace.collector import tune_collector
 from irlens.workspace.inputs import InputError
 
 _NOUNS = {"error": "error", "warning": "warning", "information": "note", "hint": "hint"}
@@ -27,13 +27,14 @@ def _levels(_context: click.Context, _option: click.Parameter, values: tuple[str
     levels = {code: "off" for code, rule in RULES.items() if rule.severity == "hint"}
     for value in values:
         code, _, level = value.partition("=")
-        if code not in RULES:
+        codes = fnmatch.filter(RULES, code)
+        if not codes:
             near = get_close_matches(code, RULES, n=1)
             advice = f"did you mean {near[0]}?" if near else f"the rules are {', '.join(sorted(RULES))}"
             raise click.BadParameter(f"there is no rule {code!r}; {advice}")
         if level not in LEVELS:
             raise click.BadParameter(f"{value!r} is not CODE=LEVEL, where LEVEL is one of {', '.join(LEVELS)}")
-        levels[code] = level
+        levels |= dict.fromkeys(codes, level)
     return levels
 
 
@@ -46,7 +47,7 @@ def _levels(_context: click.Context, _option: click.Parameter, values: tuple[str
     multiple=True,
     metavar="CODE=LEVEL",
     callback=_levels,
-    help=f"Report a rule at another level: {', '.join(LEVELS)}. May be repeated.",
+    help=f"Report a rule at another level: {', '.join(LEVELS)}. CODE may have a *. May be repeated.",
 )
 @click.option("--baseline", type=Path, metavar="FILE", help="Leave out the findings that FILE lists.")
 @click.option("--write-baseline", type=Path, metavar="FILE", help="List the findings in FILE, and print none.")
@@ -75,7 +76,6 @@ def command(
     if baseline and write_baseline:
         raise click.UsageError("--baseline and --write-baseline cannot be used together")
     accepted = check_baseline.read(baseline) if baseline else Counter()
-    tune_collector()
     batch = Batch(paths)
     found, modules = _check(batch, Settings(rules=rules, allocators=allocators, source_map=source_map, llvm_as=llvm_as))
     if write_baseline:

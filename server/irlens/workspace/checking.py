@@ -7,7 +7,7 @@ from pathlib import Path
 
 from irlens.checks import run
 from irlens.checks.finding import Finding
-from irlens.checks.interfaces import Unit, assemble, summarize, summarize_function, summarize_globals
+from irlens.checks.interfaces import Unit, summarize
 from irlens.checks.silencing import silences
 from irlens.debuginfo.locations import Location
 from irlens.engine.analyzer import Analyzer
@@ -50,14 +50,9 @@ def check_input(each: Input, settings: Settings) -> Checked:
     del listing
     analyzer = Analyzer(module, settings)
     findings = run.check_globals(analyzer, syntax=syntax)
-    pieces = []
-    for function in module.functions():  # Both at once, while the function's analysis is still cached.
-        if function.is_definition:
-            findings += run.check_function(analyzer, function, syntax=syntax)
-        pieces.append((function, summarize_function(analyzer, function)))
+    unit = summarize(analyzer, each.name, lambda f: findings.extend(run.check_function(analyzer, f, syntax=syntax)))
     if syntax:
         findings += verify(module, settings.llvm_as, findings)
-    unit = assemble(each.name, module, summarize_globals(analyzer), pieces)
     return Checked(findings, unit, analyzer.faults, analyzer.info.present)
 
 

@@ -95,7 +95,8 @@ class _Links:
         if root.file not in self._reached:
             reached, pending = {root.file}, [root]
             while pending:
-                for symbol in pending.pop().declarations:
+                callers = pending.pop().definitions.values()
+                for symbol in {call.symbol for _, caller in callers for call in caller.calls}:
                     suppliers = self._suppliers(root, symbol)
                     if len(suppliers) == 1 and suppliers[0].file not in reached:
                         reached.add(suppliers[0].file)

@@ -1,6 +1,5 @@
 """Runs the same work on many modules, on all cores."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -12,7 +11,7 @@ from functools import partial
 from multiprocessing.connection import wait
 from typing import TypeVar
 
-from irlens.workspace.collector import tune_collector
+from irlens.workspace.collector import collect_if_due, tune_collector
 from irlens.workspace.inputs import Input, InputError
 
 T = TypeVar("T")
@@ -37,7 +36,7 @@ def map_inputs(
         future.add_done_callback(lambda _: on_done(each))
         return future
 
-    pool = worker_pool(workers)
+    pool = worker_pool(workers, partial(tune_collector, defer=True))
     try:
         # The largest go first, so that no core is left with one of them at the end.
         futures = {at: submit(inputs[at]) for at in sorted(range(len(inputs)), key=lambda at: -inputs[at].size)}
@@ -70,8 +69,7 @@ def _attempt(work: Callable[[Input], T], each: Input) -> T | InputError:
     except Exception as fault:  # It costs this file, and the command ends with status 2.
         return InputError(f"{each.name}: internal error: {fault!r}")
     finally:
-        if each.size > _WORTH_WORKERS:
-            gc.collect()  # A module is full of cycles, and the next should not pile on top of it.
+        collect_if_due()  # A module is full of cycles, and the next should not pile on top of it.
 
 
 def _start_worker(initializer: Callable[..., None] | None, initargs: tuple[object, ...]) -> None:

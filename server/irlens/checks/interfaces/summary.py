@@ -1,6 +1,6 @@
 """Reduces a module to a `Unit`, in pieces that an editor can cache."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from irlens.checks.interfaces.calls import calls_in, is_comparable
 from irlens.checks.interfaces.common_size import blocks_in
@@ -9,11 +9,21 @@ from irlens.checks.interfaces.signatures import interface_of
 from irlens.engine.analyzer import Analyzer
 from irlens.ir.function import Function
 from irlens.ir.module import Module
+from irlens.syntax.entities import EntityKind
 
 
-def summarize(analyzer: Analyzer, file: str) -> Unit:
-    pieces = [(function, summarize_function(analyzer, function)) for function in analyzer.module.functions()]
-    return assemble(file, analyzer.module, summarize_globals(analyzer), pieces)
+def summarize(analyzer: Analyzer, file: str, visit: Callable[[Function], object] = lambda _: None) -> Unit:
+    """`visit` is shown each definition in turn, so that it can share the analysis while that is still cached."""
+    module, pieces = analyzer.module, []
+    for function in filter(None, map(module.function_of, module.entities(EntityKind.DEFINE))):
+        visit(function)
+        pieces.append((function, summarize_function(analyzer, function)))
+    # flang declares every binding of every type that it uses, and calls few of them by name.
+    called = filter(
+        None, map(module.function, dict.fromkeys(call.symbol for _, piece in pieces for call in piece.calls))
+    )
+    pieces += [(callee, summarize_function(analyzer, callee)) for callee in called if not callee.is_definition]
+    return assemble(file, module, summarize_globals(analyzer), pieces)
 
 
 def summarize_function(analyzer: Analyzer, function: Function) -> Procedure:
