@@ -15,7 +15,6 @@ from irlens.engine.facts import Container, Fact, SourceObject
 from irlens.engine.naming import Namer
 from irlens.engine.paths import PAST_THE_POINTEE, Subscripts, Substring
 from irlens.engine.places import Place, Root, Via, is_void
-from irlens.engine.polynomial import Poly
 from irlens.engine.resolver import Resolver
 from irlens.engine.subscripts import rows_of
 from irlens.engine.symbols import Kind, Pointer
@@ -35,8 +34,9 @@ def place_of_access(resolver: Resolver, point: Point) -> tuple[Place | None, Acc
     if not isinstance(address, Pointer):
         return None, access
     place = resolver.of_access(address, access, point)
-    if place is None and isinstance(value := resolver.trace.value(instruction, -1), Pointer) and value != address:
-        return resolver.of_access(value, access, point), access  # it went through an integer or a `void *`
+    value = resolver.trace.value(instruction, -1) if place is None or place.is_inferred else address
+    if value != address and isinstance(value, Pointer) and (place is None or not address.base.is_pointer):
+        return resolver.of_access(value, access, point) or place, access  # it went through an integer or a `void *`
     if place and access and _is_bit_field(place):
         access = uses.with_bits(resolver, instruction, access)
         place = resolver.of_access(address, access, point)
@@ -94,7 +94,10 @@ def describe(fact: Fact, namer: Namer, place: Place, access: Access | None) -> N
     else:
         whole = _object(namer, place, access)
         fact.expr, fact.type = whole.expr, whole.type
-        _note_rows(fact, namer, place)
+        if not fact.is_brief:
+            _note_rows(fact, namer, place)
+    if fact.is_brief and fact.expr:
+        return
     if place.root.cost >= 5 and place.root.via is Via.POINTER and place.path.enclosing:
         fact.evidence = f"used as {spell(place.root.type)}"
     describe_origin(fact, place)
@@ -188,10 +191,10 @@ def _describe_field(fact: Fact, namer: Namer, place: Place, access: Access | Non
 
 def _note_rows(fact: Fact, namer: Namer, place: Place) -> None:
     last = place.path.steps[-1] if place.path.steps else None
-    if isinstance(last, Subscripts) and last.is_pointer and len(last.steps) == 1 and isinstance(last.steps[0], Poly):
-        if rows := rows_of(last.steps[0], lambda symbol: namer.resolver.loop_counters.moves(symbol, namer.point)):
-            row, column, width = (namer.number(part).text for part in rows)
-            fact.notes.append(f"inferred view: [{row}][{column}] of rows of {width}")
+    index = last.steps[0] if isinstance(last, Subscripts) and last.is_pointer and len(last.steps) == 1 else None
+    if index and (rows := rows_of(index, lambda symbol: namer.resolver.loop_counters.moves(symbol, namer.point))):
+        row, column, width = (namer.number(part).text for part in rows)
+        fact.notes.append(f"inferred view: [{row}][{column}] of rows of {width}")
 
 
 def describe_origin(fact: Fact, place: Place) -> None:

@@ -92,7 +92,7 @@ def describe_allocated(fact: Fact, namer: Namer, found: Found, size: Number | No
     if described.rank is not None and count is not None and "?" not in str(allocation.shape):
         allocation.count = namer.quantity(count)
         length = found.cells.elem_len[1] if not isinstance(described.elem_len, int) else described.elem_len
-        if size is None and described.elem_len is not None and isinstance(length, int | Poly):
+        if size is None and described.elem_len is not None and isinstance(length, (int, Poly)):
             allocation.bytes = namer.quantity(count * length)
     if allocation.element and isinstance(allocation.element.bare, Character) and described.type:
         fact.notes.append(described.type)

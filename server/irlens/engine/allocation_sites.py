@@ -55,7 +55,7 @@ class AllocationSites:
             size: Number | None = 1 if allocator.size else None
             for position in allocator.size:
                 factor = _argument(trace, call, position)
-                size = size * factor if size is not None and isinstance(factor, int | Poly) else None
+                size = size * factor if size is not None and isinstance(factor, (int, Poly)) else None
             is_sound = (
                 isinstance(_argument(trace, call, allocator.result), Pointer)
                 if allocator.result is not None
@@ -66,7 +66,7 @@ class AllocationSites:
         if wrapper is None or len(call.operands) < len(callee.parameters):
             return None
         arguments = {symbol: _argument(trace, call, position) for symbol, position in wrapper.parameters.items()}
-        numbers = {symbol: value for symbol, value in arguments.items() if isinstance(value, int | Poly)}
+        numbers = {symbol: value for symbol, value in arguments.items() if isinstance(value, (int, Poly))}
         is_known = wrapper.bytes is not None and all(symbol in numbers for symbol in symbols_in(wrapper.bytes))
         size = substitute(wrapper.bytes, numbers.get) if is_known and wrapper.bytes is not None else None
         return Site(self._name(callee), size, wrapper.result, is_wrapper=True)
@@ -162,7 +162,7 @@ class AllocationSites:
         if site.bytes is None:
             return None
         size = unguarded(site.bytes)
-        return substitute(size, lambda symbol: symbol.value if isinstance(symbol.value, int | Poly) else None)
+        return substitute(size, lambda symbol: symbol.value if isinstance(symbol.value, (int, Poly)) else None)
 
 
 def _argument(trace: Trace, call: Instruction, position: int | None) -> Abstract:

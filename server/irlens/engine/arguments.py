@@ -38,7 +38,7 @@ class Passing:
         self._resolver, self._trace, self._unit = namer.resolver, namer.resolver.trace, namer.resolver.unit
         self._argument, self._wanted = argument, wanted
 
-    def describe(self, object_of: ObjectOf) -> None:
+    def describe(self, object_of: ObjectOf | None) -> None:
         argument, instruction = self._argument, self._point.instruction
         value, spelled = self._trace.operands.pair(instruction, self._position)
         if argument.descriptor:
@@ -46,7 +46,7 @@ class Passing:
             argument.pointee = argument.descriptor.declared
         elif isinstance(spelled, Pointer) and isinstance(value, Pointer) and spelled.base is not NOWHERE:
             self._by_address(spelled, value)
-            if found := object_of(value.base):
+            if object_of and (found := object_of(value.base)):
                 argument.points_into = PointsInto(*found, self._namer.quantity(value.offset))
             argument.copy_in = self._namer.is_fortran and _is_copy_in(value.base)
         else:
@@ -130,7 +130,7 @@ class Passing:
     def _set_pointee(self, place: Place) -> None:
         last = place.path.steps[-1] if place.path.steps else None
         self._argument.pointee = place.type
-        self._argument.whole = not isinstance(last, Subscripts | Substring) and place.path.rest == 0
+        self._argument.whole = not isinstance(last, (Subscripts, Substring)) and place.path.rest == 0
 
     def _fortran_object(self, spelled: Pointer) -> None:
         argument, wanted = self._argument, self._wanted
@@ -162,7 +162,7 @@ class Passing:
         symbol = sole_symbol(spelled)
         if symbol is None or symbol.location != value:
             argument.constant = constant_of(self._unit, self._trace, self._point, held, base.type)
-            if isinstance(spelled, Poly | Pointer):
+            if isinstance(spelled, (Poly, Pointer)):
                 argument.expr = _if_named(self._namer.value(spelled).text)
         own = self._unit.info.for_ir_type(base.type)
         wanted = pointee_of(self._wanted) or self._wanted

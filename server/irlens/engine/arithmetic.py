@@ -25,11 +25,12 @@ _FLOAT_OPERATIONS: dict[str, Callable[[float, float], float]] = {
     "fmul": operator.mul,
     "fdiv": operator.truediv,
 }
+_FEW_TERMS = 8
 _NARROWEST_KEPT = 32  # a truncation to fewer bits is meant to change the value
 
 
 def binary(reader: Reader, opcode: str, left: Abstract, right: Abstract, bits: int, flags: tuple[str, ...]) -> Abstract:
-    if not isinstance(left, int | Poly) or not isinstance(right, int | Poly):
+    if not isinstance(left, (int, Poly)) or not isinstance(right, (int, Poly)):
         return None
     if isinstance(left, int) and isinstance(right, int):
         return _fold(opcode, left, right, bits)
@@ -46,7 +47,8 @@ def binary(reader: Reader, opcode: str, left: Abstract, right: Abstract, bits: i
         return reader.operation(SIGNS[opcode], left, right) if opcode in SIGNS else None
     if isinstance(result, int):
         return wrap(result, bits)
-    return None if opcode in ("mul", "shl") and result.is_too_large or len(result.terms) > 48 else result
+    may_have_grown = opcode in ("mul", "shl") or len(result.terms) > _FEW_TERMS
+    return None if may_have_grown and result.is_too_large else result
 
 
 def _with_constant(reader: Reader, opcode: str, left: Poly, right: int, bits: int) -> Number | None:
@@ -116,7 +118,7 @@ def cast(reader: Reader, opcode: str, value: Abstract, source: Type, target: Typ
             low = -(1 << target.bits - 1) if opcode == "fptosi" else 0
             return wrap(int(value), target.bits) if low <= int(value) < low + (1 << target.bits) else None
         return _rounded(value, target) if opcode in ("fpext", "fptrunc") else None
-    if not isinstance(value, int | Poly):
+    if not isinstance(value, (int, Poly)):
         return None
     bits = source.bits if isinstance(source, IntType) else 64
     if opcode == "inttoptr":
@@ -143,7 +145,7 @@ def compare(
 ) -> Abstract:
     name = predicate[-2:]
     left, right = (as_integer(side) if isinstance(side, Pointer) else side for side in (left, right))
-    if name not in COMPARISONS or not isinstance(left, int | Poly) or not isinstance(right, int | Poly):
+    if name not in COMPARISONS or not isinstance(left, (int, Poly)) or not isinstance(right, (int, Poly)):
         return None
     if isinstance(left, int) and isinstance(right, int):
         if predicate[0] == "u":
@@ -172,7 +174,7 @@ def select(reader: Reader, condition: Abstract, chosen: Abstract, other: Abstrac
         return chosen if condition else other
     if chosen == other:
         return chosen
-    if not isinstance(chosen, int | Poly) or not isinstance(other, int | Poly) or condition is None:
+    if not isinstance(chosen, (int, Poly)) or not isinstance(other, (int, Poly)) or condition is None:
         return None
     test = sole_symbol(condition)
     if test and test.operator in (">", ">=", "<", "<=") and test.operands in ((chosen, other), (other, chosen)):
@@ -208,7 +210,7 @@ def unguarded(value: Number) -> Number:
         kept = symbol.operands[0] if symbol.operator == CLAMP else None
         if symbol.operator == "?":
             kept = _ordinary_case(symbol)
-        return unguarded(kept) if isinstance(kept, int | Poly) else None
+        return unguarded(kept) if isinstance(kept, (int, Poly)) else None
 
     return substitute(value, inside)
 
@@ -226,11 +228,11 @@ def _ordinary_case(choice: Symbol) -> Abstract:
 def without_minimum(value: Number) -> Number:
     """flang never asks for 0 bytes."""
     guard = sole_symbol(value)
-    if guard and guard.operator == "max" and guard.operands[1] == 1 and isinstance(guard.operands[0], int | Poly):
+    if guard and guard.operator == "max" and guard.operands[1] == 1 and isinstance(guard.operands[0], (int, Poly)):
         return guard.operands[0]
     if guard and guard.operator == "?" and 1 in guard.operands[1:]:
         size = guard.operands[2 if guard.operands[1] == 1 else 1]
-        return size if isinstance(size, int | Poly) else value
+        return size if isinstance(size, (int, Poly)) else value
     return value
 
 
@@ -241,7 +243,7 @@ def unguarded_lower(value: Number) -> Number:
         return 0
     if guard and guard.operator == "?" and 1 in guard.operands[1:]:
         kept = guard.operands[2 if guard.operands[1] == 1 else 1]
-        return unguarded(kept) if isinstance(kept, int | Poly) else value
+        return unguarded(kept) if isinstance(kept, (int, Poly)) else value
     return unguarded(value)
 
 

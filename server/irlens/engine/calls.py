@@ -15,7 +15,7 @@ from irlens.engine.unit import direct_callee
 from irlens.ir.types import PTR
 
 
-def describe_call(fact: Fact, namer: Namer, passed: dict[int, Descriptor], object_of: ObjectOf) -> None:
+def describe_call(fact: Fact, namer: Namer, passed: dict[int, Descriptor], object_of: ObjectOf | None) -> None:
     point, resolver = namer.point, namer.resolver
     assert point is not None and point.instruction.call is not None
     callee, signature = resolver.unit.callee(point.instruction), resolver.callees.signature(point)
@@ -45,5 +45,5 @@ def _callee_text(namer: Namer, point: Point) -> str | None:
         pointer = address_of(receiver)
         return f"{receiver.text}.{method}" if pointer.text[0] == "&" else f"{pointer.at_least(Binds.ATOM)}->{method}"
     value = resolver.trace.operands.spelled(call.callee, PTR) if call else None
-    text = namer.value(value).text if isinstance(value, Pointer | Poly) else "?"
+    text = namer.value(value).text if isinstance(value, (Pointer, Poly)) else "?"
     return None if text[0] in "%?" else text

@@ -24,7 +24,7 @@ class _NotConstant(Exception):
 
 def constant_of(unit: Unit, trace: Trace, point: Point | None, value: Abstract, type: Type) -> Constant | None:
     """None unless all of it is constant or undefined, and some of it is constant."""
-    if isinstance(value, int | float):
+    if isinstance(value, (int, float)):
         return value
     if not isinstance(value, Slice):
         return "null" if is_null(value) else None
@@ -51,14 +51,14 @@ class _Elements:
         if isinstance(value, Slice):
             return self._list(value, self._layout.resolve(type))
         self.has_value = True
-        if isinstance(value, int | float):
+        if isinstance(value, (int, float)):
             return value
         if isinstance(value, Pointer) and value.offset == 0 and value.base.kind in (Kind.NULL, Kind.GLOBAL):
             return value.base.name
         raise _NotConstant
 
     def _list(self, whole: Slice, type: Type) -> Constant:
-        if not isinstance(type, StructType | ArrayType | VectorType):
+        if not isinstance(type, (StructType, ArrayType, VectorType)):
             raise _NotConstant
         elements = []
         for index in range(len(type.fields) if isinstance(type, StructType) else type.count):

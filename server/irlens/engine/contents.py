@@ -81,16 +81,13 @@ class Contents:
         return next(((at, cell) for at, cell in self.cells.items() if at < offset < at + cell.size), None)
 
     def written(self, offset: int, cell: Cell, order: ByteOrder) -> Contents:
-        depth = self.depth
-        if isinstance(cell.value, Slice):
-            if cell.value.contents.depth >= _DEEPEST:
-                cell = unknown_cell(cell.size)
-            else:
-                depth = max(depth, cell.value.contents.depth + 1)
+        if nesting(cell.value) > _DEEPEST:
+            cell = unknown_cell(cell.size)
+        depth = max(self.depth, nesting(cell.value))
         old = self.cells.get(offset)
         if old is not None and old.size == cell.size:
             if len(self.cells) == 1 and not isinstance(self.rest, Join):
-                depth = cell.value.contents.depth + 1 if isinstance(cell.value, Slice) else 0
+                depth = nesting(cell.value)
             cells = self.cells.copy()
         elif len(self.cells) >= _MOST_CELLS:
             return unknown().written(offset, cell, order)
@@ -118,6 +115,11 @@ UNDEFINED = Contents({}, Fill.UNDEFINED)
 ZEROS = Contents({}, Fill.ZERO)
 
 
+def nesting(value: Abstract) -> int:
+    """The depth of contents that hold this value."""
+    return value.contents.depth + 1 if type(value) is Slice else 0
+
+
 def unknown() -> Contents:
     return Contents({}, Version())
 
@@ -136,8 +138,7 @@ def join(paths: list[Contents]) -> Contents:
     if all(path.rest is first.rest and len(path.cells) == len(cells) for path in paths):
         return first
     if depth >= _DEEPEST - 2 or len(paths) > _DEEPEST:
-        inner = [cell.value.contents.depth + 1 for cell in cells.values() if isinstance(cell.value, Slice)]
-        return Contents(cells, Version(), max(inner, default=0))
+        return Contents(cells, Version(), max((nesting(cell.value) for cell in cells.values()), default=0))
     return Contents(cells, Join(tuple(paths)), depth + 1)
 
 

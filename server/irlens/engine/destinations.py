@@ -83,10 +83,7 @@ class Destinations:
         is_fortran = destination.type.language == "fortran"
         if is_fortran and place is None and destination.variable is None:
             return None  # a dummy argument may have another shape and type
-        if is_fortran and place:
-            root = root_held_in(place, origin)
-        else:
-            root = root_behind(destination.type, origin)
+        root = root_held_in(place, origin) if is_fortran and place else root_behind(destination.type, origin)
         if root:
             root.cost, root.is_inferred = _BACKWARD, not is_fortran
             root.seen_at = None if is_fortran else destination.point or self._trace.point_at(destination.index)

@@ -26,9 +26,10 @@ def _lines(questions: Questions, point: Point) -> Iterator[str]:
     ):
         yield f"{name} = {value!r}" + ("" if spelled == value else f", spelled {spelled!r}")
         if isinstance(spelled, Pointer):
-            roots = questions.resolver.roots
-            for root in roots.near(spelled.base, point) + questions.resolver.inferred.elsewhere(spelled, point, False):
-                yield f"  root {root.name or '-'}: {root.via.name.lower()} {spell(root.type)} at {root.origin!r}, cost {root.cost}"
+            resolver = questions.resolver
+            for root in resolver.roots.near(spelled.base, point) + resolver.inferred.elsewhere(spelled, point, False):
+                seen_as = f"{root.via.name.lower()} {spell(root.type)}"
+                yield f"  root {root.name or '-'}: {seen_as} at {root.origin!r}, cost {root.cost:.2f}"
     yield "variables:"
     for _, binding in point.bindings.items():
         variable = trace.variables.variable(binding)

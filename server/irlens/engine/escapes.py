@@ -128,7 +128,7 @@ def stores_descriptor(unit: Unit, store: Instruction) -> bool:
     if tag := unit.tag(store):
         return tag.access == "descriptor member"
     stored = unit.layout.resolve(store.types[0])
-    return isinstance(stored, PointerType | StructType) or bool(store.attachments) or _is_scattered(store)
+    return isinstance(stored, (PointerType, StructType)) or bool(store.attachments) or _is_scattered(store)
 
 
 def _is_scattered(store: Instruction) -> bool:

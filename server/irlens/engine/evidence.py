@@ -63,7 +63,7 @@ def access_of(unit: Unit, type: Type, instruction: Instruction | None = None) ->
         return None
     lanes, element = (type.count, type.element) if isinstance(type, VectorType) else (1, type)
     kind: AccessKind = "block"
-    if isinstance(element, IntType | FloatType | PointerType):
+    if isinstance(element, (IntType, FloatType, PointerType)):
         kind = "integer" if isinstance(element, IntType) else "float" if isinstance(element, FloatType) else "pointer"
     tag = unit.tag(instruction) if instruction else None
     if tag is None:
@@ -109,7 +109,7 @@ def _follow(
                 found.append(Anchor(address - position, type, offset, is_certain))
             position, type = position + offset, body.fields[index]
             continue
-        if level and isinstance(body, ArrayType | VectorType):
+        if level and isinstance(body, (ArrayType, VectorType)):
             type = body.element
         if index != 0 and (stride := layout.size(type)):
             indices.append(Index(address - position, stride, index))

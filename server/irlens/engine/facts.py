@@ -127,6 +127,7 @@ class Fact:
     user_expr: str | None = None  # in code inlined from a system header, `expr` in the user's own names
     summary: str | None = None  # a whole hint, where no other field says it: "overlap check: y against x"
     notes: list[str] = field(default_factory=list)  # further sentences for a hover
+    is_brief: bool = False  # it was asked for a hint, so what only a hover or a record shows may be missing
 
     @property
     def says_something(self) -> bool:

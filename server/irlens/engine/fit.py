@@ -97,9 +97,9 @@ def passes_anchor(unit: Unit, path: Path, anchor: Anchor) -> bool:
 def is_ir_type(unit: Unit, record: Record, type: NamedType) -> bool:
     """Judged by name and size alone, which needs no search of the module."""
     size = unit.layout.size(type)
-    if size is not None and record.size is not None:
-        if size > record.size or (size < record.size and not type.text.rstrip('"').endswith(".base")):
-            return False
+    is_without_padding = type.text.rstrip('"').endswith(".base")
+    if size is not None and record.size not in (None, size) and not (is_without_padding and size < (record.size or 0)):
+        return False
     stem = _ir_stem(type.text)
     return not record.name or stem in ("anon", _stem(record.name)) or record.language in ("rust", "other")
 
@@ -134,17 +134,17 @@ def _against_target(unit: Unit, path: Path, target: Type) -> float:
     if member and member.is_bit_field:
         return 0.0
     size = unit.layout.size(target)
-    if isinstance(body, ArrayType | VectorType):
-        fits = isinstance(type, Array | Character) and type.size in (size, None)
+    if isinstance(body, (ArrayType, VectorType)):
+        fits = isinstance(type, (Array, Character)) and type.size in (size, None)
     elif isinstance(target, NamedType):
         fits = isinstance(type, Record) and is_ir_type(unit, type, target)
     else:
-        fits = type.size == size and (isinstance(body, StructType) or not isinstance(type, Record | Array))
+        fits = type.size == size and (isinstance(body, StructType) or not isinstance(type, (Record, Array)))
     return 0.0 if fits else 2.0
 
 
 def is_leaf(type: SourceType) -> bool:
-    return not isinstance(type.bare, Record | Array)
+    return not isinstance(type.bare, (Record, Array))
 
 
 def _against_access(unit: Unit, path: Path, access: Access) -> float:
@@ -184,13 +184,13 @@ def _against_kind(unit: Unit, type: SourceType, access: Access) -> float:
     elif isinstance(type, Basic) and type.encoding in ("float", "complex"):
         kind = "float"
     else:
-        kind = "integer" if isinstance(type, Basic | Enumeration) and type.name != "decltype(nullptr)" else access.kind
+        kind = "integer" if isinstance(type, (Basic, Enumeration)) and type.name != "decltype(nullptr)" else access.kind
     if kind != access.kind:
         return 4.0 if access.kind == "integer" else 9.0
     cost = 0.4 if access.receiver is not None and not same_type(type, access.receiver) else 0.0
     if isinstance(type, source.Pointer) and (tagged := _POINTER_TAG.fullmatch(access.tag)) and tagged[1] == "1":
         pointee = type.target.bare
-        if tagged[2].startswith("_ZTS") != isinstance(pointee, Record | Enumeration) and pointee.name:
+        if tagged[2].startswith("_ZTS") != isinstance(pointee, (Record, Enumeration)) and pointee.name:
             cost += 0.4
         elif isinstance(pointee, Record) and _stem(pointee.name) not in tagged[2] and "_ZTSS" not in tagged[2]:
             cost += 3.5  # `_ZTSS` starts the names that the standard library abbreviates

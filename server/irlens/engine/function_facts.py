@@ -18,7 +18,7 @@ from irlens.engine.places import Place
 from irlens.engine.polynomial import Number, Poly
 from irlens.engine.regions import Regions
 from irlens.engine.resolver import Resolver
-from irlens.engine.symbols import Kind, Pointer, Symbol
+from irlens.engine.symbols import NOWHERE, Kind, Pointer, Symbol
 from irlens.engine.trace import Point, Trace
 from irlens.engine.unit import Unit, direct_callee
 from irlens.fortran.runtime import Action, runtime_call
@@ -56,15 +56,27 @@ class Questions:
     def has_descriptors(self) -> bool:
         return self.unit.is_fortran or self.unit.has_c_descriptors
 
-    def fact(self, point: Point) -> Fact | None:
-        instruction, fact = point.instruction, Fact("value", self.language)
+    def fact(self, point: Point, brief: bool = False) -> Fact | None:
+        instruction = point.instruction
         describe = self._describers.get(instruction.opcode)
+        if describe is None and self._is_plain(point):
+            return None
+        fact = Fact("value", self.language, is_brief=brief)
         if describe:
-            describe(fact, self.namer(point), point)
+            describe(fact, Namer(self.resolver, point, self.language), point)
         if instruction.result and instruction.opcode != "alloca":
             self._value(fact, point)
         self.regions.describe(fact, point)
         return fact if fact.says_something else None
+
+    def _is_plain(self, point: Point) -> bool:
+        """Most arithmetic and branches: no constant, no variable, and not the start of a loop or a test for overlap."""
+        instruction, trace = point.instruction, self.trace
+        name = instruction.result
+        if name and (not isinstance(trace.operands.values.get(name), Poly) or name in trace.variables.by_operand):
+            return False
+        loops = trace.body.flow.loops
+        return not loops or (instruction.opcode != "icmp" and point.block not in loops)
 
     def parameter_fact(self, name: str) -> Fact | None:
         fact = Fact("value", self.language)
@@ -86,7 +98,7 @@ class Questions:
     def _slot_size(self, instruction: Instruction) -> Number | None:
         size = self.unit.layout.size(instruction.source_type) if instruction.source_type else None
         count = self.trace.spelled(instruction, 0) if instruction.operands else 1
-        return count * size if size is not None and isinstance(count, int | Poly) else None
+        return count * size if size is not None and isinstance(count, (int, Poly)) else None
 
     def _slot(self, fact: Fact, namer: Namer, point: Point) -> None:
         slot = self.trace.operands.result(point.instruction)[0]
@@ -151,7 +163,7 @@ class Questions:
         found = dict(descriptors.passed(self.resolver, point)) if self.has_descriptors else {}
         passed = {position: descriptors.describe(namer, each) for position, each in found.items()}
         fact.descriptors = list(passed.values())
-        calls.describe_call(fact, namer, passed, lambda base: self._object(base, point))
+        calls.describe_call(fact, namer, passed, None if fact.is_brief else lambda base: self._object(base, point))
         addresses.describe_block(fact, namer, point)
         self._allocation(fact, namer, point, found.get(0))
 
@@ -196,7 +208,7 @@ class Questions:
         instruction = point.instruction
         assert instruction.result is not None
         value = self.trace.operands.values.get(instruction.result)
-        if point.is_live and not isinstance(value, Poly):
+        if point.is_live and not isinstance(value, Poly) and (not isinstance(value, Pointer) or value.base is NOWHERE):
             fact.constant = constant_of(self.unit, self.trace, point, value, instruction.type)
         is_named = fact.expr or fact.covers or fact.candidates or fact.descriptor_field or fact.role == "address"
         if not is_named and instruction.result in self.trace.variables.by_operand:

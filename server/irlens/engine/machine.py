@@ -9,7 +9,7 @@ from dataclasses import replace
 from irlens.engine import arithmetic
 from irlens.engine.allocators import ALLOCATORS
 from irlens.engine.call_effects import Effects, effects_of
-from irlens.engine.contents import UNDEFINED, ZEROS, Abstract, Cell, Contents, Slice, unknown
+from irlens.engine.contents import UNDEFINED, ZEROS, Abstract, Cell, Contents, Slice, nesting, unknown
 from irlens.engine.escapes import Escapes, stores_descriptor
 from irlens.engine.inductions import adds_to_counter
 from irlens.engine.memory import Memory
@@ -162,7 +162,7 @@ class Machine:
         ):
             return None
         return self.reader.read(
-            Contents({0: Cell(size, value, spelled)}, UNDEFINED.rest, _depth(value)), 0, instruction.type, size, None
+            Contents({0: Cell(size, value, spelled)}, UNDEFINED.rest, nesting(value)), 0, instruction.type, size, None
         )
 
     def _alloca(self, point: Point) -> Pair:
@@ -239,7 +239,7 @@ class Machine:
         contents = whole.contents
         if whole.start or whole.origin:
             size = self._layout.store_size(instruction.type) or 0
-            contents = Contents({0: Cell(size, whole, whole)}, UNDEFINED.rest, _depth(whole))
+            contents = Contents({0: Cell(size, whole, whole)}, UNDEFINED.rest, nesting(whole))
         if found[2]:
             contents = contents.written(found[0], Cell(found[2], *self.operands.pair(instruction, 1)), self.unit.order)
         result = Slice(contents)
@@ -286,25 +286,27 @@ class Machine:
         return value, value
 
     def _intrinsic(self, instruction: Instruction, name: str) -> Pair | None:
-        type = instruction.types[0] if instruction.types else VOID
-        if isinstance(type, IntType) and len(instruction.operands) == 2:
-            if found := _EXTREMUM.fullmatch(name):
-                return self._both(instruction, lambda values: self._extremum(found[1], found[2], values, type.bits))
-            if found := _CHECKED.fullmatch(name):
-                pair = self._both(
-                    instruction, lambda v: arithmetic.binary(self.reader, found[1], v[0], v[1], type.bits, ())
-                )
-                size = self._layout.store_size(type)
-                result = Slice(unknown().written(0, Cell(size, *pair), self.unit.order) if pair and size else unknown())
-                return result, result
+        type = instruction.types[0] if len(instruction.types) == 2 else None
+        if isinstance(type, IntType) and (bound := _EXTREMUM.fullmatch(name)):
+            sign, which = bound.groups()
+            return self._both(instruction, lambda values: self._extremum(sign, which, values, type.bits))
+        if isinstance(type, IntType) and (checked := _CHECKED.fullmatch(name)):
+            return self._with_overflow(instruction, checked[1], type)
         return self._call_result(instruction, name)
+
+    def _with_overflow(self, instruction: Instruction, opcode: str, type: IntType) -> Pair:
+        """The result, and after it a flag that is not followed."""
+        pair = self._both(instruction, lambda v: arithmetic.binary(self.reader, opcode, v[0], v[1], type.bits, ()))
+        size = self._layout.store_size(type)
+        result = Slice(unknown().written(0, Cell(size, *pair), self.unit.order) if pair and size else unknown())
+        return result, result
 
     def _extremum(self, sign: str, which: str, values: list[Abstract], bits: int) -> Abstract:
         left, right = values
         if isinstance(left, int) and isinstance(right, int):
             choose = max if which == "max" else min
             return choose(left, right, key=lambda value: value % (1 << bits) if sign == "u" else value)
-        if isinstance(left, int | Poly) and isinstance(right, int | Poly):
+        if isinstance(left, (int, Poly)) and isinstance(right, (int, Poly)):
             return arithmetic.extremum(self.reader, which, left, right)
         return None
 
@@ -335,7 +337,3 @@ class Machine:
             )
         if size:
             self.write(target[1], Cell(size, whole, whole, self.unit.is_fortran))
-
-
-def _depth(value: Abstract) -> int:
-    return value.contents.depth + 1 if isinstance(value, Slice) else 0

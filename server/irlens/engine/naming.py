@@ -72,7 +72,7 @@ class Namer:
             return self.pointer(value)
         if isinstance(value, float):
             return Text(repr(value))
-        return self.number(value) if isinstance(value, int | Poly) else UNKNOWN
+        return self.number(value) if isinstance(value, (int, Poly)) else UNKNOWN
 
     def symbol(self, symbol: Symbol) -> Text:
         return self.pointer(Pointer(symbol)) if symbol.is_pointer else number_names.symbol_text(self, symbol)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irlens.engine import arithmetic
-from irlens.engine.contents import UNDEFINED, ZEROS, Abstract, Cell, Contents, Slice, unknown
+from irlens.engine.contents import UNDEFINED, ZEROS, Abstract, Cell, Contents, Slice, nesting, unknown
 from irlens.engine.memory import Memory
 from irlens.engine.polynomial import Number, Poly
 from irlens.engine.reading import Pair, Reader, Source, is_scalar, symbol_of, wrap
@@ -122,7 +122,7 @@ class Operands:
                 return None
             offset, element_type, size = found
             value = self.value(element, element_type)
-            depth = max(depth, value.contents.depth + 1 if isinstance(value, Slice) else 0)
+            depth = max(depth, nesting(value))
             if size:
                 cells[offset] = Cell(size, value, value)
         return Slice(Contents(cells, UNDEFINED.rest, depth))
@@ -135,7 +135,7 @@ def element_at(layout: DataLayout, type: Type, indices: Sequence[int]) -> tuple[
         type = layout.resolve(type)
         if isinstance(type, StructType) and 0 <= index < len(type.fields) and (offsets := layout.offsets(type)):
             offset, type = offset + offsets[index], type.fields[index]
-        elif isinstance(type, ArrayType | VectorType) and 0 <= index < type.count:
+        elif isinstance(type, (ArrayType, VectorType)) and 0 <= index < type.count:
             size = layout.size(type.element)
             if size is None or (isinstance(type, VectorType) and getattr(type.element, "bits", 8 * size) != 8 * size):
                 return None
@@ -156,7 +156,11 @@ def compute(layout: DataLayout, reader: Reader, instruction: Instruction, values
     if opcode in BINARY and len(values) == 2:
         if isinstance(type, IntType):
             return arithmetic.binary(reader, opcode, values[0], values[1], type.bits, instruction.flags)
-        return arithmetic.floating(opcode, *values, type) if opcode in ("fadd", "fsub", "fmul", "fdiv") else None
+        return (
+            arithmetic.floating(opcode, values[0], values[1], type)
+            if opcode in ("fadd", "fsub", "fmul", "fdiv")
+            else None
+        )
     if opcode == "select" and len(values) == 3 and not isinstance(type, FloatType):
         return arithmetic.select(reader, *values)
     return values[0] if opcode == "freeze" and values else None
@@ -169,7 +173,7 @@ def _address(layout: DataLayout, instruction: Instruction, values: list[Abstract
     offset = base.offset
     indices: list[Number] = []
     for index in values[1:]:
-        if not isinstance(index, int | Poly):
+        if not isinstance(index, (int, Poly)):
             return None
         if indices:
             type = layout.resolve(type)
@@ -179,7 +183,7 @@ def _address(layout: DataLayout, instruction: Instruction, values: list[Abstract
                 offset, type = offset + offsets[index], type.fields[index]
                 indices.append(index)
                 continue
-            if not isinstance(type, ArrayType | VectorType):
+            if not isinstance(type, (ArrayType, VectorType)):
                 return None
             type = type.element
         if index != 0:

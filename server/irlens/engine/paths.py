@@ -221,7 +221,7 @@ def _holds_array(type: SourceType, depth: int = 0) -> bool:
     type = type.bare
     if isinstance(type, Record) and depth < 6:
         return any(_holds_array(member.type, depth + 1) for member in type.members)
-    return isinstance(type, Array | Character) and not has_descriptor(type)
+    return isinstance(type, (Array, Character)) and not has_descriptor(type)
 
 
 def _virtual_shift(base: Member, offset: Number) -> Poly | None:

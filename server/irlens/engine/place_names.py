@@ -26,7 +26,8 @@ _LIBRARY_ARRAYS = ("_M_elems", "__elems_")
 def place(namer: Namer, place: Place, lanes: int = 1) -> Text:
     if namer.user_only:
         place = _from_users_variable(namer, place)
-    root, steps = place.root, place.path.steps
+    root = place.root
+    steps: Sequence[PathStep] = place.path.steps
     if root.via is Via.POINTER and not namer.is_fortran and steps and isinstance(steps[0], Subscripts):
         text, steps = _dereference(namer, root, steps[0], steps[1:], lanes)
     else:

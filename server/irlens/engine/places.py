@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from irlens.debuginfo import types as source
 from irlens.debuginfo.scopes import Variable
@@ -16,7 +16,7 @@ from irlens.engine.trace import Point
 from irlens.engine.variables import Binding
 
 
-class Via(Enum):
+class Via(IntEnum):
     OBJECT = auto()  # the root is the object at `origin`
     POINTER = auto()  # the root is a pointer whose value is `origin`
     DESCRIPTOR = auto()  # the root is a descriptor whose base is `origin`
@@ -98,7 +98,7 @@ def root_behind(type: SourceType, origin: Pointer) -> Root | None:
         if type.language == "fortran":
             return Root(Via.DESCRIPTOR, origin, target)
         return Root(Via.POINTER, origin, target, is_reference=type.sigil != "*")
-    if isinstance(type, Array | Character) and has_descriptor(type):
+    if isinstance(type, (Array, Character)) and has_descriptor(type):
         return Root(Via.DESCRIPTOR, origin, type)
     return None
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from irlens.engine.naming import Namer
 
 _DOUBTFUL = 9
+_MOST_STORES = 4
 _NULLS = {"c++": "nullptr", "fortran": "null()"}
 
 
@@ -63,7 +64,24 @@ def written(namer: Namer, pointer: Pointer, wanted: SourceType | None = None) ->
     if pointer.offset != 0:
         return Written(Text(resolver.trace.name_of(pointer, namer.point)), None)
     text = number_names.earlier_name(namer, base, pointer)
+    if text.text[0] == "%" and (kept := _kept_in_variable(namer, pointer)):
+        return kept
     return _of_type(text, None if text.text[0] in "%?" else resolver.type_of_symbol(base, namer.point))
+
+
+def _kept_in_variable(namer: Namer, pointer: Pointer) -> Written | None:
+    """A variable in memory that the pointer was stored in, and that still holds it."""
+    resolver, point = namer.resolver, namer.point
+    for flow in resolver.trace.flows.get(pointer.base, ())[:_MOST_STORES] if point else ():
+        slot = flow.target
+        if point and slot and slot.base.kind is Kind.STACK and not slot.base.is_temporary and slot.offset == 0:
+            cell = point.memory.contents(slot)[0].cells.get(0)
+            place = (
+                resolver.of_access(slot, resolver.pointer_access(), point) if cell and cell.value == pointer else None
+            )
+            if place and not place.ties and pointee_of(place.type):
+                return _of_type(namer.place(place), place.type)
+    return None
 
 
 def _of_type(text: Text, type: SourceType | None) -> Written:

@@ -23,7 +23,7 @@ _WIDEST_SCALAR = 64
 
 
 def is_scalar(type: Type) -> bool:
-    return isinstance(type, IntType | PointerType | FloatType)
+    return isinstance(type, (IntType, PointerType, FloatType))
 
 
 def wrap(value: int, bits: int) -> int:
@@ -117,7 +117,7 @@ class Reader:
             return None, None
         if isinstance(rest, Join):
             return self._joined(rest, offset, type, size, at)
-        if isinstance(rest, Fill | bytes):
+        if isinstance(rest, (Fill, bytes)):
             data = bytes(size) if isinstance(rest, Fill) else rest[max(offset, 0) : max(offset + size, 0)]
             if len(data) == size and (value := self._from_bytes(data, type)) is not None:
                 return value, value
@@ -225,7 +225,7 @@ def _reinterpreted(value: Abstract, type: Type) -> Abstract:
     if value is None:
         return None
     if isinstance(type, PointerType):
-        return value if isinstance(value, Pointer) else isinstance(value, int | Poly) and (as_pointer(value) or False)
+        return value if isinstance(value, Pointer) else isinstance(value, (int, Poly)) and (as_pointer(value) or False)
     if isinstance(type, IntType):
         if isinstance(value, int):
             return wrap(value, type.bits)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -48,6 +48,8 @@ class Resolver:
         self.callees = Callees(self)
         self.loop_counters = LoopCounters(trace, self.scopes, unit)
         self._loads: dict[Symbol, Place | None] = {}
+        self._own_fits: dict[Hashable, Fits] = {}
+        self._accesses: dict[Instruction, Access | None] = {}
         self._fits = unit.cache("fits")
 
     @cached_property
@@ -127,6 +129,11 @@ class Resolver:
         own = instruction.type if instruction.opcode == "load" else instruction.types[0]
         if own is not type:
             return None
+        if instruction not in self._accesses:
+            self._accesses[instruction] = self._access(instruction, type)
+        return self._accesses[instruction]
+
+    def _access(self, instruction: Instruction, type: Type) -> Access | None:
         access = access_of(self.unit, type, instruction)
         name = instruction.result or instruction.operands[0]
         if access and isinstance(name, str) and (bindings := self.trace.variables.by_operand.get(name)):
@@ -178,15 +185,17 @@ class Resolver:
 
     def _paths(self, root: Root, offset: Number, evidence: Evidence, point: Point | None) -> Fits:
         """The best paths from one root. Most depend on no symbol, and hold for the whole module."""
-        is_plain = isinstance(offset, int) and root.via is not Via.DESCRIPTOR and root.shape is None
-        key = (root.via, root.type, offset, evidence)
-        if is_plain and (known := self._fits.get(key)):
-            found: Fits = known
-            return found
-        walker = Walker(self.unit, evidence, lambda number: self.scopes.bound(number, point))
-        found = self._fittest(self._walk(walker, root, offset, evidence), evidence)
-        if is_plain and not walker.read_bounds and all(isinstance(each.distance, int) for each in evidence.anchors):
-            self._fits[key] = found
+        is_described = root.via is Via.DESCRIPTOR or root.shape is not None
+        is_plain = type(offset) is int and not is_described and not evidence.indices
+        is_plain = is_plain and (not evidence.anchors or all(type(each.distance) is int for each in evidence.anchors))
+        cache = self._fits if is_plain else self._own_fits
+        key = (root if is_described else root.via, root.type, offset, evidence)
+        found: Fits | None = cache.get(key)
+        if found is None:
+            walker = Walker(self.unit, evidence, lambda number: self.scopes.bound(number, point))
+            found = self._fittest(self._walk(walker, root, offset, evidence), evidence)
+            if not walker.read_bounds:
+                cache[key] = found
         return found
 
     def _walk(self, walker: Walker, root: Root, offset: Number, evidence: Evidence) -> list[Path]:

@@ -40,6 +40,7 @@ class Roots:
         self._structural: dict[Symbol, list[Root]] = {}
         self._undeclared: dict[Symbol, list[Root]] = {}
         self._of_binding: dict[Binding, list[Root]] = {}
+        self._last_asked: dict[Symbol, tuple[object, Ranks, list[Root]]] = {}
         self._costlier: dict[tuple[Root, float], Root] = {}
 
     def near(self, base: Symbol, point: Point | None, ranks: Ranks | None = None) -> list[Root]:
@@ -49,12 +50,17 @@ class Roots:
         if point is None or (base not in variables.holders and base not in variables.homes):
             return roots
         ranks = self._scopes.ranks(point) if ranks is None else ranks
+        last = self._last_asked.get(base)  # neighbouring instructions mostly ask the same
+        if last and last[0] is point.bindings and last[1] is ranks:
+            return last[2]
         held = [
-            self._at_cost(root, min(0.7 * rank, 1.0))
+            self._at_cost(root, min(0.7 * rank, 1.0)) if rank else root
             for rank, binding, _ in self._scopes.holders(base, point, ranks)
             for root in self.of_binding(binding)
         ]
-        return held + self._homes(base, ranks, point) + roots
+        roots = held + self._homes(base, ranks, point) + roots if base in variables.homes else held + roots
+        self._last_asked[base] = point.bindings, ranks, roots
+        return roots
 
     def _homes(self, base: Symbol, ranks: Ranks, point: Point) -> list[Root]:
         variables = self._trace.variables
@@ -202,7 +208,7 @@ class Roots:
 
 
 def _is_plain_array(type: SourceType) -> bool:
-    return isinstance(type.bare, source.Array | source.Character) and not has_descriptor(type)
+    return isinstance(type.bare, (source.Array, source.Character)) and not has_descriptor(type)
 
 
 def _offset_in_global(expression: tuple[str | int, ...]) -> int | None:

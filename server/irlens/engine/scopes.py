@@ -26,16 +26,20 @@ class Scopes:
         self._trace = trace
         self._variables = trace.variables
         self._ranks: dict[tuple[Place, bool], Ranks] = {}
+        self._by_location: tuple[dict[int | None, Ranks], ...] = ({}, {})  # for all frames, and for the user's
         self._keys: dict[object, dict[Place, dict[int, Variable]]] = {}
         self._homes: dict[Symbol, dict[int | None, list[Binding]]] = {}
-        self._own = unit.info.scope(trace.function.dbg) if trace.function else None
+        self._own = unit.info.scope(trace.function.dbg)
 
     def ranks(self, point: Point | None, user_only: bool = False) -> Ranks:
         """With `user_only`, frames in system headers are left out."""
-        position = self._unit.info.position(point.instruction.dbg) if point else None
-        start = (position.inlined_at, position.scope) if position else (None, self._own)
-        if (found := self._ranks.get((start, user_only))) is None:
-            found = self._ranks[start, user_only] = self._collect(start, user_only)
+        dbg = point.instruction.dbg if point else None
+        if (found := self._by_location[user_only].get(dbg)) is None:
+            position = self._unit.info.position(dbg)
+            start = (position.inlined_at, position.scope) if position else (None, self._own)
+            if (found := self._ranks.get((start, user_only))) is None:
+                found = self._ranks[start, user_only] = self._collect(start, user_only)
+            self._by_location[user_only][dbg] = found
         return found
 
     def _collect(self, start: Place, user_only: bool) -> Ranks:
@@ -54,11 +58,14 @@ class Scopes:
 
     def holders(self, subject: Symbol | Poly, point: Point, ranks: Ranks) -> list[tuple[int, Binding, Variable]]:
         """The variables in scope whose value rests on a symbol or is a polynomial, best first."""
-        table = self._variables.holders if isinstance(subject, Symbol) else self._variables.of_polynomial
-        if subject not in table:
+        variables = self._variables
+        bindings = (
+            variables.holders.get(subject) if isinstance(subject, Symbol) else variables.of_polynomial.get(subject)
+        )
+        if not bindings:
             return []
         if (keys := self._keys.get(subject)) is None:
-            keys = self._keys[subject] = self._by_scope(table[subject])  # type: ignore[index]
+            keys = self._keys[subject] = self._by_scope(bindings)
         found = []
         for place in keys if len(keys) < len(ranks) else ranks:
             if place in keys and place in ranks:
@@ -71,7 +78,7 @@ class Scopes:
         return found
 
     def homes(self, base: Symbol, ranks: Ranks) -> list[Binding]:
-        """The variables that live in an object. Those of calls that the instruction is not in come only if no others do."""
+        """The variables that live in an object: those of other calls only if the instruction's own have none."""
         if (by_frame := self._homes.get(base)) is None:
             by_frame = self._homes[base] = {}
             for binding in self._variables.homes.get(base, ()):
@@ -116,7 +123,7 @@ class Scopes:
             at = self._trace.point_at(binding.index)
             reader = self._trace.reader.scratch(at)
             value = self._trace.operands.load(reader, at.memory, (value, value), int_type(8 * size), size)[1]
-        return value if isinstance(value, int | Poly) else None
+        return value if isinstance(value, (int, Poly)) else None
 
 
 def _rests_on(binding: Binding, subject: Symbol | Poly) -> bool:

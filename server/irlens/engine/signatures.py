@@ -38,7 +38,7 @@ def _registers(type: SourceType) -> int:
     type = type.bare
     if is_empty(type):
         return 0
-    is_split = isinstance(type, Record | MemberPointer) or (isinstance(type, Basic) and type.encoding == "complex")
+    is_split = isinstance(type, (Record, MemberPointer)) or (isinstance(type, Basic) and type.encoding == "complex")
     return 2 if is_split and 8 < (type.size or 0) <= 16 else 1
 
 

@@ -136,7 +136,7 @@ def _shape(trace: Trace, base: Symbol, element: SourceType) -> Shape:
 def _allocated_count(trace: Trace, base: Symbol, size: int) -> Number | None:
     made = base.point.instruction if base.kind in (Kind.CALL, Kind.STACK) and base.point else None
     amount = trace.spelled(made, 0) if made and made.operands else 1
-    if made is None or not isinstance(amount, int | Poly):
+    if made is None or not isinstance(amount, (int, Poly)):
         return None
     if base.kind is Kind.STACK:
         return amount

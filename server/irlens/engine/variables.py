@@ -185,4 +185,4 @@ def _apply(opcode: str, left: Abstract, right: Abstract, operate: Operate) -> Ab
         return None
     result = operate(opcode, *(as_integer(side) if isinstance(side, Pointer) else side for side in (left, right)))
     stays_pointer = opcode in ("add", "sub") and isinstance(left, Pointer) != isinstance(right, Pointer)
-    return as_pointer(result) if stays_pointer and isinstance(result, int | Poly) else result
+    return as_pointer(result) if stays_pointer and isinstance(result, (int, Poly)) else result
