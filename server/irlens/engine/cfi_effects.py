@@ -54,7 +54,7 @@ def _section(writer: DescriptorWriter) -> None:
     if len(kept) != rank or any(step is None for *_, step in triplets):
         return
     for own, (dimension, low, high, step) in enumerate(kept):
-        writer.set_dimension(own, LOWER, same(0))
+        writer.set_dimension(own, LOWER, low)
         writer.set_dimension(own, EXTENT, _extent(low, high, step))
         writer.set_dimension(own, STRIDE, combine(mul, source.dimension(dimension, STRIDE), same(step)))
 

@@ -60,6 +60,13 @@ def label(field: Field) -> str:
     return name if field.dim is None else f"{name} of dim {field.dim + 1}"
 
 
+def labels(layout: DescriptorLayout, offset: int, size: int) -> str:
+    """Of all the fields that a merged access covers: `rank, type code, attribute and extra`."""
+    fields = dict.fromkeys(filter(None, map(layout.field_at, range(offset, offset + max(size, 1)))))
+    *others, last = [label(field) for field in fields] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def inquiry(unit: Unit, place: Place, name: str) -> str | None:
     field, type = field_of(unit, place), place.type.bare
     if field is None or field.offset != place.path.rest:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from irlens.debuginfo.types import Array, Basic, Character, SourceType
 from irlens.engine.arithmetic import unguarded
+from irlens.engine.contents import Abstract
 from irlens.engine.descriptor_cells import EXTENT, DescriptorCells, as_number
 from irlens.engine.descriptor_fields import element_of, field_of, inquiry
+from irlens.engine.naming import Namer
 from irlens.engine.places import Place
-from irlens.engine.polynomial import Number, Poly, linear, substitute
+from irlens.engine.polynomial import Number, Poly, linear, sole_symbol, substitute
 from irlens.engine.resolver import Resolver
 from irlens.engine.symbols import Kind, Symbol
 
@@ -18,14 +20,46 @@ def in_source_terms(resolver: Resolver, value: Number, depth: int = 0) -> Number
     return substitute(value, lambda symbol: _field_value(resolver, symbol, depth)) if depth < _DEEPEST else value
 
 
+def as_written(namer: Namer, value: Number, name: str | None) -> Number:
+    """An array's bounds in terms of themselves say nothing, so they give way to what was stored in them."""
+
+    def stored(load: Symbol) -> Number | None:
+        resolver, trace = namer.resolver, namer.resolver.trace
+        if load.value == load.number or not (load.address and load.location and load.point and load.type):
+            return None
+        place = resolver.of_load(load)
+        if place is None or not place.is_descriptor or namer.expression(place) != name:
+            return None
+        reader, address = trace.reader.scratch(load.point), (load.address, load.location)
+        cells = DescriptorCells.at(resolver.unit, trace.operands, reader, load.point.memory, address)
+        known, spelled = cells.field(0, load.type, resolver.unit.header.index_size)
+        return as_number(spelled if known == load.value else load.value)
+
+    return substitute(value, stored) if name else value
+
+
 def plain_extent(extent: Number) -> Number:
-    """The optimiser writes the extent `max(0, n-1)` as `max(n, 1) - 1`."""
+    """`max(0, n-1)` may be written `max(n, 1) - 1`, or compares at one width and selects at another."""
+    choice = sole_symbol(extent)
+    if choice and choice.operator == "?" and choice.operands[2] == 0 and isinstance(choice.operands[1], Poly):
+        test = sole_symbol(choice.operands[0])
+        if test and test.operator == ">" and test.operands[1] == 0 and _same(test.operands[0], choice.operands[1]):
+            return unguarded(choice.operands[1])
     found = linear(extent)
     if isinstance(extent, Poly) and found and found[1] == 1 and found[0].operator == "max":
         inside, floor = found[0].operands
         if floor == -extent.constant and isinstance(inside, Poly):
             return unguarded(inside + extent.constant)
     return unguarded(extent)
+
+
+def canonical(value: Number) -> Number:
+    """Two loads of one field, in two statements, are spelled alike and need not be the same symbol."""
+    return unguarded(substitute(unguarded(value), lambda symbol: as_number(symbol.value)))
+
+
+def _same(left: Abstract, right: Number) -> bool:
+    return isinstance(left, Poly) and canonical(left) == canonical(right)
 
 
 def fixed_length(type: SourceType) -> int | None:

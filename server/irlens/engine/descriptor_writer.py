@@ -13,7 +13,7 @@ from irlens.engine.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCell
 from irlens.engine.descriptor_fields import declared_rank
 from irlens.engine.descriptor_storage import storage_of
 from irlens.engine.paths import has_descriptor
-from irlens.engine.polynomial import Number, Poly
+from irlens.engine.polynomial import Number, Poly, sole_symbol
 from irlens.engine.reading import Pair, Source, symbol_of
 from irlens.engine.symbols import Kind, Pointer
 from irlens.fortran import type_codes
@@ -92,7 +92,10 @@ class DescriptorWriter:
         size, machine = self.layout.index_size, self.machine
         contents, offset = machine.operands.contents(machine.memory, value + index * size)
         at = spelled + index * size, value + index * size
-        return machine.reader.read(contents, offset, int_type(8 * size), size, None, at)
+        bound, name = machine.reader.read(contents, offset, int_type(8 * size), size, None, at)
+        load = sole_symbol(name)
+        is_initializer = isinstance(bound, int) and load and load.address and load.address.base.kind is Kind.GLOBAL
+        return bound, bound if is_initializer else name
 
     def set(self, offset: int, size: int, pair: Pair, position: int = 0) -> None:
         if address := self.address(position):

@@ -7,20 +7,21 @@ from irlens.debuginfo.types import Basic, Character, SourceType
 from irlens.engine import arithmetic
 from irlens.engine.contents import Abstract
 from irlens.engine.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
-from irlens.engine.descriptor_fields import declared_attribute, declared_layout, declared_rank, element_of, field_of
+from irlens.engine.descriptor_fields import declared_attribute, declared_layout, element_of, field_of
 from irlens.engine.descriptor_search import Found, passed, touched
-from irlens.engine.descriptor_terms import fixed_length, in_source_terms, plain_extent
+from irlens.engine.descriptor_terms import as_written, fixed_length, in_source_terms, plain_extent
 from irlens.engine.facts import Descriptor, Dimension, Quantity
 from irlens.engine.naming import Namer
 from irlens.engine.places import Place, is_void
 from irlens.engine.polynomial import Number, Poly, sole_symbol
-from irlens.engine.sections import section_text, whole_array
+from irlens.engine.sections import section_text
 from irlens.engine.symbols import Kind, Pointer
 from irlens.engine.unit import direct_callee
 from irlens.fortran import type_codes
 from irlens.fortran.descriptor import ATTRIBUTES, layout_for
+from irlens.ir.types import int_type
 
-__all__ = ["Found", "describe", "element_type", "name_of", "passed", "touched"]
+__all__ = ["Found", "describe", "element_type", "expression_of", "name_of", "passed", "touched"]
 
 _DEFAULT_INTEGER = 9
 
@@ -30,7 +31,7 @@ def describe(namer: Namer, found: Found) -> Descriptor:
     fallback = declared_layout(unit, declared) if declared else layout_for(rank, bool(cells.has_addendum), unit.module)
     result = Descriptor(found.operand, found.storage or fallback, declared=declared, rank=rank)
     result.version, result.type_code, result.extra = cells.version, cells.type_code, cells.extra
-    result.expr = _expression(namer, found)
+    result.expr = expression_of(namer, found)
     result.base = _base_text(namer, cells.base)
     result.elem_len = _length(namer, found)
     result.type = _type_text(namer, found, result)
@@ -40,21 +41,21 @@ def describe(namer: Namer, found: Found) -> Descriptor:
         result.attribute = declared_attribute(unit, found.place)
     if record := found.dynamic_record(unit):
         result.dynamic_type = record.name
-    result.dims = [_dimension(namer, found, dimension) for dimension in range(rank or 0)]
+    result.dims = [_dimension(namer, found, dimension, result.expr) for dimension in range(rank or 0)]
     result.contiguous = _is_contiguous(namer, cells, rank) if result.attribute != "allocatable" else None
     return result
 
 
 def name_of(namer: Namer, place: Place) -> str:
-    """A temporary descriptor goes by the name of the whole array that it was rebuilt from."""
-    point, trace, start = namer.point, namer.resolver.trace, place.address + -place.path.rest
-    rank = declared_rank(place.type)
-    if point and rank and start.base.is_temporary and not place.path.steps:
-        reader = trace.reader.scratch(point)
-        cells = DescriptorCells.at(namer.resolver.unit, trace.operands, reader, point.memory, (start, start))
-        field = field_of(namer.resolver.unit, place)
-        if field and field.name == "extent" and (whole := whole_array(namer, cells, rank)):  # Its lower bounds differ.
-            return namer.expression(whole)
+    """A field of a temporary descriptor goes by the name of the array whose same field it was copied from."""
+    resolver, point, field = namer.resolver, namer.point, field_of(namer.resolver.unit, place)
+    if point and field and place.address.base.is_temporary and not place.path.steps:
+        reader, address = resolver.trace.reader.scratch(point), (place.address, place.address)
+        spelled = resolver.trace.operands.load(reader, point.memory, address, int_type(8 * field.size), field.size)[1]
+        load = sole_symbol(spelled)
+        original = resolver.of_load(load) if load else None
+        if original and original.is_descriptor and original.path.rest == place.path.rest:
+            place = original
     return namer.expression(place)
 
 
@@ -72,15 +73,17 @@ def element_type(namer: Namer, found: Found) -> SourceType | None:
     return type
 
 
-def _expression(namer: Namer, found: Found) -> str | None:
-    """flang 19 gives a polymorphic variable a false type, so that only its name is of use."""
+def expression_of(namer: Namer, found: Found) -> str | None:
+    """The variable or component, or else the section that a temporary describes."""
     if found.place:
         return namer.expression(found.place)
     resolver, address = namer.resolver, found.address
-    if address and address.offset == 0 and address.base.kind is Kind.PARAMETER and resolver.unit.info.is_old_flang:
-        for _, variable in resolver.scopes.named(resolver.trace.variables.homes.get(address.base, ())):
+    # A variable's type does not say that it is a descriptor in C, nor for a polymorphic one from flang 19.
+    if address and (not resolver.unit.is_fortran or resolver.unit.info.is_old_flang):
+        homes = (home for home in resolver.trace.variables.homes.get(address.base, ()) if home.value == address)
+        for _, variable in resolver.scopes.named(homes):
             return variable.name
-    return section_text(namer, found.cells, found.rank)
+    return section_text(namer, found.cells, found.rank) if resolver.unit.is_fortran else None
 
 
 def _declared_element(found: Found) -> SourceType | None:
@@ -133,8 +136,9 @@ def _stated(namer: Namer, found: Found, value: Number | None) -> Quantity | None
     return None if "?" in str(text) else text
 
 
-def _dimension(namer: Namer, found: Found, dimension: int) -> Dimension:
-    lower, extent, stride = (as_number(found.cells.dimension(dimension, part)[1]) for part in (LOWER, EXTENT, STRIDE))
+def _dimension(namer: Namer, found: Found, dimension: int, name: str | None) -> Dimension:
+    spelled = (as_number(found.cells.dimension(dimension, part)[1]) for part in (LOWER, EXTENT, STRIDE))
+    lower, extent, stride = (None if value is None else as_written(namer, value, name) for value in spelled)
     lower = None if lower is None else arithmetic.unguarded_lower(lower)
     extent = None if extent is None else plain_extent(extent)
     result = Dimension(_stated(namer, found, lower), _stated(namer, found, extent), _stated(namer, found, stride), None)

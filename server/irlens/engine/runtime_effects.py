@@ -10,6 +10,7 @@ from irlens.debuginfo.types import Array
 from irlens.engine.arithmetic import is_null
 from irlens.engine.cfi_effects import CFI_EFFECTS
 from irlens.engine.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells
+from irlens.engine.descriptor_storage import storage_of
 from irlens.engine.descriptor_writer import UNKNOWN, DescriptorWriter, combine, same
 from irlens.engine.reading import Pair
 from irlens.engine.symbols import NULL, Kind, Pointer
@@ -206,6 +207,27 @@ class RuntimeEffect(DescriptorWriter):
             self.set_header(source.elem_len, source.type_code, rank, ALLOCATABLE, source.extra)
         self._allocate_like(source, rank or 0)
 
+    def _copy_and_update(self) -> None:
+        """The last argument keeps the lower bounds, or makes them ones or zeros."""
+        machine, target, source, rank = self.machine, self.address(0), self.address(1), self.rank(1)
+        stored = storage_of(machine.unit, *target) if target else None
+        if source is None or stored is None or stored[1] != 0:
+            self.forget()
+            return
+        contents, offset = machine.operands.contents(machine.memory, source[1])
+        whole = machine.reader.slice(contents, offset, stored[0].size, None if source[0].base.is_temporary else source)
+        self.set(0, stored[0].size, same(whole))
+        self.set_byte(self.layout.attribute_at, self.integer(3))
+        if not is_null(self.argument(2)[0]):
+            self.set_length(UNKNOWN)
+            self.set_byte(self.layout.type_at, type_codes.STRUCT)
+            self.set_byte(self.layout.extra_at, None)
+            if rank is not None and stored[0].has_addendum:
+                self.set_dynamic_type(rank, self.argument(2))
+        lower = None if rank is None else {1: 1, 2: 0}.get(self.integer(4) or 0)
+        for dimension in range(0 if self.integer(4) == 0 else stored[0].capacity if rank is None else rank):
+            self.set_dimension(dimension, LOWER, same(lower))
+
     def _result(self) -> None:
         """flang hands an intrinsic an unallocated temporary that has the result's rank and type."""
         own, source, rank = self.read(), self.read(1), self.rank()
@@ -241,5 +263,5 @@ _EFFECTS: dict[Action, Callable[[RuntimeEffect], None]] = {
     Action.ASSIGN: RuntimeEffect._assign,
     Action.COPY_IN: RuntimeEffect._copy_in,
     Action.RESULT: RuntimeEffect._result,
-    Action.REWRITE: RuntimeEffect.forget,
+    Action.COPY_AND_UPDATE: RuntimeEffect._copy_and_update,
 }

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from irlens.debuginfo.types import Array, Basic
 from irlens.engine import fit
-from irlens.engine.arithmetic import is_null, unguarded
+from irlens.engine.arithmetic import is_null
 from irlens.engine.descriptor_cells import EXTENT, STRIDE, DescriptorCells, as_number
 from irlens.engine.descriptor_fields import declared_rank
-from irlens.engine.descriptor_terms import plain_extent
+from irlens.engine.descriptor_terms import canonical, plain_extent
 from irlens.engine.evidence import Access, Evidence
 from irlens.engine.naming import Namer
 from irlens.engine.paths import Path, Subscripts
 from irlens.engine.places import Place, Via
-from irlens.engine.polynomial import Number, Poly, divide_exactly, substitute
+from irlens.engine.polynomial import Number, Poly, divide_exactly
 from irlens.engine.symbols import Pointer
 from irlens.fortran import type_codes
 
 
 def section_text(namer: Namer, cells: DescriptorCells, rank: int | None) -> str | None:
-    if rank and (whole := whole_array(namer, cells, rank)):
+    if rank and (whole := _whole_array(namer, cells, rank)):
         return namer.expression(whole)
     place = target_of(namer, cells)
     if place is None or rank is None or _is_false_integer(place, cells):
@@ -37,7 +37,7 @@ def section_text(namer: Namer, cells: DescriptorCells, rank: int | None) -> str 
     return None
 
 
-def whole_array(namer: Namer, cells: DescriptorCells, rank: int) -> Place | None:
+def _whole_array(namer: Namer, cells: DescriptorCells, rank: int) -> Place | None:
     """The array whose own descriptor this one was rebuilt from, with the same base, extents and strides."""
     base, trace = cells.base[1], namer.resolver.trace
     load = base.base if isinstance(base, Pointer) and base.offset == 0 else None
@@ -85,10 +85,7 @@ def _is_false_integer(place: Place, cells: DescriptorCells) -> bool:
 
 
 def _canonical(value: Number | None) -> Number | None:
-    """Two loads of one field, in two statements, are spelled alike and need not be the same symbol."""
-    if value is None:
-        return None
-    return unguarded(substitute(unguarded(value), lambda symbol: as_number(symbol.value)))
+    return None if value is None else canonical(plain_extent(value))
 
 
 def _triplets(namer: Namer, cells: DescriptorCells, rank: int, parent: Subscripts) -> list[str] | None:

@@ -28,7 +28,7 @@ class Action(Enum):
     ASSIGN = auto()
     COPY_IN = auto()
     RESULT = auto()  # allocates an intrinsic's result in its first descriptor
-    REWRITE = auto()  # writes its first descriptor in a way that is not followed
+    COPY_AND_UPDATE = auto()
     ESTABLISH = auto()
     CFI_ALLOCATE = auto()
     CFI_SECTION = auto()
@@ -75,7 +75,7 @@ def _table() -> dict[str, RuntimeCall]:
         "AssignExplicitLengthCharacter": RuntimeCall(Action.ASSIGN, "dd", keeps_length=True),
         "CopyInAssign": RuntimeCall(Action.COPY_IN, "dd"),
         "CopyOutAssign": RuntimeCall(Action.WRITE_DATA, "dd"),
-        "CopyAndUpdateDescriptor": RuntimeCall(Action.REWRITE, "dd"),
+        "CopyAndUpdateDescriptor": RuntimeCall(Action.COPY_AND_UPDATE, "ddpii"),
         "InitializeClone": RuntimeCall(Action.WRITE_DATA, "dd"),
         "ShallowCopyDirect": RuntimeCall(Action.WRITE_DATA, "dd"),
         "SameTypeAs": RuntimeCall(Action.READ, "dd"),

@@ -9,6 +9,7 @@ from irlens.checks.descriptors.sightings import Complaint, Sighting
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Related, Rule
 from irlens.engine.descriptor_search import find_in_memory
+from irlens.engine.descriptors import expression_of
 from irlens.engine.trace import Point
 from irlens.engine.unit import direct_callee
 from irlens.fortran.descriptor import ATTRIBUTES
@@ -33,7 +34,7 @@ A descriptor that is rebuilt over the same data for a call may have any attribut
 """,
 )
 
-_NUMBERS = {name: number for number, name in ATTRIBUTES.items()}
+_NUMBERS: dict[str, int] = {name: number for number, name in ATTRIBUTES.items()}
 _WORDS = {"allocatable": "allocatable", "pointer": "a pointer", "other": "neither allocatable nor a pointer"}
 
 
@@ -75,16 +76,15 @@ def _check_call(subject: Subject, causes: Causes, point: Point, call: RuntimeCal
         return None
     declared = None if found.is_copy else declared_of(subject.resolver, found, partial(subject.namer, point))
     related: tuple[Related, ...] = ()
+    attribute: str | None
     if declared and declared.attribute:  # A field that disagrees with it is reported where it is written.
-        name, attribute, related = declared.name, declared.attribute, declared.related
+        attribute, related = declared.attribute, declared.related
     else:
-        name, attribute = (
-            found.operand,
-            ATTRIBUTES.get(-1 if found.cells.attribute is None else found.cells.attribute, ""),
-        )
+        attribute = None if found.cells.attribute is None else ATTRIBUTES.get(found.cells.attribute)
     if attribute != wrong:
         return None
     if not related and (cause := causes.in_memory(point, found.address + subject.unit.header.attribute_at, 1)):
         related = (subject.related("its attribute is written here", cause.instruction),)
+    name = expression_of(subject.namer(point), found) or found.operand
     message = f"{name} is {_WORDS[wrong]}, but {(direct_callee(point.instruction) or '')[1:]} is for {wanted}"
     return subject.report(RULE, message, point.instruction, related=related)

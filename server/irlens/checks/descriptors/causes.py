@@ -72,17 +72,13 @@ class Causes:
         if maker.opcode == "insertvalue":
             part = element_at(self._layout, maker.types[0], maker.indices)
             if part and part[0] <= offset < part[0] + part[2]:
-                return self._inserted(maker, offset - part[0], size)
+                return self.in_operand(maker, 1, offset - part[0], size, steps)
             return self.in_operand(maker, 0, offset, size, steps)
         point = self._trace.points.get(maker)
-        if maker.opcode == "load" and point and self._layout.store_size(maker.type) != size:
+        if maker.opcode == "load" and point:
             address = self._trace.value(maker, 0)
             return self.in_memory(point, address + offset, size, steps) if isinstance(address, Pointer) else None
         return None
-
-    def _inserted(self, insert: Instruction, offset: int, size: int) -> Cause:
-        route = route_in(self._layout, insert.operands[1], insert.types[1], offset, size)
-        return Cause(insert, () if route is None else (1, *route))
 
     def _reaches(self, write: Point, later: Point) -> bool:
         return write.index <= later.index and self._trace.body.flow.dominates(write.block, later.block)

@@ -27,24 +27,29 @@ def complaints(sighting: Sighting) -> list[Complaint]:
 
 
 def check(subject: Subject, causes: Causes, bad_copies: set[Instruction]) -> Iterator[Finding]:
-    reported: set[Cause] = set()
+    """A value that is no constant where it is written was copied from one, which is reported in its place."""
+    blamed = _blamed(subject, causes, bad_copies)
+    at_constants = {finding.code for finding in blamed.values() if finding.span.start is not None}
+    return (each for each in blamed.values() if each.span.start is not None or each.code not in at_constants)
+
+
+def _blamed(subject: Subject, causes: Causes, bad_copies: set[Instruction]) -> dict[Cause, Finding]:
+    blamed: dict[Cause, Finding] = {}
     for sighting, blame in Sightings(subject, causes).all(bad_copies):
+        assert sighting.point is not None
         found = complaints(sighting)
         verdict = None if found else stride.judge(subject, sighting)
         if isinstance(verdict, Complaint):
             found = [verdict]
-        elif verdict and verdict[0] not in reported:
-            reported.add(verdict[0])
-            yield verdict[1]
+        elif verdict:
+            blamed.setdefault(*verdict)
         for complaint in found:
-            assert sighting.point is not None
             cause = blame(complaint.offset, complaint.size) or Cause(sighting.point.instruction)
-            is_explained = complaint.rule in (elem_len.RULE, addendum.RULE) and (
-                blame(subject.unit.header.type_at, 1) in reported
-            )
-            if cause not in reported and not is_explained and cause.instruction not in bad_copies:
-                reported.add(cause)
-                yield _finding(complaint, subject.span(*cause), subject.source(cause.instruction))
+            follows_from_type = complaint.rule in (elem_len.RULE, addendum.RULE)
+            is_explained = follows_from_type and blame(subject.unit.header.type_at, 1) in blamed
+            if cause not in blamed and not is_explained and cause.instruction not in bad_copies:
+                blamed[cause] = _finding(complaint, subject.span(*cause), subject.source(cause.instruction))
+    return blamed
 
 
 def check_global(unit: Unit, variable: GlobalVariable) -> Iterator[Finding]:

@@ -51,8 +51,8 @@ def judge(subject: Subject, sighting: Sighting) -> Complaint | tuple[Cause, Find
                 f"but this descriptor says {namer.quantity(stride[1])}"
             )
             right = dense if isinstance(dense, int) else None
-            related = (subject.related("allocated here", call),)
-            return Complaint(RULE, message, at, header.index_size, "the stride", right, related)
+            allocated = subject.related("allocated here", call)
+            return Complaint(RULE, message, at, header.index_size, "the stride", right, (allocated,))
         if not isinstance(extent[0], int | Poly) or (isinstance(dense, Poly) and dense.is_too_large):
             return None
         dense, spelled = dense * extent[0], spelled * (as_number(extent[1]) or extent[0])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Related, Rule
 from irlens.engine.descriptor_search import Found, find_in_memory, find_in_value
+from irlens.engine.descriptors import expression_of
 from irlens.engine.symbols import NOWHERE, Pointer
 from irlens.engine.trace import Point
 from irlens.fortran.descriptor import POINTER
@@ -40,7 +41,7 @@ def check(subject: Subject) -> Iterator[Finding]:
             continue
         if (address.base is NOWHERE or point.nulls.get(address.base)) and (read := _base_read(subject, access)):
             found = _descriptor(subject, read)
-            name = subject.namer(read).expression(found.place) if found and found.place else None
+            name = expression_of(subject.namer(read), found) if found else None
             if found and name not in reported:
                 reported.add(name)
                 yield _report(subject, access, found, name, _related(subject, read, found))
