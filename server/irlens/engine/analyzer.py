@@ -47,10 +47,11 @@ class FunctionFacts:
             self.error = self._analyzer.note_fault(self._name, error)
             return None
 
-    def of(self, instruction: Instruction) -> Fact | None:
+    def of(self, instruction: Instruction, brief: bool = False) -> Fact | None:
+        """A brief fact is enough for a hint."""
         questions = self.questions
         point = questions.trace.points.get(instruction) if questions else None
-        return self.guarded(lambda: questions.fact(point)) if questions and point else None
+        return self.guarded(lambda: questions.fact(point, brief)) if questions and point else None
 
     def of_parameter(self, name: str) -> Fact | None:
         questions = self.questions
@@ -93,7 +94,7 @@ class Analyzer:
         self._recent: OrderedDict[Function, FunctionFacts] = OrderedDict()
         self._cached_lines = 0
         self._forkers: dict[str, list[Function]] = {}
-        self._revision = getattr(self.module, "revision", 0)
+        self._revision = self.module.revision
 
     @property
     def unit(self) -> Unit:
@@ -125,8 +126,8 @@ class Analyzer:
         if ".omp_par" not in function.name:
             return []
         unit = self.unit
-        if self._revision != getattr(self.module, "revision", 0):
-            self._revision, self._forkers = getattr(self.module, "revision", 0), {}
+        if self._revision != self.module.revision:
+            self._revision, self._forkers = self.module.revision, {}
         if function.name not in self._forkers:
             self._forkers[function.name] = forkers_of(unit, function)
         return self._forkers[function.name]

@@ -107,8 +107,8 @@ class LoopAccesses:
         """The `getelementptr` that gives each lane its address, and the bytes that are added to all of them after."""
         definitions, distance = self._trace.body.definitions, 0
         step = definitions.get(str(point.instruction.operands[position]))
-        if step and _is_simple_step(step) and step.source_type is I8 and isinstance(step.operands[1], int):
-            step, distance = definitions.get(str(step.operands[0])), step.operands[1]
+        if step and _is_simple_step(step) and step.source_type is I8 and isinstance(added := step.operands[1], int):
+            step, distance = definitions.get(str(step.operands[0])), added
         return step if step and _is_simple_step(step) else None, distance
 
     def _scattered(self, touch: Touch) -> Pattern | None:

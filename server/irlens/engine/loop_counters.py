@@ -9,7 +9,7 @@ from typing import NamedTuple
 from irlens.debuginfo.scopes import Variable
 from irlens.engine.inductions import loop_of_phi, numeric, phis_of, step_of, with_divisions
 from irlens.engine.loop_shapes import LoopShapes, latch_test
-from irlens.engine.motion import Motions, outwards
+from irlens.engine.motion import Motions
 from irlens.engine.polynomial import Number, Poly, linear, sole_symbol, substitute, symbols_in
 from irlens.engine.scopes import Scopes
 from irlens.engine.symbols import Kind, Symbol
@@ -44,7 +44,7 @@ class LoopCounters:
     def moves(self, symbol: Symbol, point: Point | None) -> bool:
         """Whether it changes as any loop around the instruction goes round."""
         loop = self._trace.body.flow.loop_of(point.block) if point else None
-        return any(self.motions.of(symbol.number, each) != 0 for each in outwards(loop))
+        return any(self.motions.of(symbol.number, each) != 0 for each in self.motions.outwards(loop))
 
     def rewritten(self, value: Number, point: Point | None, named: Callable[[Text], Poly]) -> Number:
         """With each counter that no variable holds written in terms of one that moves with it."""
@@ -72,7 +72,7 @@ class LoopCounters:
 
     def _counting(self, counter: Symbol, point: Point) -> Counting | None:
         loop = loop_of_phi(self._trace, counter)
-        if loop is None or counter.is_pointer or point.block not in loop.blocks:
+        if loop is None or counter.is_pointer or not self.motions.follows(loop) or point.block not in loop.blocks:
             return None
         if not loop.children and self.shapes.of(loop).index is counter and (found := self.of_vector_body(loop)):
             return found

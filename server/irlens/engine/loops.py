@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.locations import Location
@@ -10,7 +12,7 @@ from irlens.engine.facts import Fact
 from irlens.engine.facts import Loop as LoopFact
 from irlens.engine.inductions import numeric
 from irlens.engine.loop_accesses import LoopAccesses
-from irlens.engine.motion import Irregular, Motion, outwards
+from irlens.engine.motion import Irregular, Motion
 from irlens.engine.overlap_checks import OverlapChecks
 from irlens.engine.polynomial import symbols_in
 from irlens.engine.symbols import Kind, Pointer
@@ -41,27 +43,31 @@ class Loops:
         if loop is None:
             return
         if point.block is loop.header and self._trace.sequence[point.index - 1].block is not point.block:
-            if loop not in self._described:
-                self._described[loop] = self._loop(loop, point)
-            fact.loop = self._described[loop]
-        if fact.role in ("address", "read", "write") and (fact.expr or fact.covers or fact.candidates):
+            fact.loop = self._loop(loop, point)
+            if not fact.is_brief and self._motions.follows(loop):
+                fact.loop = replace(fact.loop, accesses=self._accesses.of(loop))
+        is_named = fact.expr or fact.covers or fact.candidates
+        if is_named and not fact.is_brief and fact.role in ("address", "read", "write"):
             self._describe_address(fact, point, loop)
 
     def _loop(self, loop: Loop, first: Point) -> LoopFact:
-        shape = self._counters.shapes.of(loop)
-        trips = TripCount(self._questions.namer(first), self._motions, loop).quantity()
-        if shape.role == "remainder" and isinstance(trips, str):
-            trips = None  # it depends on which of the loops before it ran
-        return LoopFact(shape.role, self._location(loop), shape.width, shape.interleave, trips, self._accesses.of(loop))
+        if loop not in self._described:
+            shape, trips = self._counters.shapes.of(loop), None
+            if self._motions.follows(loop):
+                trips = TripCount(self._questions.namer(first), self._motions, loop).quantity()
+            if shape.role == "remainder" and isinstance(trips, str):
+                trips = None  # it depends on which of the loops before it ran
+            self._described[loop] = LoopFact(shape.role, self._location(loop), shape.width, shape.interleave, trips)
+        return self._described[loop]
 
     def _location(self, loop: Loop) -> Location | None:
         """Of its `for` or `do`, which is also where the branches that it is made of point."""
         stated = (node.number for node in self._counters.shapes.properties(loop) if node.kind == "DILocation")
-        locations = map(self._unit.info.location, (*stated, *self._branches(loop)))
+        locations = map(self._unit.info.location, chain(stated, self._branches(loop)))
         return next((location for location in locations if location and location.line), None)
 
     def _branches(self, loop: Loop) -> Iterator[int | None]:
-        exits = exits_of(loop)
+        exits = exits_of(loop) if self._motions.follows(loop) else []
         for block in (
             *(block for block in loop.latches if block in exits),
             *exits[:1],
@@ -82,7 +88,7 @@ class Loops:
             symbols_in(address.offset)
         ):
             fact.basis = "inferred"
-        motions = [(each, self._motions.of(numeric(address), each)) for each in outwards(loop)]
+        motions = [(each, self._motions.of(numeric(address), each)) for each in self._motions.outwards(loop)]
         if any(motion != 0 and motion is not Irregular.UNKNOWN for _, motion in motions):
             fact.notes += (f"{self._title(each)}: {self._movement(motion, point)}" for each, motion in motions)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from irlens.engine.call_effects import effects_of
@@ -16,7 +17,7 @@ from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
 
 _DEEPEST = 24
-_MOST_ENCLOSING = 8
+_TALLEST_NEST = 16
 
 
 class Irregular(Enum):
@@ -48,6 +49,23 @@ class Motions:
         self._flow = trace.body.flow
         self._writes: dict[Loop, dict[object, list[_Write]]] = {}
         self._motions: dict[tuple[Symbol, Loop, int], Motion] = {}
+
+    @cached_property
+    def _heights(self) -> dict[Loop, int]:
+        heights: dict[Loop, int] = {}
+        for loop in reversed(self._flow.loops.values()):
+            heights[loop] = 1 + max((heights[child] for child in loop.children), default=0)
+        return heights
+
+    def follows(self, loop: Loop) -> bool:
+        """Each loop reads all the code inside it, which for the outer ones of a tall nest would cost too much."""
+        return self._heights[loop] <= _TALLEST_NEST
+
+    def outwards(self, loop: Loop | None) -> Iterator[Loop]:
+        """A loop, and those around it."""
+        while loop and self.follows(loop):
+            yield loop
+            loop = loop.parent
 
     def of(self, value: Number | None, loop: Loop, depth: int = 0) -> Motion:
         """With each loop inside this one held at the same trip."""
@@ -112,9 +130,8 @@ class Motions:
             following = numeric(values.pop()) if len(values) == 1 else None
             start = numeric(symbol.operands[0]) if len(symbol.operands) == 1 else None
             return Recurrence(loop, start, self._step(symbol, following, loop, depth))
-        loop = self._flow.loop_of(point.block) if point and symbol.kind is Kind.LOAD else None
-        while loop and not self._writes_to(symbol, loop):
-            loop = loop.parent
+        innermost = self._flow.loop_of(point.block) if point and symbol.kind is Kind.LOAD else None
+        loop = next((each for each in self.outwards(innermost) if self._writes_to(symbol, each)), None)
         if loop is None:
             return None
         write, *others = self._writes_to(symbol, loop)
@@ -215,15 +232,6 @@ class Motions:
     def _is_variable(self, address: Pointer) -> bool:
         base = address.base
         return base.kind in (Kind.STACK, Kind.GLOBAL) or (self._unit.is_fortran and base.kind is Kind.PARAMETER)
-
-
-def outwards(loop: Loop | None) -> Iterator[Loop]:
-    """A loop, and the nearest of those around it."""
-    for _ in range(_MOST_ENCLOSING):
-        if loop is None:
-            return
-        yield loop
-        loop = loop.parent
 
 
 def points_in(trace: Trace, loop: Loop) -> list[Point]:

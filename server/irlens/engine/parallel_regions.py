@@ -12,9 +12,11 @@ from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.types import SourceType
 from irlens.engine import addresses
 from irlens.engine.facts import Fact
-from irlens.engine.forks import OUTLINED, THREAD_PARAMETERS, Fork, fork_at, object_at
+from irlens.engine.forks import OUTLINED, THREAD_PARAMETERS, Capture, Fork, fork_at, object_at
+from irlens.engine.inductions import numeric
 from irlens.engine.naming import Namer
 from irlens.engine.places import Place
+from irlens.engine.polynomial import sole_symbol
 from irlens.engine.signatures import parameter_names
 from irlens.engine.symbols import Kind, Pointer
 from irlens.engine.trace import Point
@@ -37,21 +39,22 @@ def describe_fork(fact: Fact, namer: Namer, point: Point) -> None:
     if fork is None:
         return
     fact.callee = plain_symbol(fork.outlined.name)
-    named = list(_packed_names(namer, fork) if namer.is_fortran else _parameter_names(fact, namer, fork))
+    passed = (_as_passed(namer, capture) for capture in fork.captures)
+    named = list(passed if namer.is_fortran else _parameter_names(fact, namer, fork))
     names = list(dict.fromkeys(filter(None, named)))
     if unnamed := named.count(None):
         names.append(f"{unnamed} unnamed")
     fact.summary = f"{fork.construct} {fact.callee}" + (f" captures {', '.join(names)}" if names else "")
 
 
-def _packed_names(namer: Namer, fork: Fork) -> Iterator[str | None]:
-    for capture in fork.captures:
-        if isinstance(capture.spelled, Pointer):
-            place = object_at(namer, capture.spelled)
-            yield namer.expression(place) if place else None
-        else:
-            text = namer.value(capture.spelled).text
-            yield None if has_ir_name(text) else f"{text} by value"
+def _as_passed(namer: Namer, capture: Capture) -> str | None:
+    if isinstance(capture.spelled, Pointer) and (place := object_at(namer, capture.spelled)):
+        return namer.expression(place)
+    value = sole_symbol(numeric(capture.spelled))
+    if value is None or value.is_pointer or value.kind is Kind.OPERATION:
+        return None
+    text = namer.number(value.number).text
+    return None if has_ir_name(text) else f"{text} by value"
 
 
 def _parameter_names(fact: Fact, namer: Namer, fork: Fork) -> Iterator[str | None]:
@@ -64,8 +67,7 @@ def _parameter_names(fact: Fact, namer: Namer, fork: Fork) -> Iterator[str | Non
         if capture.position is not None and fact.arguments:
             fact.arguments[capture.position].parameter = name
         if name is None:
-            place = object_at(namer, capture.spelled) if isinstance(capture.spelled, Pointer) else None
-            yield namer.expression(place) if place else None
+            yield _as_passed(namer, capture)
         elif not _is_compilers(name):
             yield name if _is_reference(type) or name == "this" else f"{name} by value"
 
@@ -138,7 +140,7 @@ class Region:
         names = (name for name in self._trace.operands.values if name[0] == "@")
         for declared in filter(None, map(unit.module.global_variable, names)):
             if any(each is variable for each, _ in unit.info.global_variables(declared)):
-                return "private" if getattr(declared, "is_thread_local", False) else "shared"
+                return "private" if declared.is_thread_local else "shared"
         return None
 
 

@@ -26,9 +26,9 @@ class Regions:
     def describe(self, fact: Fact, point: Point) -> None:
         if self._loops:
             self._loops.describe(fact, point)
-        if self.parallel:
+        if self.parallel and not fact.is_brief:
             self.parallel.describe(fact, point)
-        if self._is_device and fact.says_something:
+        if self._is_device and not fact.is_brief and fact.says_something:
             devices.describe_space(fact, self._questions.unit, self._questions.trace, point)
         if fact.role == "call" and (callee := direct_callee(point.instruction)):
             if callee.startswith("@__kmpc_"):

@@ -115,7 +115,7 @@ def _loop_hints(
 ) -> Iterator[tuple[int, str, str]]:
     """On the header's label, which leaves its first instruction room for a hint of its own."""
     for header in function.body.flow.loops:
-        if header.line in wanted and (loop := loop_of(analyzer, function, header)):
+        if header.line in wanted and (loop := loop_of(analyzer, function, header, brief=True)):
             text = f"{place(loop.location)}: {loop_text(loop)}" if loop.location else loop_text(loop)
             reason = next((r.message for r in remarks_on(analyzer, function, header, remarks) if r.is_reason), None)
             yield header.line, "loops", f"{text}; {reason.removeprefix('loop ')}" if reason else text

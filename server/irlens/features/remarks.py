@@ -20,10 +20,10 @@ class Remark:
     is_reason: bool  # an analysis remark, which says why, and may sit on any statement of the loop
 
 
-def loop_of(analyzer: Analyzer, function: Function, header: Block) -> Loop | None:
+def loop_of(analyzer: Analyzer, function: Function, header: Block, brief: bool = False) -> Loop | None:
     """The engine describes a loop at the first instruction of its header."""
     instruction = next((instruction for instruction in header.instructions if not instruction.debug), None)
-    fact = instruction and analyzer.facts(function).of(instruction)
+    fact = instruction and analyzer.facts(function).of(instruction, brief)
     return fact.loop if fact else None
 
 
@@ -43,7 +43,7 @@ def remarks_on(analyzer: Analyzer, function: Function, header: Block, remarks: S
 
 
 def _start(analyzer: Analyzer, function: Function, header: Block) -> tuple[str, int, int] | None:
-    loop = loop_of(analyzer, function, header)
+    loop = loop_of(analyzer, function, header, brief=True)
     return _key(loop.location) if loop else None
 
 
