@@ -37,8 +37,7 @@ def test_the_hover_at_a_descriptor_reads_well_in_80_columns(editor):
     hover = editor.hover()
     assert "real(8), allocatable :: m%rho(0:nx+1, ny)" in hover
     assert any(re.fullmatch(r"\s*20\s+rank\s+2\s*", line) for line in hover)
-    shown = [re.sub(r"\]\(.*?\)", "", line) for line in hover]  # Neovim conceals a link's address
-    assert [line for line in shown if len(line) > 78 or "\\" in line or line.startswith("|")] == []
+    assert [line for line in hover if len(line) > 78 or "\\" in line or line.startswith("|")] == []
 
 
 def test_a_breaking_edit_gets_a_diagnostic_that_its_quick_fix_clears(editor):
@@ -121,6 +120,16 @@ def test_open_the_ir_of_a_source_line_from_bitcode(editor):
     editor.expect_hint("ptr @calloc(", "cells = cell_t[nx*ny]")
     assert "calloc(nx * ny" in "\n".join(editor.hover())
     assert editor.lua("return #vim.lsp.get_clients()") == 1
+
+
+def test_verify_a_file_that_is_too_large_to_verify_as_it_is_typed(editor, workspace):
+    function = "define i32 @f() {\n  %sum = add i32 40, 2\n  ret i32 %sum\n}\n"
+    (workspace / "large.ll").write_text(function + f"; {'x' * 1021}\n" * 5 * 1024)
+    editor.open("large.ll", at="%sum")
+    editor.expect_hint("add i32 40, 2", "42")
+    editor.command("s/add/add exact/")
+    editor.command("Irlens verify")
+    wait_for(editor.warnings, lambda found: [(each["line"], each["code"]) for each in found] == [(2, "llvm-verifier")])
 
 
 def test_commands_say_what_is_wrong(editor):

@@ -259,5 +259,5 @@ def test_a_file_over_50_mb_offers_its_functions_annotated(code):
     code.run("irlens: Open a Function of a Large File")
     code.choose("axpy")
     expect(code.text).to_contain_text("@axpy")
-    expect(code.page.locator(".notification-toast")).to_have_count(0)
+    assert code.page.locator(".notification-toast").count() == 0  # it was said once
     (code.workspace / "large.ll").unlink()

@@ -21,6 +21,7 @@ QUIET = {
     "workbench.colorTheme": "Dark Modern",
     "workbench.enableExperiments": False,
     "workbench.tips.enabled": False,
+    "workbench.quickOpen.closeOnFocusLost": False,  # an editor that is slow to open takes the focus late
     "window.commandCenter": False,
     "chat.disableAIFeatures": True,
     "telemetry.telemetryLevel": "off",
@@ -134,7 +135,7 @@ class Window:
         expect(self.cursor).to_be_visible()
         self.type_in_palette(f":{line}:{column}")
         expect(self.choices).to_contain_text(f"line {line}")
-        self.page.keyboard.press("Enter")
+        self.input.press("Enter")
         expect(self.cursor).to_have_text(f"Ln {line}, Col {column}")
 
     def expect_cursor(self, name, needle):
