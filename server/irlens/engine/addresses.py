@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from irlens.debuginfo import types as source
-from irlens.debuginfo.demangle import plain_symbol
+from irlens.debuginfo.demangle import demangle, plain_symbol
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Array, Character, Member, Record, SourceType
 from irlens.engine import descriptors, fit, uses
 from irlens.engine.call_effects import effects_of
 from irlens.engine.contents import Slice
-from irlens.engine.descriptor_fields import field_of, inquiry, label
+from irlens.engine.descriptor_fields import declared_rank, field_of, inquiry, labels
 from irlens.engine.evidence import Access, Evidence, access_of, evidence_of
 from irlens.engine.facts import Container, Fact, SourceObject
 from irlens.engine.naming import Namer
@@ -20,6 +20,8 @@ from irlens.engine.subscripts import rows_of
 from irlens.engine.symbols import Kind, Pointer
 from irlens.engine.text import is_users_own
 from irlens.engine.trace import Point
+from irlens.engine.unit import Unit
+from irlens.fortran.descriptor import layout_for
 from irlens.ir.types import Type
 from irlens.ir.values import Instruction
 
@@ -64,7 +66,8 @@ def place_of_address(resolver: Resolver, point: Point) -> tuple[Place | None, Ac
         place = resolver.resolve(address, evidence._replace(access=access), point, is_result=True)
     if place is None and access:
         place = resolver.resolve(address, evidence._replace(access=None), point, is_result=True)
-        return place if place and place.path.cost < PAST_THE_POINTEE else None, None
+        is_sure = place and place.path.cost < PAST_THE_POINTEE and not place.is_inferred and not access.struct
+        return place if is_sure else None, None
     return place, access
 
 
@@ -128,7 +131,11 @@ def _object(namer: Namer, place: Place, access: Access | None) -> SourceObject:
         lanes = 0
     elif access and fit.is_element(place.path) and (size := type.bare.size) and access.size % size == 0:
         lanes = access.size // size
-    is_known = place.is_type_certain and not is_void(type)
+    is_known = (
+        place.is_type_certain
+        and not (place.root.is_lookalike and not isinstance(type.bare, source.Basic))
+        and not is_void(type)
+    )
     return SourceObject(namer.expression(place, lanes), type if is_known else None)
 
 
@@ -181,12 +188,13 @@ def _describe_field(fact: Fact, namer: Namer, place: Place, access: Access | Non
     field = field_of(unit, place)
     is_whole = place.path.rest == 0 and (access is None or access.size > unit.header.pointer_size)
     if field and not is_whole:
-        fact.descriptor_field = f"{name}: {label(field)}"
+        layout = layout_for(declared_rank(place.type), True, unit.module)
+        fact.descriptor_field = f"{name}: {labels(layout, field.offset, access.size if access else 1)}"
     if place.path.rest == 0:
         fact.expr = name
         fact.type = None if isinstance(array := place.type.bare, Array) and is_void(array.target) else place.type
-    elif asked := inquiry(unit, place, name):
-        fact.expr, fact.type = asked, unit.info.basic("signed", field.size if field else 8)
+    elif field and (access is None or access.size == field.size) and (asked := inquiry(unit, place, name)):
+        fact.expr, fact.type = asked, unit.info.basic("signed", field.size)
 
 
 def _note_rows(fact: Fact, namer: Namer, place: Place) -> None:
@@ -231,6 +239,21 @@ def explain_unknown(fact: Fact, namer: Namer, address: Pointer) -> None:
     if anchor and anchor.field is not None and not info.records_for_ir_type(anchor.type) and info.language == "c++":
         name = plain_symbol(anchor.type.text).partition(".")[2].partition(".")[0]
         fact.unknown = _only_declared(name, anchor.field, "c++")
+
+
+def describe_by_tag(fact: Fact, unit: Unit, access: Access) -> None:
+    """With no place, an alias tag may still tell what a loaded pointer points to."""
+    depth, _, name = access.tag.partition(" ")
+    pointee: SourceType | None = None
+    if name.startswith("_ZTS"):
+        pointee = next((each for each in unit.info.records_named(name) if each.identifier in (None, name)), None)
+        pointee = pointee or unit.named_class(demangle(name).removeprefix("typeinfo name for "))
+    elif name in ("float", "double"):
+        pointee = unit.info.basic("float", 4 if name == "float" else 8)
+    if pointee and access.kind == "pointer" and depth in ("p1", "p2", "p3"):
+        for _ in range(int(depth[1])):
+            pointee = unit.info.pointer_to(pointee)
+        fact.type, fact.basis, fact.evidence = pointee, "inferred", "its alias tag"
 
 
 def _declared_only(place: Place) -> Record | None:

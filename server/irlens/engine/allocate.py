@@ -78,6 +78,8 @@ def describe_allocated(fact: Fact, namer: Namer, found: Found, size: Number | No
         fact.expr, fact.type = described.expr, found.declared
         fact.basis = "declared" if found.declared and not found.place.is_inferred else "inferred"
         describe_origin(fact, found.place)
+    elif found.address:
+        fact.expr = described.expr
     else:
         described.expr = None
     allocation.element = descriptors.element_type(namer, found)

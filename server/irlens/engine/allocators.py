@@ -8,6 +8,7 @@ def _known() -> dict[str, Allocator]:
         (0,): "malloc valloc pvalloc omp_alloc omp_target_alloc __kmpc_alloc_shared __cxa_allocate_exception "
         "_aligned_malloc _mm_malloc llvm_omp_target_alloc_host llvm_omp_target_alloc_shared __rust_alloc",
         (1,): "realloc reallocf aligned_alloc memalign omp_aligned_alloc omp_realloc __kmpc_alloc",
+        (): "strdup strndup",
         (2,): "__kmpc_aligned_alloc",
         (0, 1): "calloc omp_calloc",
         (1, 2): "reallocarray omp_aligned_calloc",

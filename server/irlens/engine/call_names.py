@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.types import Pointer, Signature
+from irlens.engine import symbols
 from irlens.engine.allocators import ALLOCATORS
 from irlens.engine.text import Binds, Text, dereferenced
 from irlens.engine.trace import Point
@@ -39,10 +40,13 @@ def call_text(namer: Namer, point: Point) -> Text | None:
 
 
 def _argument(namer: Namer, point: Point, position: int, signature: Signature | None) -> Text:
-    text = namer.value(namer.resolver.trace.spelled(point.instruction, position))
+    value = namer.resolver.trace.spelled(point.instruction, position)
     types = signature.types[1:] if signature else ()
     wanted = types[position].bare if len(types) == len(point.instruction.operands) else None
-    return dereferenced(text) if isinstance(wanted, Pointer) and wanted.sigil != "*" else text
+    if not isinstance(value, symbols.Pointer) or not isinstance(wanted, Pointer):
+        return namer.value(value)
+    text = namer.uncast(value, wanted.target)
+    return text if wanted.sigil == "*" else dereferenced(text)
 
 
 def _is_this(signature: Signature) -> bool:

@@ -15,6 +15,7 @@ from irlens.engine.subscripts import Axis, Shape
 from irlens.engine.symbols import Pointer
 from irlens.engine.trace import Point, Trace
 from irlens.engine.unit import direct_callee
+from irlens.fortran import type_codes
 from irlens.ir.types import NamedType
 
 if TYPE_CHECKING:
@@ -27,10 +28,11 @@ def described_shape(
     resolver: Resolver, walker: Walker, root: Root, array: Array, offset: Number, evidence: Evidence
 ) -> tuple[Array, Shape]:
     """Also gives the array's type again, with an element type from the access if it had none."""
-    is_doubtful = isinstance(array.target.bare, Basic) and array.target.bare.is_doubtful
-    if (is_void(array.target) or is_doubtful) and (element := _element_by_use(resolver, evidence)):
-        array = resolver.unit.info.array_of(element, array.subranges, array.attribute)
     header, cells = resolver.unit.header, cells_behind(resolver, root)
+    if is_void(array.target) or (isinstance(array.target.bare, Basic) and array.target.bare.is_doubtful):
+        stated = type_codes.type_of(cells.type_code, resolver.unit.info) if cells and cells.type_code else None
+        if element := stated or _element_by_use(resolver, evidence):
+            array = resolver.unit.info.array_of(element, array.subranges, array.attribute)
     used = _fields_in(offset, root)
     size: Number | None = used.get(header.elem_len) or array.target.bare.size
     if size is None and cells and isinstance(array.target.bare, Character):
@@ -43,8 +45,7 @@ def described_shape(
 
     axes = []
     for dimension, subrange in enumerate(array.subranges):
-        is_stored = array.attribute in ("allocatable", "pointer") or header.dim(dimension, LOWER) in used
-        if is_stored and (isinstance(subrange.lower, DescriptorBound) or array.attribute != "assumed-shape"):
+        if array.attribute in ("allocatable", "pointer") or header.dim(dimension, LOWER) in used:
             lower = field(dimension, LOWER)
         else:
             lower = 1 if isinstance(subrange.lower, DescriptorBound) else walker.value_of(subrange.lower)
@@ -109,7 +110,8 @@ def once_written(trace: Trace, first: Point) -> Point:
         is_call = point.instruction.call and not (direct_callee(point.instruction) or "").startswith(
             ("@llvm.", "@malloc")
         )
-        if point.block is not first.block or is_call:
+        runs_on = last.block.successors == [point.block] and point.block.predecessors == [last.block]
+        if (point.block is not last.block and not runs_on) or is_call:
             break
         last = point
     return last

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from irlens.debuginfo import types as source
 from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.types import Record, SourceType
-from irlens.engine.evidence import evidence_of
+from irlens.engine import fit
+from irlens.engine.evidence import Evidence, evidence_of
 from irlens.engine.paths import has_descriptor
-from irlens.engine.places import Place, Root, Via, root_behind, root_held_in
+from irlens.engine.places import Place, Root, Via, is_void, root_behind, root_held_in
 from irlens.engine.polynomial import Number
 from irlens.engine.signatures import parameter_types
 from irlens.engine.symbols import Kind, Pointer, Symbol
@@ -39,6 +40,14 @@ class Destination:
     variable: Variable | None = None
     binding: Binding | None = None
     is_merged: bool = False
+
+    @property
+    def first_binding(self) -> Binding | None:
+        """Of the variable that its name starts with."""
+        root = self.place.root if self.place else None
+        while root and root.holder and root.binding is None:
+            root = root.holder.root
+        return self.binding or (root.binding if root else None)
 
 
 class Destinations:
@@ -83,11 +92,11 @@ class Destinations:
         is_fortran = destination.type.language == "fortran"
         if is_fortran and place is None and destination.variable is None:
             return None  # a dummy argument may have another shape and type
-        root = root_held_in(place, origin) if is_fortran and place else root_behind(destination.type, origin)
+        root = root_held_in(place, origin) if place else root_behind(destination.type, origin)
         if root:
             root.cost, root.is_inferred = _BACKWARD, not is_fortran
             root.seen_at = None if is_fortran else destination.point or self._trace.point_at(destination.index)
-            root.stored_at = destination.point if root.holder else None
+            root.stored_at, root.binding = (destination.point, destination.binding) if root.holder else (None, None)
             if is_fortran and destination.variable and not place:
                 root.name, root.variable = destination.variable.name, destination.variable
         return root
@@ -113,6 +122,8 @@ class Destinations:
             access = resolver.access(instruction, PTR) if instruction.opcode == "store" else None
             evidence = evidence_of(resolver.unit, flow.target, access or resolver.pointer_access())
             place = resolver.resolve(flow.target, evidence, point)
+            if place and _is_void_pointer(place.type):
+                place = self._with_a_type(place, evidence, point)
             if place and not place.ties and place.path.rest == 0 and _holds_pointer(place):
                 yield Destination(place.type, flow.pointer.offset, point.index, place, point)
         elif instruction.call:
@@ -123,6 +134,17 @@ class Destinations:
             type = subprogram.signature.types[0] if subprogram.signature and subprogram.signature.types else None
         if type is not None:
             yield Destination(type, flow.pointer.offset, point.index, point=point)
+
+    def _with_a_type(self, place: Place, evidence: Evidence, point: Point) -> Place:
+        """An inlined wrapper stores through a `void **`, but its caller knows what that points to."""
+        resolver, address = self._resolver, place.address
+        roots = [root for root in resolver.roots.near(address.base, point) if not _is_void_pointer(root.type)]
+        typed = resolver.best(roots, address, evidence, point)
+        return typed if typed and typed.misfit < fit.WRONG / 2 and not typed.ties and _holds_pointer(typed) else place
+
+
+def _is_void_pointer(type: SourceType) -> bool:
+    return isinstance(type.bare, source.Pointer) and is_void(type.bare.target)
 
 
 def _holds_pointer(place: Place) -> bool:

@@ -61,6 +61,9 @@ def element_type(
         guesses += _received(destinations, cookie)
         if isinstance(result, Pointer):
             guesses += (*_copied(resolver, result.base), *_accessed(resolver, result.base, cookie))
+    first = next(iter(guesses), None)
+    if first and "[]" in site.allocator and first.is_declared and count_of(first, size) is not None:
+        return first  # `new T[n]` is a `T *`, whatever it is cast to later
     return min(guesses, key=lambda guess: _doubt(guess, size), default=None)
 
 
@@ -105,9 +108,7 @@ def _class_constructed(resolver: Resolver, callee: Function) -> Record | None:
     scope, _, name = source_name(callee.name).rpartition("::")
     if not name or scope.partition("<")[0].rpartition("::")[2] != name.partition("<")[0]:
         return None
-    only_named = Record("c++", scope, None, "class", tuple, is_declaration=True)
-    found: Record = info.record_named(scope) or resolver.unit.cache("classes").setdefault(scope, only_named)
-    return found
+    return info.record_named(scope) or resolver.unit.named_class(scope)
 
 
 def _copied(resolver: Resolver, base: Symbol) -> Iterator[Guess]:
@@ -124,7 +125,10 @@ def _copied(resolver: Resolver, base: Symbol) -> Iterator[Guess]:
 def _accessed(resolver: Resolver, base: Symbol, cookie: int) -> Iterator[Guess]:
     """By the types and alias tags of the accesses to it, which is all that is left without debug info."""
     trace, unit = resolver.trace, resolver.unit
-    for user in trace.accesses.get(base, ())[:_MOST_USERS]:
+    accesses = trace.accesses.get(base, ())[:_MOST_USERS]
+    types = (user.type if user.opcode == "load" else user.types[0] for user in accesses)
+    is_uniform = len({type.element if isinstance(type, VectorType) else type for type in types}) == 1
+    for user in accesses:
         value, address = trace.operands.pair(user, len(user.operands) - 1)
         if not isinstance(address, Pointer) or not isinstance(value, Pointer):
             continue
@@ -136,7 +140,7 @@ def _accessed(resolver: Resolver, base: Symbol, cookie: int) -> Iterator[Guess]:
         lane = type.element if isinstance(type, VectorType) else type
         is_indexed = isinstance(value.offset, Poly) and unit.layout.size(lane) in value.offset.terms.values()
         is_plain = isinstance(lane, FloatType) or (isinstance(lane, IntType) and lane is type and not unit.info.present)
-        if is_indexed and is_plain and not evidence.anchors and (element := unit.info.for_ir_type(lane)):
+        if is_uniform and is_indexed and is_plain and not evidence.anchors and (element := unit.info.for_ir_type(lane)):
             yield Guess(element, Hint.ACCESS, cookie)
 
 

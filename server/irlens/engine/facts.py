@@ -132,6 +132,6 @@ class Fact:
     @property
     def says_something(self) -> bool:
         told = self.expr or self.callee or self.allocation or self.descriptors or self.candidates or self.covers
-        return bool(told or self.unknown or self.arguments or self.loop or self.summary or self.notes) or (
+        return bool(told or self.type or self.unknown or self.arguments or self.loop or self.summary or self.notes) or (
             self.constant is not None
         )

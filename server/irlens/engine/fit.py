@@ -9,6 +9,7 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Array, Basic, Character, Enumeration, Record, SourceType
 from irlens.engine.evidence import Access, Anchor, Evidence
 from irlens.engine.paths import PAST_THE_POINTEE, Path, Subscripts, Substring, has_descriptor
+from irlens.engine.polynomial import Number, Poly
 from irlens.engine.unit import Unit
 from irlens.ir.types import ArrayType, NamedType, StructType, Type, VectorType
 
@@ -34,6 +35,9 @@ def _is_borne_out(path: Path, evidence: Evidence, against: float) -> bool:
     if not isinstance(first, Subscripts) or not first.is_pointer or not isinstance(index := first.steps[-1], int):
         return against < 4.5
     is_told = evidence.access and (evidence.access.size > 1 or evidence.access.struct)
+    is_told = is_told or any(
+        isinstance(each, Poly) for step in path.steps if isinstance(step, Subscripts) for each in step.steps
+    )
     return against < GOOD and bool(is_told or index <= 0 or len(path.steps) == 1 or evidence.target)
 
 
@@ -85,13 +89,21 @@ def _same_members(left: SourceType, right: SourceType) -> bool:
 
 def passes_anchor(unit: Unit, path: Path, anchor: Anchor) -> bool:
     for distance, record, member in path.enclosing:
-        if distance == anchor.distance and is_ir_type(unit, record, anchor.type):
+        if _is_at(anchor, distance, record) and is_ir_type(unit, record, anchor.type):
             start = member.bit_offset // 8
             if anchor.field in (None, start) or (member.is_bit_field and 0 <= start - anchor.field < 16):
                 return True
     type = path.type.bare
     is_here = anchor.field is None and path.rest == anchor.distance
     return is_here and isinstance(type, Record) and is_ir_type(unit, type, anchor.type)
+
+
+def _is_at(anchor: Anchor, distance: Number, record: Record) -> bool:
+    """In `p[i-1].x` the optimiser indexes `p[i]`, and folds the `-1` into the member's offset."""
+    if distance == anchor.distance:
+        return True
+    moved = distance - anchor.distance
+    return anchor.field is None and isinstance(moved, int) and bool(record.size) and moved % (record.size or 1) == 0
 
 
 def is_ir_type(unit: Unit, record: Record, type: NamedType) -> bool:
@@ -101,18 +113,21 @@ def is_ir_type(unit: Unit, record: Record, type: NamedType) -> bool:
     if size is not None and record.size not in (None, size) and not (is_without_padding and size < (record.size or 0)):
         return False
     stem = _ir_stem(type.text)
-    return not record.name or stem in ("anon", _stem(record.name)) or record.language in ("rust", "other")
+    if stem == "anon" or record.language in ("rust", "other"):
+        return True
+    name = record.name or record.typedef_name
+    return not name or stem == stem_of(name) or (not record.name and record in unit.info.records_for_ir_type(type))
 
 
 @lru_cache(maxsize=4096)
 def _ir_stem(text: str) -> str:
     if found := _IR_NAME.fullmatch(text):
-        return _stem(found[1])
+        return stem_of(found[1])
     return re.split("[K.]", text.rpartition("T")[2])[0] if text.startswith("%_Q") else text
 
 
 @lru_cache(maxsize=4096)
-def _stem(name: str) -> str:
+def stem_of(name: str) -> str:
     while (shorter := re.sub(r"<[^<>]*>", "", name)) != name:
         name = shorter
     return name.rpartition("::")[2].partition("(")[0]
@@ -155,10 +170,11 @@ def _against_access(unit: Unit, path: Path, access: Access) -> float:
         return 0.0 if access.kind in ("block", "integer") else 14.0
     size = type.size
     if not is_leaf(type):
-        is_whole = size == access.size or (size is None and access.kind == "block")
+        is_opaque = isinstance(type, Record) and type.is_declaration
+        is_whole = (size == access.size and not is_opaque) or (size in (None, access.size) and access.kind == "block")
         if is_whole and not (member and member.is_base and type.language != "fortran"):
             return (0.0 if access.kind == "block" else 2.5) + 0.01 * len(path.steps)
-        return 27.0 + 0.01 * len(path.steps)
+        return 20.0 + 0.01 * len(path.steps) if access.kind == "block" else WRONG
     if size is None:
         return 20.0
     lane = access.size // access.lanes
@@ -174,7 +190,8 @@ def _against_bits(path: Path, access: Access) -> float:
     distance, _, member = path.enclosing[-1]
     first = member.bit_offset - 8 * distance if isinstance(distance, int) else 0
     if access.bits:
-        return 0.0 if access.bits == (first, member.bits) else 4.0 if access.bits[0] == first else 6.0
+        start, count = access.bits
+        return 0.0 if first < start + count and start < first + (member.bits or 0) else 14.0
     return 0.5 if first < 8 * access.size else 14.0
 
 
@@ -192,7 +209,7 @@ def _against_kind(unit: Unit, type: SourceType, access: Access) -> float:
         pointee = type.target.bare
         if tagged[2].startswith("_ZTS") != isinstance(pointee, (Record, Enumeration)) and pointee.name:
             cost += 0.4
-        elif isinstance(pointee, Record) and _stem(pointee.name) not in tagged[2] and "_ZTSS" not in tagged[2]:
+        elif isinstance(pointee, Record) and stem_of(pointee.name) not in tagged[2] and "_ZTSS" not in tagged[2]:
             cost += 3.5  # `_ZTSS` starts the names that the standard library abbreviates
     return cost
 

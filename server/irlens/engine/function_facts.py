@@ -9,7 +9,7 @@ from irlens.debuginfo.types import Language
 from irlens.engine import addresses, allocate, calls, descriptors, heap, held_values, storage
 from irlens.engine.allocation_sites import AllocationSites, Site
 from irlens.engine.constants import constant_of
-from irlens.engine.descriptor_fields import label
+from irlens.engine.descriptor_fields import label, labels
 from irlens.engine.evidence import Access, access_of
 from irlens.engine.facts import Allocation, Fact
 from irlens.engine.naming import Namer
@@ -38,6 +38,7 @@ class Questions:
         self._objects: dict[Symbol, tuple[str | None, Allocation] | None] = {}
         self.regions = Regions(self)
         subprogram = unit.info.subprogram(trace.function)
+        self._is_users_function = subprogram is not None and not subprogram.scope.is_system
         self.language: Language = subprogram.language if subprogram else unit.info.language
         self._describers: dict[str, Callable[[Fact, Namer, Point], None]] = {
             "alloca": self._slot,
@@ -130,19 +131,25 @@ class Questions:
             self._in_user_terms(fact, namer.point, place, access)
         elif isinstance(address, Pointer):
             addresses.explain_unknown(fact, namer, address)
+        if access and fact.role == "read" and fact.type is None and not fact.candidates:
+            addresses.describe_by_tag(fact, self.unit, access)
         if self.has_descriptors:
             for found in descriptors.touched(self.resolver, namer.point, place):
                 fact.descriptors.append(described := descriptors.describe(namer, found))
                 field = described.layout.field_at(found.offset) if isinstance(found.offset, int) else None
                 if field and not fact.descriptor_field and (found.offset or (access and access.size <= field.size)):
-                    fact.descriptor_field = f"{described.expr or found.operand}: {label(field)}"
+                    fields = labels(described.layout, field.offset, access.size if access else 1)
+                    fact.descriptor_field = f"{described.expr or found.operand}: {fields}"
 
     def _is_in_system_header(self, point: Point) -> bool:
         position = self.unit.info.position(point.instruction.dbg)
         return position is not None and position.inlined_at is not None and position.scope.is_system
 
     def _in_user_terms(self, fact: Fact, point: Point, place: Place, access: Access | None) -> None:
-        if (fact.expr or fact.covers) and self._is_in_system_header(point):
+        if self.language != "c++" and not self._is_in_system_header(point):
+            return
+        shown = fact.expr or (fact.covers[0].expr if fact.covers else "")
+        if shown and self._is_users_function and ("_M_" in shown or "__" in shown or self._is_in_system_header(point)):
             fact.user_expr = addresses.user_expression(self.namer(point, user_only=True), place, access)
 
     def _element(self, fact: Fact, namer: Namer, point: Point) -> None:

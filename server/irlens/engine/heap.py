@@ -15,7 +15,7 @@ from irlens.engine.evidence import Evidence
 from irlens.engine.facts import Allocation, Fact, Quantity
 from irlens.engine.naming import Namer
 from irlens.engine.place_names import users_part
-from irlens.engine.polynomial import Number, sole_symbol
+from irlens.engine.polynomial import Number, divide_exactly, sole_symbol
 from irlens.engine.resolver import Resolver, pointee_of
 from irlens.engine.symbols import Pointer
 from irlens.engine.text import is_users_own
@@ -41,7 +41,7 @@ def heap_object(resolver: Resolver, point: Point, site: Site) -> HeapObject:
     def unlikeliness(each: Destination) -> tuple[bool, bool]:
         """An inlined constructor's `this` is not what the memory is for."""
         is_inner = each.binding is not None and resolver.scopes.rank_of(each.binding, ranks) is None
-        return is_inner, pointee_of(each.type) is None
+        return pointee_of(each.type) is None, is_inner
 
     named = (each for each in destinations if each.offset in (0, start) and _has_name(each))
     destination = min(named, key=unlikeliness, default=None)
@@ -79,6 +79,9 @@ def describe_heap(fact: Fact, namer: Namer, site: Site, found: HeapObject) -> No
     fact.role = "allocation"
     fact.allocation = Allocation("heap", site.allocator)
     _measure(fact.allocation, namer, found)
+    if found.destination and (binding := found.destination.first_binding):
+        # The `n` of an inlined wrapper is not its caller's, so all is said in the frame that receives the memory.
+        _prefer_names_of(fact, namer.in_frame_of(binding), found)
     if destination := found.destination:
         fact.expr, fact.type, fact.basis = destination_text(namer, destination), destination.type, "declared"
         variable = destination.variable or (destination.place.variable if destination.place else None)
@@ -91,9 +94,23 @@ def describe_heap(fact: Fact, namer: Namer, site: Site, found: HeapObject) -> No
         fact.unknown = "its element type: the result never reaches a typed pointer in this function"
 
 
+def _prefer_names_of(fact: Fact, namer: Namer, found: HeapObject) -> None:
+    assert fact.allocation is not None
+    other = Allocation("heap", fact.allocation.allocator)
+    _measure(other, namer, found)
+    if is_users_own(str(other.bytes)):
+        fact.allocation = other
+
+
 def _measure(allocation: Allocation, namer: Namer, found: HeapObject) -> None:
     allocation.bytes = None if found.bytes is None else _quantity(namer, found.bytes)
     allocation.element, count = found.guess.type if found.guess else None, found.count
+    row = allocation.element.bare if allocation.element else None
+    if isinstance(row, Array) and row.size is None and found.bytes is not None and row.target.bare.size:
+        allocation.element, count = (
+            row.target,
+            divide_exactly(found.bytes, row.target.bare.size),
+        )  # rows of a variable length
     if allocation.element is None or count is None:
         return
     extents: list[int] = []
@@ -118,11 +135,8 @@ def destination_text(namer: Namer, destination: Destination) -> str | None:
 
 def describe_for_user(fact: Fact, namer: Namer, found: HeapObject) -> None:
     """In code inlined from a system header: the user's own object that takes the memory, such as a vector."""
-    assert namer.point is not None and fact.allocation is not None
-    own = Allocation("heap", fact.allocation.allocator)
-    _measure(own, namer, found)
-    if is_users_own(str(own.bytes)):
-        fact.allocation = own
+    assert namer.point is not None
+    _prefer_names_of(fact, namer, found)
     result = namer.resolver.trace.operands.result(namer.point.instruction)[0]
     destinations = namer.resolver.destinations.of(result.base) if isinstance(result, Pointer) else ()
     fact.user_expr = next(filter(None, (_users_name(namer, each) for each in destinations)), None)
@@ -131,7 +145,11 @@ def describe_for_user(fact: Fact, namer: Namer, found: HeapObject) -> None:
 def _users_name(namer: Namer, destination: Destination) -> str | None:
     resolver, place = namer.resolver, destination.place
     if destination.binding and destination.variable:
-        return destination.variable.name if resolver.scopes.is_users(destination.binding) else None
+        return (
+            destination.variable.name
+            if resolver.scopes.is_users(destination.binding) and _has_name(destination)
+            else None
+        )
     if place is None or destination.point is None:
         return None
     there, evidence = namer.at(destination.point), Evidence(access=resolver.pointer_access())

@@ -33,7 +33,11 @@ def describe_result(fact: Fact, namer: Namer, point: Point) -> None:
     fact.basis, fact.unknown = "declared", None
     fact.declaration, fact.evidence = variable.declaration, f"variable {variable.name}"
     if not resolver.scopes.is_users(binding):
-        own = (each for held, each in entries if resolver.scopes.is_users(held) and held.size is None)
+        own = (
+            each
+            for held, each in entries
+            if resolver.scopes.is_users(held) and held.size is None and each.name != "this"
+        )
         fact.user_expr = next((each.name for each in own), None)
 
 

@@ -43,10 +43,11 @@ class InferredRoots:
             records: tuple[SourceType, ...] = info.records_for_ir_type(anchor.type)[:_MOST_RECORDS]
             if (not records or info.is_old_flang) and (type := type_of(self._unit, anchor.type)):
                 records = (type,)
-            yield from (_cast(address, anchor.distance, record) for record in records)
+            yield from (_cast(address, anchor.distance, record, "<" in record.name) for record in records)
         if evidence.access and evidence.access.struct and not self._unit.is_fortran:
             name, offset = evidence.access.struct
-            yield from (_cast(address, offset, record) for record in info.records_named(name)[:_MOST_RECORDS])
+            for record in info.records_named(name)[:_MOST_RECORDS]:
+                yield _cast(address, offset, record, record.identifier not in (None, name))
         step = address.trail
         is_descriptor = step and not isinstance(step.type, NamedType) and layout_of(step.type, self._unit.module)
         if step and is_descriptor and (type := type_of(self._unit, step.type)):
@@ -99,8 +100,9 @@ class InferredRoots:
             if isinstance(address, Pointer) and address.base is base and not self._unit.is_fortran:
                 access = access_of(self._unit, user.type if user.result else user.types[0], user)
                 for root in self.casts(address, evidence_of(self._unit, address, access)):
-                    yield replace(root, cost=0.1), self._trace.points[user]
+                    yield replace(root, cost=0.1 + root.is_lookalike), self._trace.points[user]
 
 
-def _cast(address: Pointer, distance: Number, type: SourceType) -> Root:
-    return Root(Via.POINTER, Pointer(address.base, address.offset - distance), type, cost=CAST, is_inferred=True)
+def _cast(address: Pointer, distance: Number, type: SourceType, is_lookalike: bool) -> Root:
+    origin = Pointer(address.base, address.offset - distance)
+    return Root(Via.POINTER, origin, type, cost=CAST + is_lookalike, is_inferred=True, is_lookalike=is_lookalike)

@@ -21,7 +21,7 @@ from irlens.engine.runtime_effects import RuntimeEffect
 from irlens.engine.symbols import NOWHERE, Kind, Pointer, Symbol
 from irlens.engine.trace import Flow, Point, Trace
 from irlens.engine.unit import Unit, direct_callee
-from irlens.engine.variables import Variables
+from irlens.engine.variables import Variables, names_variable
 from irlens.fortran.runtime import runtime_call
 from irlens.ir.module import Function
 from irlens.ir.types import I1, VOID, IntType, PointerType, Type, VectorType
@@ -170,14 +170,10 @@ class Machine:
         symbol = self.reader.symbol(Kind.STACK, instruction.source_type)
         symbol.is_pointer = symbol.is_nonnull = True
         records = self.escapes.declared.get(instruction.result or "", ())
-        symbol.is_temporary = not any(self._names_variable(record) for record in records)
+        symbol.is_temporary = not any(names_variable(self.unit.info, record) for record in records)
         self.add_object(symbol, UNDEFINED if self.escapes.is_isolated(instruction.result or "") else unknown())
         pointer = Pointer(symbol)
         return pointer, pointer
-
-    def _names_variable(self, record: Instruction) -> bool:
-        variable = self.unit.info.variable(record.debug.variable) if record.debug else None
-        return bool(variable and variable.name and not variable.name.startswith(("__vla_expr", ".")))
 
     def _load(self, point: Point) -> Pair | None:
         instruction = point.instruction

@@ -43,6 +43,12 @@ class Namer:
     def at(self, point: Point | None) -> Namer:
         return Namer(self.resolver, point, self.language, self.user_only)
 
+    def in_frame_of(self, binding: Binding) -> Namer:
+        """Without the variables of the calls that were inlined into this variable's function."""
+        namer, own = self.at(self.point), self.resolver.scopes.rank_of(binding, self.ranks) or 0
+        namer.ranks = {place: rank for place, rank in self.ranks.items() if rank >= own}
+        return namer
+
     def expression(self, place: Place, lanes: int = 1) -> str:
         """With several lanes, the last subscript is a range."""
         self._steps = 0
@@ -66,6 +72,10 @@ class Namer:
     def pointer(self, pointer: Pointer, pointee: SourceType | None = None) -> Text:
         """As a value: `p`, `g->cells`, `&a[i]`. With `pointee`, it is cast to that if its type is another."""
         return pointer_names.cast(self, pointer, pointee)
+
+    def uncast(self, pointer: Pointer, pointee: SourceType) -> Text:
+        """As `pointer`, where the conversion goes without saying."""
+        return pointer_names.written(self, pointer, pointee).text
 
     def value(self, value: Abstract) -> Text:
         if isinstance(value, Pointer):

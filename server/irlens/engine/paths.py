@@ -16,6 +16,7 @@ from irlens.engine.unit import Unit
 
 _MOST_PATHS = 96
 _DEEPEST = 24
+_FAR_OUTSIDE = 9.0  # `a[i+40]` in an array of 8
 _OUT_OF_RANGE = 12.0
 _UNKNOWN_SUBSCRIPT = 9.0
 PAST_THE_POINTEE = 8.0  # `p[1].x` is rarer than a pointer to something larger than its type says
@@ -199,11 +200,13 @@ class Walker:
         is_pointer: bool = False,
         is_open: bool = False,
     ) -> Iterator[Path]:
-        for solution in solve(shape, path.rest, self._evidence.indices):
+        is_flattened = element.language == "fortran" and len(shape.axes) > 1  # into one index
+        for solution in solve(shape, path.rest, () if is_flattened else self._evidence.indices):
+            if solution.drops_terms and _holds_array(element):
+                continue  # they may be subscripts of an array inside the element
             beyond = _axis_beyond(shape, solution, is_open)
-            cost = (
-                path.cost + _cost(shape, solution, element, is_pointer) + (_OUT_OF_RANGE if beyond is not None else 0)
-            )
+            cost = path.cost + _cost(shape, solution, element, is_pointer, beyond is None)
+            cost += _OUT_OF_RANGE if beyond is not None else 0
             # flang 19 gives every array without a descriptor a lower bound of 1.
             is_inferred = path.is_inferred or solution.is_inferred or self._unit.info.is_old_flang
             if array and array.language != "fortran" and solution.rest == 0:
@@ -242,7 +245,7 @@ def _axis_beyond(shape: Shape, solution: Solution, is_open: bool) -> int | None:
     return None
 
 
-def _cost(shape: Shape, solution: Solution, element: SourceType, is_pointer: bool) -> float:
+def _cost(shape: Shape, solution: Solution, element: SourceType, is_pointer: bool, may_run_on: bool) -> float:
     """The smaller the constants in the subscripts, the likelier that they were written so."""
     cost = 0.0
     for step, axis in zip(solution.steps, shape.axes, strict=True):
@@ -251,13 +254,13 @@ def _cost(shape: Shape, solution: Solution, element: SourceType, is_pointer: boo
         elif isinstance(step, Poly):
             constant = step.constant + constant_part(axis.lower or 0)
             outside = isinstance(axis.extent, int) and abs(constant) >= axis.extent > 1
-            cost += (
-                0.1
-                + min(0.05 * abs(constant), 0.4)
-                + (1.5 if abs(constant) > 16 and axis.extent else 0)
-                + (1.5 if outside else 0)
-            )
+            cost += 0.1 + min(0.05 * abs(constant), 0.4) + (1.5 if abs(constant) > 16 and axis.extent else 0)
+            cost += _FAR_OUTSIDE if outside else 0
+            if len(shape.axes) > 1 or not is_pointer:  # `a[6*k+l]` is rarer than `b[k][l]`
+                cost += 0.2 * sum(abs(factor) != 1 for factor in step.terms.values())
+        elif isinstance(axis.extent, int) and step >= axis.extent > 1 and not solution.is_written:
+            cost += _FAR_OUTSIDE * may_run_on  # a trailing array that is meant to run on is declared with 0 or 1
     last = solution.steps[-1]
-    if is_pointer and isinstance(last, int) and last and isinstance(element.bare, Record):
+    if is_pointer and isinstance(last, int) and last and isinstance(element.bare, Record) and not solution.is_written:
         cost += PAST_THE_POINTEE
     return cost

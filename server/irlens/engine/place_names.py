@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from irlens.debuginfo.types import Member
+from irlens.debuginfo.types import Member, Record
 from irlens.engine import fit
 from irlens.engine.descriptor_fields import inquiry
 from irlens.engine.evidence import Evidence, access_of
 from irlens.engine.overwriting import overwritten
 from irlens.engine.paths import PathStep, Subscripts, Substring
 from irlens.engine.places import Place, Root, Via
+from irlens.engine.symbols import Pointer
 from irlens.engine.text import Binds, Text, address_of, dereferenced
 from irlens.ir.types import PTR
 
@@ -24,8 +25,8 @@ _LIBRARY_ARRAYS = ("_M_elems", "__elems_")
 
 
 def place(namer: Namer, place: Place, lanes: int = 1) -> Text:
-    if namer.user_only:
-        place = _from_users_variable(namer, place)
+    if namer.user_only or not _is_visible(namer, place.root):
+        place = _from_visible_root(namer, place)
     root = place.root
     steps: Sequence[PathStep] = place.path.steps
     if root.via is Via.POINTER and not namer.is_fortran and steps and isinstance(steps[0], Subscripts):
@@ -55,8 +56,8 @@ def value_at(namer: Namer, subject: Place, fallback: str | None) -> Text:
     return text
 
 
-def _from_users_variable(namer: Namer, subject: Place) -> Place:
-    """The same object, from a root that the user's own code can see."""
+def _from_visible_root(namer: Namer, subject: Place) -> Place:
+    """The same object, from a root that is in scope here."""
     if _is_visible(namer, subject.root) and (subject.root.name or subject.root.holder):
         return subject
     is_pointer = fit.is_leaf(subject.type) and subject.type.bare.size == namer.resolver.unit.layout.pointer_size()
@@ -69,8 +70,13 @@ def _from_users_variable(namer: Namer, subject: Place) -> Place:
 
 
 def _is_visible(namer: Namer, root: Root) -> bool:
+    """A variable in memory keeps its name, but a pointer variable of an inlined call that has ended does not."""
     binding = root.binding
-    return not namer.user_only or binding is None or namer.resolver.scopes.rank_of(binding, namer.ranks) is not None
+    return (
+        binding is None
+        or (binding.is_home and not namer.user_only)
+        or namer.resolver.scopes.rank_of(binding, namer.ranks) is not None
+    )
 
 
 def _object(namer: Namer, root: Root) -> Text:
@@ -102,7 +108,7 @@ def _pointer(namer: Namer, root: Root) -> Text:
 
 def _holder(namer: Namer, root: Root, holder: Place) -> Text:
     if namer.user_only and (member := holder.path.member) and member.name in _LIBRARY_POINTERS:
-        holder = users_part(_from_users_variable(namer, holder))
+        holder = users_part(_from_visible_root(namer, holder))
     return namer.nested(sole_name, holder) or Text(namer.resolver.trace.name_of(root.origin, namer.point))
 
 
@@ -117,7 +123,11 @@ def _was_stored(namer: Namer, root: Root) -> bool:
     store, point = root.stored_at, namer.point
     if store is None or point is None or store.index >= point.index:
         return False
-    return namer.resolver.trace.body.flow.dominates(store.block, point.block)
+    trace = namer.resolver.trace
+    location = trace.value(store.instruction, 1) if store.instruction.opcode == "store" else None
+    later = trace.stores_to(location) if isinstance(location, Pointer) else ()
+    is_replaced = any(store.index < each.index < point.index for each in later)
+    return not is_replaced and trace.body.flow.dominates(store.block, point.block)
 
 
 def _dereference(
@@ -134,9 +144,17 @@ def _dereference(
         return dereferenced(pointer), (first.without_slowest(), *rest)
     shown = next((at for at, step in enumerate(rest) if not _is_hidden(namer, step, rest[at + 1 :])), None)
     if shown is not None and not is_address and isinstance(member := rest[shown], Member):
+        if pointer.text == "this" and _is_closure(root):
+            return Text("this" if member.name == "__this" else member.name), rest[shown + 1 :]
         arrow = "." if namer.language == "rust" else "->"
         return Text(f"{pointer.at_least(Binds.ATOM)}{arrow}{member.name}"), rest[shown + 1 :]
     return dereferenced(pointer), rest
+
+
+def _is_closure(root: Root) -> bool:
+    """What a lambda captures is a member of a class with no name."""
+    record = root.type.bare
+    return isinstance(record, Record) and record.keyword == "class" and not record.name and not record.typedef_name
 
 
 def _is_container(namer: Namer, root: Root) -> bool:

@@ -8,7 +8,7 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Array, SourceType
 from irlens.engine import fit, number_names
-from irlens.engine.evidence import Evidence
+from irlens.engine.evidence import Evidence, evidence_of
 from irlens.engine.resolver import pointee_of
 from irlens.engine.symbols import NOWHERE, Kind, Pointer, Symbol
 from irlens.engine.text import Binds, Text, address_of
@@ -38,7 +38,8 @@ def cast(namer: Namer, pointer: Pointer, pointee: SourceType | None) -> Text:
 def _is_or_starts_with(own: SourceType, wanted: SourceType) -> bool:
     """A pointer to a class needs no cast to reach the members of its first base."""
     for _ in range(8):
-        if fit.same_type(own, wanted):
+        is_opaque = isinstance(own.bare, source.Record) and own.bare.is_declaration
+        if fit.same_type(own, wanted) or (is_opaque and fit.stem_of(own.bare.name) == fit.stem_of(wanted.bare.name)):
             return True
         members = own.bare.members if isinstance(own.bare, source.Record) else ()
         if (
@@ -50,6 +51,18 @@ def _is_or_starts_with(own: SourceType, wanted: SourceType) -> bool:
 
 
 def written(namer: Namer, pointer: Pointer, wanted: SourceType | None = None) -> Written:
+    """A pointer to a struct is also the address of its first member, which is said if that is the wanted type."""
+    plain = _plainly(namer, pointer, wanted)
+    if plain.pointee is None or not isinstance(plain.pointee.bare, source.Record):
+        return plain
+    if pointer.trail if wanted is None else not _is_or_starts_with(plain.pointee, wanted):
+        inner = namer.nested(_address_of_place, (pointer, wanted))
+        if inner and inner.pointee and (wanted is None or _is_or_starts_with(inner.pointee, wanted)):
+            return inner
+    return plain
+
+
+def _plainly(namer: Namer, pointer: Pointer, wanted: SourceType | None) -> Written:
     base, resolver = pointer.base, namer.resolver
     if base is NOWHERE:
         null = Text(_NULLS.get(namer.language, "NULL"))
@@ -62,7 +75,11 @@ def written(namer: Namer, pointer: Pointer, wanted: SourceType | None = None) ->
     if (pointer.offset != 0 or is_object) and (found := namer.nested(_address_of_place, (pointer, wanted))):
         return found
     if pointer.offset != 0:
-        return Written(Text(resolver.trace.name_of(pointer, namer.point)), None)
+        name = resolver.trace.name_of(pointer, namer.point)
+        if name == "?" and base.name and isinstance(pointer.offset, int):
+            name = f"{resolver.trace.name_of(base, namer.point)}{pointer.offset:+}"
+            return Written(Text(name, Binds.SUM), None)
+        return Written(Text(name), None)
     text = number_names.earlier_name(namer, base, pointer)
     if text.text[0] == "%" and (kept := _kept_in_variable(namer, pointer)):
         return kept
@@ -111,7 +128,8 @@ def held_by_variable(namer: Namer, pointer: Pointer, wanted: SourceType | None =
 
 def _address_of_place(namer: Namer, asked: tuple[Pointer, SourceType | None]) -> Written | None:
     pointer, wanted = asked
-    address, evidence = Pointer(pointer.base, pointer.offset), Evidence(used_as=wanted.bare if wanted else None)
+    address = Pointer(pointer.base, pointer.offset)
+    evidence = Evidence(used_as=wanted.bare) if wanted else evidence_of(namer.resolver.unit, pointer)
     place = namer.resolver.best(namer.near(pointer.base), address, evidence, namer.point)
     if place is None or place.misfit >= _DOUBTFUL or place.ties or not namer.is_named(place):
         return None

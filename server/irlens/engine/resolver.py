@@ -171,8 +171,16 @@ class Resolver:
             if best is not None and root.cost > best.misfit + _TIE:
                 continue
             offset = address.offset - root.origin.offset
+            if (
+                address.base.is_distinct
+                and root.via is Via.POINTER
+                and type(offset) is int
+                and offset < 0
+                and not root.name
+            ):
+                continue  # a pointer to a later part of an object says nothing of an earlier one
             score, paths = self._paths(root, offset, evidence, point)
-            if not paths or (root.is_inferred and root.holder and paths[0].cost >= PAST_THE_POINTEE):
+            if not paths or (paths[0].cost >= PAST_THE_POINTEE and _is_guess(root)):
                 continue
             score += root.cost + (_NOT_THE_OPERAND if root.origin.offset != operand else 0)
             if is_result and offset == 0 and operand != address.offset:
@@ -253,3 +261,8 @@ def _note_rival(best: Place, rival: Place) -> None:
         best.alternatives = (*(best.alternatives or (replace(best),)), rival)
     elif not fit.same_type(rival.type, best.type):
         best.is_type_certain = False
+
+
+def _is_guess(root: Root) -> bool:
+    """Too weak a root to index beyond: a union's arm, or a type that was seen further into an allocation."""
+    return (root.is_inferred and root.holder is not None) or (root.origin.base.is_distinct and root.origin.offset != 0)

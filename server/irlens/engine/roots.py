@@ -169,7 +169,7 @@ class Roots:
             assert variable.type is not None
             yield Root(Via.OBJECT, Pointer(base), variable.type, variable.name, variable)
             return
-        if not all(fit.same_type(other.type, place.type) for other in place.alternatives):
+        if place.root.is_lookalike or not all(fit.same_type(other.type, place.type) for other in place.alternatives):
             return
         for each in [place.with_path(path) for path in place.ties] or [place]:
             if root := root_held_in(each, Pointer(base)):

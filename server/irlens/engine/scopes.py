@@ -9,7 +9,7 @@ from irlens.engine.polynomial import Number, Poly
 from irlens.engine.symbols import Pointer, Symbol
 from irlens.engine.trace import Point, Trace
 from irlens.engine.unit import Unit
-from irlens.engine.variables import Binding
+from irlens.engine.variables import Binding, is_nameable
 from irlens.ir.types import int_type
 
 Place = tuple[int | None, Scope | None]  # a frame, which is the call that it was inlined at, and a scope in it
@@ -97,7 +97,7 @@ class Scopes:
     def named(self, bindings: Iterable[Binding]) -> Iterator[tuple[Binding, Variable]]:
         for binding in bindings:
             variable = self._variables.variable(binding)
-            if variable and variable.name and not variable.name.startswith((".", "__vla_expr")):
+            if variable and is_nameable(variable):
                 yield binding, variable
 
     def rank_of(self, binding: Binding, ranks: Ranks) -> int | None:

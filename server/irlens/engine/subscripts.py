@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from irlens.engine.arithmetic import CLAMP
 from irlens.engine.evidence import Index
-from irlens.engine.polynomial import Number, Poly, constant_part, divide, sole_symbol, symbols_in
+from irlens.engine.polynomial import Number, Poly, constant_part, divide, number, sole_symbol, symbols_in
 from irlens.engine.symbols import Kind, Symbol
 
 
@@ -36,6 +36,8 @@ class Solution(NamedTuple):
     steps: tuple[Number | None, ...]  # from each axis's lower bound; None where it cannot be told
     rest: Number  # the offset within the element
     is_inferred: bool = False
+    is_written: bool = False  # its steps are a typed `getelementptr`'s indices
+    drops_terms: bool = False  # of the offset, which no stride divides
 
 
 def solve(shape: Shape, offset: Number, written: Sequence[Index] = ()) -> Iterator[Solution]:
@@ -58,7 +60,7 @@ def solve(shape: Shape, offset: Number, written: Sequence[Index] = ()) -> Iterat
         yield _by_extents(shape, count + whole, rest - whole * size)
         if isinstance(rest, Poly):  # `a[i].b[j-1]` starts before its element
             yield _by_extents(shape, count + whole + 1, rest - (whole + 1) * size)
-            yield Solution((None,) * len(shape.axes), rest.constant % size, True)
+            yield Solution((None,) * len(shape.axes), rest.constant % size, True, drops_terms=True)
 
 
 def _as_written(shape: Shape, offset: Number, written: Sequence[Index]) -> Solution | None:
@@ -73,8 +75,7 @@ def _as_written(shape: Shape, offset: Number, written: Sequence[Index]) -> Solut
         steps.append(total)
     size = shape.element_size
     if isinstance(size, int) and 0 <= constant_part(offset) < size and divide(offset, size)[0] == 0:
-        is_flat = len(steps) > 1 and shape.axes[0].lower != 0 and all(step == 0 for step in steps[:-1])
-        return None if is_flat else Solution(tuple(reversed(steps)), offset)
+        return Solution(tuple(reversed(steps)), offset, is_written=True)
     return None
 
 
@@ -106,6 +107,7 @@ def _by_extents(shape: Shape, count: Number, rest: Number) -> Solution:
             return Solution((*steps, *[None] * (len(shape.axes) - len(steps))), rest, True)
         count, step = divide(count, extent)
         if isinstance(extent, int):
+            count, step = _split_diagonal(count, step, extent)
             carried = _carry(count, step, extent, axis.lower)
             is_inferred |= isinstance(step, Poly) and step.constant + constant_part(axis.lower or 0) != carried * extent
         else:
@@ -118,6 +120,13 @@ def _by_extents(shape: Shape, count: Number, rest: Number) -> Solution:
 def _is_missing_from(extent: Number, count: Number) -> bool:
     """The code multiplies by something else, such as another copy of the extent."""
     return isinstance(extent, Poly) and not set(symbols_in(extent)) & set(symbols_in(count))
+
+
+def _split_diagonal(outer: Number, step: Number, extent: int) -> tuple[Number, Number]:
+    """`a(i, i)` moves by one more than a row, which no subscript within a row can."""
+    terms = step.terms.items() if isinstance(step, Poly) and extent > 1 else ()
+    rows = number({part: round(factor / extent) for part, factor in terms if abs(factor) > extent})
+    return outer + rows, step - rows * extent
 
 
 def _carry(outer: Number, step: Number, extent: int, lower: Number | None) -> int:

@@ -6,6 +6,7 @@ from typing import Any
 
 from irlens.debuginfo.alias_tags import AliasTag, AliasTags
 from irlens.debuginfo.info import DebugInfo
+from irlens.debuginfo.types import Language, Record
 from irlens.engine.contents import ByteOrder
 from irlens.fortran.descriptor import VERSION_OF_FLANG_19, VERSIONS, DescriptorLayout, has_c_descriptors, layout_for
 from irlens.fortran.type_info import TypeTables
@@ -51,6 +52,13 @@ class Unit:
         if cache is None or len(cache) > _MOST_CACHED:
             cache = self._caches[name] = {}
         return cache
+
+    def named_class(self, name: str) -> Record:
+        """A class of which only the name is known."""
+        language: Language = "c" if self.info.language == "c" else "c++"
+        only_named = Record(language, name, None, "struct", tuple, is_declaration=True)
+        found: Record = self.cache("classes").setdefault(name, only_named)
+        return found
 
     def tag(self, instruction: Instruction) -> AliasTag | None:
         attachments = instruction.attachments

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from irlens.debuginfo.types import SourceType
 from irlens.engine.call_effects import effects_of
@@ -13,6 +14,7 @@ from irlens.ir.types import IntType
 from irlens.ir.values import Instruction
 
 _MOST_USERS = 12
+_MOST_FIELDS = 8  # that one store sets
 
 
 def access_by(resolver: Resolver, instruction: Instruction) -> Access | None:
@@ -66,24 +68,35 @@ def _bits_read(resolver: Resolver, load: Instruction, bits: int) -> tuple[int, i
     return None
 
 
-def _stores_back(resolver: Resolver, user: Instruction, load: Instruction) -> bool:
-    store = user if user.opcode == "store" else _only_user(resolver, user)
-    return store is not None and store.opcode == "store" and store.operands[1] == load.operands[0]
+def _stores_back(resolver: Resolver, user: Instruction | None, load: Instruction) -> bool:
+    for _ in range(_MOST_FIELDS):
+        if user is None or user.opcode != "or":
+            break
+        user = _only_user(resolver, user)
+    return user is not None and user.opcode == "store" and user.operands[1] == load.operands[0]
 
 
 def _bits_written(resolver: Resolver, store: Instruction, bits: int) -> tuple[int, int] | None:
-    """A bit-field is written by clearing its bits in what was there."""
-    if store.opcode != "store":
-        return None
+    """Bit-fields are written by clearing their bits in what was there, and then setting some."""
     definitions = resolver.trace.body.definitions
-    value = definitions.get(store.operands[0]) if isinstance(store.operands[0], str) else None
-    parts = [definitions.get(each) for each in value.operands if isinstance(each, str)] if value else []
-    for part in [value, *parts] if value and value.opcode in ("or", "and") else []:
-        if part and part.opcode == "and" and (mask := _constant(part)) is not None:
-            old = definitions.get(part.operands[0]) if isinstance(part.operands[0], str) else None
-            if old and old.opcode == "load" and old.operands[0] == store.operands[1]:
-                return _run_of_ones(~mask, bits)
-    return _run_of_ones(mask, bits) if value and value.opcode == "or" and (mask := _constant(value)) else None
+    pending = list(store.operands[:1]) if store.opcode == "store" else []
+    changed, is_update = 0, False
+    for name in islice(pending, 2 * _MOST_FIELDS):
+        part = definitions.get(name) if isinstance(name, str) else None
+        if isinstance(name, int):
+            changed |= name
+        elif part and part.opcode == "or":
+            pending += part.operands
+        elif part and _is_load_of(part, store):
+            is_update = True
+        elif part and part.opcode == "and" and (mask := _constant(part)) is not None:
+            if _is_load_of(definitions.get(str(part.operands[0])), store):
+                changed, is_update = changed | ~mask, True
+    return _run_of_ones(changed, bits) if is_update else None
+
+
+def _is_load_of(load: Instruction | None, store: Instruction) -> bool:
+    return load is not None and load.opcode == "load" and load.operands[0] == store.operands[1]
 
 
 def accesses_through(resolver: Resolver, name: str) -> Iterator[tuple[Instruction, Access]]:

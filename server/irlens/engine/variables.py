@@ -101,6 +101,8 @@ class Variables:
         if record.opcode == "dbg_declare" or dereferenced:
             binding.is_home, binding.is_indirect = True, dereferenced and record.opcode == "dbg_declare"
         self._list(binding)
+        if record.opcode == "dbg_declare" and isinstance(value, Pointer) and value.base.is_temporary:
+            value.base.is_temporary = not names_variable(self._info, record)  # it was reached through a load or phi
         if not binding.is_home and value is locations[0] and isinstance(name := record.operands[0], str):
             self.by_operand[name].append(binding)
         return now.set(key, binding)
@@ -126,6 +128,15 @@ class Variables:
             self.holders[found[0]].append(binding)
         elif isinstance(value, Poly):
             self.of_polynomial[value].append(binding)
+
+
+def names_variable(info: DebugInfo, record: Instruction) -> bool:
+    return is_nameable(info.variable(record.debug.variable) if record.debug else None)
+
+
+def is_nameable(variable: Variable | None) -> bool:
+    """Compilers make up variables for the bounds of arrays."""
+    return bool(variable and variable.name and not variable.name.startswith(("__vla_expr", ".")))
 
 
 def join_bindings(bindings: list[Binding]) -> Binding | None:
