@@ -22,7 +22,7 @@ from irlens.ir.values import Instruction
 from irlens.syntax.names import name_text
 
 _RESERVED = re.compile(r"__\w+")  # a variable of the standard library, such as `__n`
-_IR_NAME = re.compile(r"\*?%[-\w.$]+")
+_IR_NAME = re.compile(r"\*?%(\d+|[-a-zA-Z_.$][-\w.$]*)")
 _MARKS_LIFETIME = "@llvm.lifetime."
 
 

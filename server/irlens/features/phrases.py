@@ -171,6 +171,13 @@ def call_text(fact: Fact, instruction: Instruction) -> tuple[str, list[str]]:
     if symbol.startswith("@_FortranA"):
         at = next((at for at, text in enumerate(texts) if _SOURCE_FILE.search(text)), None)
         return re.sub("^_FortranA(io)?", "", name), texts if at is None else texts[:at] + texts[at + 2 :]
+    if (
+        not symbol.startswith("@")
+        and texts
+        and fact.language != "c"
+        and re.fullmatch(rf"{re.escape(texts[0].lstrip('&'))}(->|[.%])~?\w+", name)
+    ):
+        return name, texts[1:]  # the object is before the method's name already
     return name, texts
 
 
