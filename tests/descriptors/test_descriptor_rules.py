@@ -109,6 +109,7 @@ REPAIRABLE = [
     ("O0-bare", ALLOCATE, "i64 8, i32", "i64 4, i32", "elem-len", "real(8) takes 8 bytes, but this descriptor says 4"),
     ("O0-bare", COMPONENT, "i8 28, i8 2", "i8 28, i8 1", "attribute", "rho is declared allocatable"),
     ("O0-bare", COMPONENT, "i64 8, 7, 0, 2", "i64 4, 7, 0, 2", "stride", "needs a stride of 8 bytes"),
+    ("O2-bare", COMPONENT, "store i64 8,", "store i64 4,", "elem-len", "real(8) takes 8 bytes"),
     ("O0-bare", TABLE, "20240719", "0", "version", "this one says 0"),
     ("O0-flang19", ALLOCATE, "i8 3, i8 28", "i8 2, i8 28", "rank", "table is declared with rank 3"),
     ("O0-flang19", ALLOCATE, "20180515", "1", "version", "version is 20180515, but this one says 1"),

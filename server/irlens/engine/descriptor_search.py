@@ -9,6 +9,7 @@ from irlens.debuginfo.types import Array, Record, SourceType
 from irlens.engine.arithmetic import is_null
 from irlens.engine.call_effects import effects_of
 from irlens.engine.contents import Abstract, Slice
+from irlens.engine.described_shapes import once_written
 from irlens.engine.descriptor_cells import DescriptorCells
 from irlens.engine.descriptor_fields import declared_rank
 from irlens.engine.descriptor_storage import storage_of
@@ -80,10 +81,10 @@ def find_in_memory(
         hint = Access(unit.header.dims_at, "block") if typed or is_known else None
         place = resolver.resolve(start, evidence_of(unit, start, hint), point)
     place = place if place and place.is_descriptor else None
-    offset = typed[1] if typed else place.path.rest if place else 0
+    offset = typed[1] if typed else place.path.rest if place else _offset_by_version(resolver, point, value)
     spelled, value = spelled + -offset, value + -offset
     cells = DescriptorCells.at(unit, operands, resolver.trace.reader.scratch(point), memory, (spelled, value))
-    if not (typed or place or is_known or cells.version in VERSIONS):
+    if not (typed or place or is_known or offset or cells.version in VERSIONS):
         return None
     name = instruction.result if position == RESULT else instruction.operands[position]
     if not isinstance(name, str) or offset != 0:
@@ -91,6 +92,19 @@ def find_in_memory(
     if place and value.base.is_temporary and not place.path.steps and (place.root.name or "").startswith("%"):
         place = place if original.base is not spelled.base and not original.base.is_temporary else None
     return Found(name, cells, typed[0] if typed else None, place, value, offset, original.base is not spelled.base)
+
+
+def _offset_by_version(resolver: Resolver, point: Point, address: Pointer) -> int:
+    """Where no type is left, the version that a run of stores writes tells where their descriptor starts."""
+    unit, store = resolver.unit, point.instruction
+    tag = unit.tag(store) if store.opcode == "store" else None
+    if tag is None or tag.access != "descriptor member":
+        return 0
+    contents, offset = once_written(resolver.trace, point).after.contents(address)
+    versions = (at for at, cell in contents.cells.items() if isinstance(cell.value, int) and cell.value in VERSIONS)
+    start = max((at - unit.header.version for at in versions if at - unit.header.version <= offset), default=offset)
+    rank = DescriptorCells(unit, resolver.trace.reader.scratch(point), Slice(contents, start)).rank
+    return offset - start if rank is not None and offset - start < unit.header.addendum_at(rank) else 0
 
 
 def _is_cfi_call(call: Instruction) -> bool:

@@ -6,7 +6,7 @@ from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Rule
 from irlens.engine.descriptor_fields import label
 from irlens.engine.reading import is_scalar
-from irlens.fortran.descriptor import VERSION_OF_FLANG_19, version_in
+from irlens.fortran.descriptor import VERSION_OF_FLANG_19, Field, version_in
 from irlens.ir.types import I32
 
 RULE = Rule(
@@ -23,8 +23,8 @@ neighbouring fields with it, and a narrower one leaves part of the field out.
 ; the descriptor's rank takes 1 byte, but this reads 4 (i32)
 ```
 
-Optimised code merges and splits such accesses on purpose, and is not checked. Nor is flang 19's own reading of the
-type code as an `i32`.
+Optimised code merges and splits such accesses on purpose, and is not checked. Nor are flang's own `i32`
+reads: of the bounds on a 32-bit target, and in flang 19 of the type code.
 """,
 )
 
@@ -37,7 +37,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         field = stored[0].field_at(stored[1]) if stored and isinstance(stored[1], int) else None
         if field is None or (size := subject.unit.layout.store_size(type)) == field.size:
             continue
-        if field.name == "type" and access.opcode == "load" and type is I32 and _is_flang_19(subject):
+        if access.opcode == "load" and type is I32 and _is_flangs_habit(subject, field):
             continue
         verb, name = "reads" if access.opcode == "load" else "writes", access.operands[-1]
         message = (
@@ -49,8 +49,10 @@ def check(subject: Subject) -> Iterator[Finding]:
         yield subject.report(RULE, message, access, related=related)
 
 
-def _is_flang_19(subject: Subject) -> bool:
-    """It reads the type code as an `i32`, and then truncates that."""
+def _is_flangs_habit(subject: Subject, field: Field) -> bool:
+    """It reads an `i32` from a 64-bit length or bound on a 32-bit target, and in version 19 from the type code."""
+    if field.name != "type":
+        return field.size == 8 and subject.unit.header.pointer_size == 4 and subject.unit.is_fortran
     cache = subject.unit.cache("descriptor version")
     if not cache:
         cache["is old"] = subject.unit.info.is_old_flang or version_in(subject.unit.module) == VERSION_OF_FLANG_19

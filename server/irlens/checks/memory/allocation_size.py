@@ -68,9 +68,13 @@ def _check_call(questions: Questions, call: Instruction) -> Finding | None:
     if point is None or not point.is_live or site is None or not isinstance(size := site.bytes, int) or size <= 0:
         return None
     guess = heap_object(questions.resolver, point, site).guess
-    if guess is None or (whole := guess.type.bare.size) is None or size >= min(whole, _least(guess.type)):
+    if guess is None or (whole := guess.type.bare.size) is None or size >= whole:
         return None
-    unit = questions.unit
+    unit, bare = questions.unit, guess.type.bare
+    # Of a class that the debug info only declares, the size is known but not whether it ends in an array.
+    is_opaque = isinstance(bare, Record) and bare.is_declaration
+    if size != unit.layout.pointer_size() if is_opaque else size >= _least(bare):
+        return None
     first = unit.module.line_of(questions.trace.function)
     literals = [position for position, operand in enumerate(call.operands) if operand == size]
     span = operand_span(unit.module, first, call, (literals[0],)) if len(literals) == 1 else Span(first + call.line)
