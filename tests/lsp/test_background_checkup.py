@@ -84,17 +84,30 @@ def test_findings_stand_while_everything_is_checked_again():
     assert lines_of(run.next_report().findings) == [line + 1 for line in before]
 
 
-def test_an_edit_in_a_body_checks_that_function_and_its_callers_alone(monkeypatch):
-    run = Run(functions(20) + "define i32 @caller() {\n  %r = call i32 @f3(i32 1)\n  ret i32 %r\n}\n")
+def checked_after_editing(text, name, monkeypatch):
+    run = Run(text)
     run.settled()
     checked = []
     monkeypatch.setattr(
         "irlens.workspace.background.functions.check_function", lambda _, function: checked.append(function.name)
     )
-    at = run.text.index(b"add", run.text.index(b"@f3("))
-    run.edit(at, at + 3, b"sub")
+    at = run.text.index(b"  ret", run.text.index(f"{name}(".encode()))
+    run.edit(at, at, b"\n")
     run.settled()
-    assert checked == ["@f3", "@caller"]
+    return checked
+
+
+def test_an_edit_in_a_body_checks_that_function_and_its_callers_alone(monkeypatch):
+    text = functions(20) + "define i32 @caller() {\n  %r = call i32 @f3(i32 1)\n  ret i32 %r\n}\n"
+    assert checked_after_editing(text, "@f3", monkeypatch) == ["@f3", "@caller"]
+
+
+def test_an_edit_in_a_body_checks_the_openmp_regions_that_it_forks(monkeypatch):
+    text = (
+        "define void @s() {\n  call void @fork(ptr @s..omp_par)\n  ret void\n}\n"
+        "define void @s..omp_par() {\n  ret void\n}\ndeclare void @fork(ptr)\n"
+    )
+    assert checked_after_editing(text + functions(3), "@s", monkeypatch) == ["@s", "@s..omp_par"]
 
 
 def test_a_large_file_is_left_to_llvm_only_on_request():

@@ -7,11 +7,11 @@ import gc
 
 _YOUNG = 20_000  # new objects between two collections of the youngest
 _DUE = 2  # collections of the middle generation, after which a full one is worth its time
-_OVERDUE = 30
+_OVERDUE = 5  # Each further one lets about ten megabytes pile up.
 
 
 def tune_collector(*, defer: bool = False) -> None:
-    """Call it when the imports are done. With `defer`, a full collection waits long for `collect_if_due`."""
+    """Call it when the imports are done. With `defer`, a full collection waits a while for `collect_if_due`."""
     gc.freeze()
     gc.set_threshold(_YOUNG, 2, _OVERDUE if defer else _DUE)
 

@@ -45,6 +45,7 @@ class Functions:
     def edit(self, shift: Shift, is_in_body: bool) -> None:
         if is_in_body and (edited := self._module.entity_at(shift.first)):
             self._changed[edited.name] = 1
+            self._mark_regions(edited)
             self._mark(edited)
         else:
             self.mark_all()
@@ -89,6 +90,14 @@ class Functions:
         self._pieces.pop(entity, None)
         self._pending.pop(entity, None)
         self._pending[entity] = None
+
+    def _mark_regions(self, parent: Entity) -> None:
+        """What is known in one of flang's OpenMP regions comes from the function that forks it."""
+        prefix = f"{parent.name}..omp_par"
+        if self._module.buffer.data.find(prefix.encode(), parent.start, parent.limit) >= 0:
+            for entity in self._module.entities(EntityKind.DEFINE):
+                if entity.name.startswith(prefix):
+                    self._mark(entity)
 
     def _mark_callers(self) -> None:
         """What is known of a call may come from the callee's body. One search of the text is one step."""
