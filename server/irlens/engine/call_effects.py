@@ -17,7 +17,7 @@ _INERT = re.compile(r"@llvm\.(lifetime|assume|stack(save|restore)|experimental\.
 _RUNTIME_READERS = re.compile(
     rf"{runtime.PREFIX}(io(Output|BeginExternal|EndIo|Enable|Set)|ProgramStart|StopStatement)"
 )
-_OPENMP_BOOKKEEPING = re.compile(r"@__kmpc_(global_thread_num|for_static|dispatch|push_num_threads)")
+_OPENMP_BOOKKEEPING = re.compile(r"@__kmpc_(global_thread_num|for_static|dispatch|push_)")
 
 
 @dataclass(frozen=True, slots=True)

@@ -139,6 +139,8 @@ def _dereference(
     if first.steps[-1] != 0 or (lanes > 1 and not rest and len(first.steps) == 1) or _is_container(namer, root):
         return _step(namer, pointer, first, rest, lanes), rest
     if len(first.steps) - first.skipped > 1:
+        if namer.language == "rust":  # it follows a reference by itself
+            return pointer, (first.without_slowest(), *rest)
         if not is_address:
             return _step(namer, pointer, first, rest, lanes), rest
         return dereferenced(pointer), (first.without_slowest(), *rest)
