@@ -6,14 +6,14 @@ from region_support import facts_everywhere, facts_of, notes_on
 from support import analyzer_of
 
 KERNEL = "@_Z4pushP8ParticlePKf6Params"
-BUILDS = ["O0", "O2", "O0-hip", "O2-hip"]
+BUILDS = ["O0", "O2", "O0-hip", "O2-hip", "O2-clang14"]
 
 
 def launch(name, symbol):
-    return next(fact for fact in facts_of(name, symbol) if fact.callee == "__tgt_target_kernel")
+    return next(fact for fact in facts_of(name, symbol) if (fact.callee or "").startswith("__tgt_target"))
 
 
-@pytest.mark.parametrize("level", ["O0", "O2"])
+@pytest.mark.parametrize("level", ["O0", "O2", "O0-clang14"])
 def test_map_entries_from_clang(level):
     fact = launch(f"regions/target.{level}.ll", "@scale")
     assert fact.summary == "target: by value n, a; from y[0:n]; to x[0:n], table"
@@ -67,10 +67,11 @@ def test_kernel_parameters(build):
     ]
 
 
-@pytest.mark.parametrize("level", ["O0", "O2"])
-@pytest.mark.parametrize("name", ["target", "ftarget"])
-def test_a_region_on_the_device_lists_its_captures(name, level):
-    (summary,) = [fact.summary for fact in facts_everywhere(f"regions/{name}.{level}-device.ll") if fact.summary]
+@pytest.mark.parametrize(
+    "name", ["target.O0-device", "target.O2-device", "target.O2-device19", "ftarget.O0-device", "ftarget.O2-device"]
+)
+def test_a_region_on_the_device_lists_its_captures(name):
+    (summary,) = [fact.summary for fact in facts_everywhere(f"regions/{name}.ll") if fact.summary]
     captured = summary.partition(" captures ")[2].replace(" by value", "").split(", ")
     assert set(captured) >= {"a", "x", "y"}
 

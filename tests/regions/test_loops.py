@@ -158,3 +158,31 @@ def test_the_hint_on_a_header():
     line = source_line("regions/counted.c", "void saxpy") + 1
     text = run_irlens("annotate", FIXTURES / C_O2, "--function", "saxpy").stdout
     assert f"counted.c:{line}: vector loop, width 4, interleave 2, n/8 trips" in text
+
+
+def test_a_loop_from_rust_has_the_users_line_and_variable():
+    body = next(loop for loop in loops_of("languages/rust_places.O2.ll", "@double") if loop.role == "vector")
+    assert body.location.line == source_line("languages/rust_places.rs", "for i in")
+    assert patterns(body)["write", "to[i:i+3]"] == "contiguous"
+
+
+def test_a_loop_that_is_only_interleaved_and_has_no_debug_info():
+    body = loops_of("regions/tuned.O2-bare.ll", "@interleaved")[0]
+    assert (body.role, body.width, body.interleave, body.location) == ("scalar", None, 4, None)
+    assert [access.pattern for access in body.accesses] == ["contiguous"] * 8
+
+
+def test_a_masked_store_is_an_access():
+    body = loops_of("regions/tuned.O2.ll", "@guarded")[0]
+    assert patterns(body)["write", "y[i:i+7]"] == "contiguous"
+
+
+def test_scalable_vectors_have_no_width():
+    body = loops_of("regions/tuned.O2-sve.ll", "@twice")[0]
+    assert (body.role, body.width, body.interleave) == ("vector", None, None)
+    assert {access.pattern for access in body.accesses} == {"contiguous"}
+
+
+def test_a_variable_that_rises_by_two_does_not_name_the_vector_counter():
+    (body,) = loops_of("regions/tuned.O2.ll", "@pairs")
+    assert body.accesses and not any("i" in access.expr for access in body.accesses)

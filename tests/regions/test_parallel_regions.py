@@ -46,6 +46,7 @@ def test_a_fork_from_flang_lists_what_its_struct_holds(level):
     name = f"regions/sharing.{level}.ll"
     assert summaries(facts_of(name, "@relax_")) == ["parallel relax_..omp_par captures weight, total, u"]
     assert summaries(facts_of(name, "@components_")) == ["parallel components_..omp_par captures m%rho"]
+    assert summaries(facts_of(name, "@sometimes_")) == ["parallel sometimes_..omp_par captures a"]
 
 
 def test_sharing_in_c():

@@ -16,7 +16,7 @@ from irlens.engine.inductions import numeric
 from irlens.engine.motion import Irregular, Motion, Motions, points_in
 from irlens.engine.paths import Subscripts
 from irlens.engine.places import Place
-from irlens.engine.polynomial import constant_part, variable_part
+from irlens.engine.polynomial import constant_part, linear, variable_part
 from irlens.engine.symbols import Kind, Pointer
 from irlens.engine.trace import Point
 from irlens.engine.unit import direct_callee
@@ -61,6 +61,8 @@ class LoopAccesses:
         found: dict[tuple[str, str], Access] = {}
         for touch, motion in zip(touches, motions, strict=True):
             pattern = self._scattered(touch) if touch.is_scattered else _pattern(motion, spans[self._stream(touch)])
+            if pattern == "strided" and isinstance(touch.type, VectorType) and touch.type.scalable:
+                pattern = self._scalable(touch, touch.type, motion, touches)
             (place, expr), operand = self.named(touch), touch.point.instruction.operands[touch.position]
             if expr is None and place is None and isinstance(operand, str) and pattern not in ("invariant", None):
                 expr = f"*{operand}"
@@ -117,6 +119,12 @@ class LoopAccesses:
         if index and index.opcode in ("sext", "zext"):
             index = definitions.get(str(index.operands[0]))
         return "indirect" if index and index.opcode == "load" else None
+
+    def _scalable(self, touch: Touch, type: VectorType, motion: Motion, touches: list[Touch]) -> Pattern | None:
+        """The step and the vector's size are both multiples of `vscale`."""
+        step, size = linear(motion), type.count * (self._unit.layout.size(type.element) or 0)
+        alike = {each.address for each in touches if (each.mode, each.address.base) == (touch.mode, touch.address.base)}
+        return "contiguous" if step and abs(step[1]) == size * len(alike) else None
 
     def _stream(self, touch: Touch) -> object:
         """Accesses that are a constant apart. A loop that was unrolled fills its step with them."""

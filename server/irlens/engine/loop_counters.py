@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from irlens.debuginfo.scopes import Variable
+from irlens.engine.contents import Abstract
 from irlens.engine.inductions import loop_of_phi, numeric, phis_of, step_of, with_divisions
 from irlens.engine.loop_shapes import LoopShapes, latch_test
 from irlens.engine.motion import Motions
@@ -19,9 +20,12 @@ from irlens.engine.unit import Unit
 from irlens.engine.variables import Binding
 from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
+from irlens.ir.types import I8, VectorType
+from irlens.ir.values import Instruction
 
 _MOST_BLOCKS_AFTER = 24  # between a vector body and the loop that resumes it
 _MOST_MERGES = 6
+_MOST_HOLDERS = 32
 
 
 class Counting(NamedTuple):
@@ -91,7 +95,7 @@ class LoopCounters:
         return sums
 
     def _from_sum(self, counter: Symbol, point: Point) -> Counting | None:
-        for value in self._sums.get(counter, ())[:_MOST_MERGES]:
+        for value in self._sums.get(counter, ())[:_MOST_HOLDERS]:
             sign = value.terms[counter,]
             start = value - counter.number * sign
             if all(symbol.id < counter.id and not self._is_named(symbol, point) for symbol in symbols_in(start)):
@@ -147,7 +151,8 @@ class LoopCounters:
     def _variable_of(self, phi: Symbol) -> tuple[Variable, int] | None:
         """The variable that is the phi plus a constant, before its loop's body touches memory."""
         assert phi.point is not None
-        for binding, variable in self._scopes.named(self._trace.variables.holders.get(phi, ())[:_MOST_MERGES]):
+        held = self._scopes.named(self._trace.variables.holders.get(phi, ())[:_MOST_HOLDERS])
+        for binding, variable in sorted(held, key=lambda entry: not self._scopes.is_users(entry[0])):
             before = (point.instruction for point in self._trace.sequence[phi.point.index : binding.index])
             distance = _distance(binding, phi)
             if distance is not None and not any(each.opcode in ("load", "store") for each in before):
@@ -174,15 +179,23 @@ class LoopCounters:
         return declared[0] if len(declared) == 1 else None
 
     def _is_subscript(self, index: Symbol, loop: Loop) -> bool:
-        """Whether every address takes it as it is, as they would not if the variable fell or rose by more than 1."""
-        indices = (
-            self._trace.value(instruction, position)
-            for block in loop.own_blocks
-            for instruction in block.instructions
-            if instruction.opcode == "getelementptr"
-            for position in range(1, len(instruction.operands))
-        )
-        return {value.terms.get((index,)) for value in indices if isinstance(value, Poly)} - {None} == {1}
+        """Whether addresses take it as it is, as they would not if the variable fell or rose by more than 1."""
+        instructions = (instruction for block in loop.own_blocks for instruction in block.instructions)
+        uses = ((numeric(value), unit) for instruction in instructions for value, unit in self._indexed(instruction))
+        factors = ((value.terms.get((index,)), unit) for value, unit in uses if isinstance(value, Poly))
+        return {factor == unit for factor, unit in factors if factor} == {True}
+
+    def _indexed(self, instruction: Instruction) -> Iterator[tuple[Abstract, int | None]]:
+        """A typed index or the address of a vector, and how far that moves from one element to the next."""
+        if instruction.opcode == "getelementptr" and instruction.source_type is not I8:
+            yield from ((self._trace.value(instruction, at), 1) for at in range(1, len(instruction.operands)))
+        elif instruction.opcode in ("load", "store"):
+            type = instruction.type if instruction.opcode == "load" else instruction.types[0]
+            if isinstance(type, VectorType):
+                yield (
+                    self._trace.value(instruction, len(instruction.operands) - 1),
+                    self._unit.layout.size(type.element),
+                )
 
 
 def _start(phi: Symbol) -> Number | None:

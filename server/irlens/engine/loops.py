@@ -23,6 +23,8 @@ from irlens.ir.flow import Loop
 if TYPE_CHECKING:
     from irlens.engine.function_facts import Questions
 
+_DEEPEST_INLINING = 64
+
 
 class Loops:
     def __init__(self, questions: Questions) -> None:
@@ -63,8 +65,18 @@ class Loops:
     def _location(self, loop: Loop) -> Location | None:
         """Of its `for` or `do`, which is also where the branches that it is made of point."""
         stated = (node.number for node in self._counters.shapes.properties(loop) if node.kind == "DILocation")
-        locations = map(self._unit.info.location, chain(stated, self._branches(loop)))
+        locations = map(self._in_users_code, chain(stated, self._branches(loop)))
         return next((location for location in locations if location and location.line), None)
+
+    def _in_users_code(self, dbg: int | None) -> Location | None:
+        """A loop that was inlined from a system header is where the user called it."""
+        info = self._unit.info
+        for _ in range(_DEEPEST_INLINING):
+            position = info.position(dbg)
+            if position is None or position.inlined_at is None or not position.scope.is_system:
+                break
+            dbg = position.inlined_at
+        return info.location(dbg)
 
     def _branches(self, loop: Loop) -> Iterator[int | None]:
         exits = exits_of(loop) if self._motions.follows(loop) else []
