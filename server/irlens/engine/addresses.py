@@ -109,7 +109,7 @@ def describe(fact: Fact, namer: Namer, place: Place, access: Access | None) -> N
 def _is_only_itself(namer: Namer, place: Place) -> bool:
     """All that is known of the address is what it points to, so its expression would be `*%7` at `%7`."""
     root = place.root
-    if root.via is not Via.POINTER or root.name or root.holder or root.origin != place.address:
+    if root.name or root.holder or root.via is not Via.POINTER or root.origin != place.address:
         return False
     return namer.pointer(root.origin).text == (namer.point.instruction.result if namer.point else None)
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
 
 
 class Binds(IntEnum):
@@ -17,7 +17,8 @@ class Binds(IntEnum):
     ATOM = 5
 
 
-class Text(NamedTuple):
+@dataclass(slots=True)
+class Text:
     text: str
     binds: Binds = Binds.ATOM
 
