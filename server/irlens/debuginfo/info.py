@@ -89,7 +89,7 @@ class DebugInfo:
         if dbg is None:
             return None
         if dbg not in self._positions:
-            self._positions[dbg] = self._read_position(self._metadata.node(dbg))
+            self._positions[dbg] = self._read_position(dbg)
         return self._positions[dbg]
 
     def location(self, dbg: int | None) -> Location | None:
@@ -172,7 +172,11 @@ class DebugInfo:
         by_header: tuple[Language, ...] = ("c++", "c") if "identifier" in node.fields else ("c", "c++")
         return next(found for found in (stated, *by_header, self.language) if found and found in self._languages)
 
-    def _read_position(self, node: Node | None) -> Position | None:
+    def _read_position(self, number: int) -> Position | None:
+        if plain := self._metadata.location(number):
+            scope = self.scope(plain[2])
+            return Position(plain[0], plain[1], scope, plain[3]) if scope else None
+        node = self._metadata.node(number)
         scope = self.scope(node.fields.get("scope")) if node and node.kind == "DILocation" else None
         if node is None or scope is None:
             return None

@@ -16,6 +16,10 @@ __all__ = ["Metadata", "written_number"]
 
 _CACHED_NODES = 400_000
 _NODE_LINE = re.compile(rb"[ \t]*!([0-9]{1,10})[ \t]*=")
+_LOCATION = re.compile(
+    rb"!\d+ = (?:distinct )?!DILocation\(line: (\d{1,9}), (?:column: (\d{1,9}), )?scope: !(\d{1,9})"
+    rb"(?:, inlinedAt: !(\d{1,9}))?\)\r?\n"
+)
 
 
 class Metadata:
@@ -36,6 +40,19 @@ class Metadata:
                 self._nodes.clear()
         node = self._nodes[m] = self._parse(m)
         return node
+
+    def location(self, number: int) -> tuple[int, int, int, int | None] | None:
+        """The line, column, scope and call of a `DILocation` as LLVM prints it, with no node made for it.
+
+        None also for one that is written in another way.
+        """
+        found = self._find(number)
+        match = _LOCATION.match(found[0].buffer.data, found[1]) if found else None
+        if match is None:
+            return None
+        line, column, scope, call = match.groups()
+        dump = number - written_number(number)
+        return int(line), int(column or 0), int(scope) + dump, int(call) + dump if call else None
 
     def has(self, number: int) -> bool:
         return self._find(number) is not None

@@ -8,21 +8,10 @@ from irlens.ir.parser.values import NO_CONTEXT, ValueParser
 from irlens.ir.values import Metadatum, Node, Ref
 
 _NODE = re.compile(r"!\d+ = (?:distinct )?!(?:(\w+)\((.*)\)|\{(.*)\})", re.ASCII)
-_LOCATION = re.compile(
-    r"!\d+ = (?:distinct )?!DILocation\(line: (\d{1,10}), column: (\d{1,10}), scope: !(\d{1,19})"
-    r"(?:, inlinedAt: !(\d{1,19}))?\)",
-    re.ASCII,
-)
 
 
 def parse_common_node(line: str) -> Node | None:
     """None if the line needs the general parser."""
-    if match := _LOCATION.fullmatch(line):
-        row, column, scope, inlined_at = match.groups()
-        fields: dict[str, Metadatum] = {"line": int(row), "column": int(column), "scope": Ref(int(scope))}
-        if inlined_at:
-            fields["inlinedAt"] = Ref(int(inlined_at))
-        return Node("DILocation", fields, (), None)
     if not (match := _NODE.fullmatch(line)):
         return None
     # A cut inside a string or a nested node leaves a piece that cannot be read alone.
