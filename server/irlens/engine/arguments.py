@@ -10,6 +10,7 @@ from irlens.engine import fit, pointer_names
 from irlens.engine.call_effects import effects_of
 from irlens.engine.constants import constant_of, string_at
 from irlens.engine.contents import Abstract, Slice
+from irlens.engine.copy_in import copy_in
 from irlens.engine.descriptor_fields import element_of
 from irlens.engine.evidence import Access, evidence_of
 from irlens.engine.facts import Allocation, Argument, PointsInto
@@ -48,7 +49,8 @@ class Passing:
             self._by_address(spelled, value)
             if object_of and (found := object_of(value.base)):
                 argument.points_into = PointsInto(*found, self._namer.quantity(value.offset))
-            argument.copy_in = self._namer.is_fortran and _is_copy_in(value.base)
+            if self._namer.is_fortran and (copy := copy_in(self._namer, value.base)):
+                argument.copy_in, argument.expr = True, copy.original
         else:
             type = instruction.types[self._position]
             argument.constant = constant_of(self._unit, self._trace, self._point, value, type)
@@ -135,6 +137,8 @@ class Passing:
     def _fortran_object(self, spelled: Pointer) -> None:
         argument, wanted = self._argument, self._wanted
         place = self._place(spelled, wanted if wanted and isinstance(wanted.bare, Record) else None)
+        if place and isinstance(place.type.bare, Record) and self._is_declared_intrinsic():
+            place = self._place(spelled, wanted)  # the optimiser drops the step to a first component
         if place is None or place.ties or place.path.rest != 0:
             return
         if self._namer.is_named(place) and argument.expr is None:
@@ -146,6 +150,11 @@ class Passing:
             is_told_by_ir = place.root.name is not None and place.root.name[0] in "%@"
             if place.root.via is not Via.POINTER and (not place.is_inferred or is_told_by_ir):
                 self._set_pointee(place)
+
+    def _is_declared_intrinsic(self) -> bool:
+        """By the caller's own declaration, which the compiler held the argument to."""
+        callee, wanted = self._unit.callee(self._point.instruction), self._wanted.bare if self._wanted else None
+        return callee is not None and not callee.is_definition and isinstance(wanted, Basic) and not wanted.is_doubtful
 
     def _from_temporary(self, value: Pointer) -> bool:
         """A constant or an expression is passed by reference in a slot of its own."""
@@ -186,13 +195,6 @@ class Passing:
         has_length = is_runtime and instruction.types[after : after + 1] == (I64,)
         length = instruction.operands[after] if has_length else None
         return string_at(self._unit, value, length if isinstance(length, int) else None)
-
-
-def _is_copy_in(base: Symbol) -> bool:
-    """On one path or on all, the address is of memory that `CopyInAssign` filled."""
-    bases = [choice.base for choice in base.choices if isinstance(choice, Pointer)] or [base]
-    callees = (direct_callee(each.point.instruction) for each in bases if each.kind is Kind.CALL and each.point)
-    return "@_FortranACopyInAssign" in callees
 
 
 def _is_alike(wanted: SourceType, own: SourceType | None) -> bool:

@@ -41,7 +41,10 @@ def described_shape(
 
     def field(dimension: int, part: int) -> Number | None:
         known = used.get(header.dim(dimension, part))
-        return as_number(cells.dimension(dimension, part)[1]) if known is None and cells else known
+        if known is not None or cells is None:
+            return known
+        value, spelled = cells.dimension(dimension, part)
+        return value if isinstance(value, int) else as_number(spelled)
 
     axes = []
     for dimension, subrange in enumerate(array.subranges):
