@@ -31,4 +31,5 @@ def file_name(path: str) -> str:
 
 
 def place(location: Location) -> str:
-    return f"{file_name(location.file)}:{location.line}"
+    """Line 0 marks code that the optimiser merged from several lines."""
+    return f"{file_name(location.file)}:{location.line}" if location.line else file_name(location.file)
