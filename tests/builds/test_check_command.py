@@ -79,6 +79,14 @@ def test_a_bad_file_outranks_findings_and_does_not_stop_them(text):
     assert "a_empty.ll: the file is empty" in result.stderr
 
 
+def test_an_interrupted_check_is_incomplete(text, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("irlens.cli.batch.map_inputs", interrupt)
+    assert run_irlens("check", ".").exit_code == 2
+
+
 def test_a_folder_without_ir_says_how_to_build(tmp_path):
     write(tmp_path / "a.o", elf())
     result = run_irlens("check", tmp_path)
