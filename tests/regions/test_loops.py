@@ -1,8 +1,10 @@
 """Loops. What is expected here is read off the fixtures' sources."""
 
 import pytest
-from region_support import facts_of, loops_of, notes_on, summaries
+from region_support import facts_in, facts_of, loops_of, notes_on, summaries
 
+from irlens.engine.analyzer import Analyzer
+from irlens.ir.module import Module
 from support import FIXTURES, run_irlens
 from support.spelling import same_value
 
@@ -186,3 +188,8 @@ def test_scalable_vectors_have_no_width():
 def test_a_variable_that_rises_by_two_does_not_name_the_vector_counter():
     (body,) = loops_of("regions/tuned.O2.ll", "@pairs")
     assert body.accesses and not any("i" in access.expr for access in body.accesses)
+
+
+def test_a_vector_of_no_lanes_is_no_fault():
+    text = (FIXTURES / C_O2).read_bytes().replace(b"<4 x float>", b"<0 x float>")
+    assert "vector" not in [fact.loop.role for fact in facts_in(Analyzer(Module(text)), "@saxpy") if fact.loop]

@@ -77,7 +77,7 @@ class LoopShapes:
         for block in loop.own_blocks:
             for instruction in block.instructions:
                 type = instruction.types[0] if instruction.opcode == "store" else instruction.type
-                if isinstance(type, VectorType) and instruction.opcode not in _REARRANGES:
+                if isinstance(type, VectorType) and type.count and instruction.opcode not in _REARRANGES:
                     yield type
 
     def _counts_leftovers(self, loop: Loop) -> bool:
