@@ -71,6 +71,8 @@ def test_old_habits_are_information(name, message, level):
         ("legacy", "advance takes 3 arguments, but this call passes 2"),
         ("legacy", "energy returns real(8), but this call expects real(4)"),
         ("legacy", "argument 1 (point) of corner is an array of 3 elements, but this call passes an array of 2"),
+        ("implicit", "title returns character(len=8), but this call expects character(len=4)"),
+        ("implicit", "argument 1 (n) of title is integer(4), but this call passes real(4)"),
         ("struct_drift", "at offset 4, struct options has threads (int), and type(options) has padding"),
         ("explicit", "argument 1 (view) of point_at is a pointer, but this call passes an allocatable"),
         ("stale_module", "is a rank-2 descriptor of real(8), but this call passes a rank-1 descriptor of real(8)"),
@@ -78,7 +80,7 @@ def test_old_habits_are_information(name, message, level):
     ],
 )
 def test_a_message_names_both_sides(name, message):
-    assert any(message in found["message"] for found in case(name, "O0"))
+    assert any(message in each["message"] for found in case(name, "O0") for each in (found, *found["related"]))
 
 
 def test_several_definitions_must_all_disagree():

@@ -59,14 +59,27 @@ EXPECTED = [
 ]
 
 
-@pytest.mark.parametrize("flags", ["-g -flto", "-O2 -g -flto", "-O2 -g -flto -ffat-lto-objects"])
-def test_a_cmake_build_is_checked(tmp_path, monkeypatch, flags):
+@pytest.mark.parametrize(
+    ("generator", "flags"),
+    [("Ninja", "-g -flto"), ("Unix Makefiles", "-O2 -g -flto"), ("Unix Makefiles", "-O2 -g -flto -ffat-lto-objects")],
+)
+def test_a_cmake_build_is_checked(tmp_path, monkeypatch, generator, flags):
     monkeypatch.chdir(tmp_path)
     for name, text in PROJECT.items():
         Path(name).write_text(text)
     compilers = [f"-DCMAKE_C_COMPILER=clang-{LLVM}", f"-DCMAKE_Fortran_COMPILER=flang-{LLVM}"]
     subprocess.run(
-        ["cmake", "-B", "build", *compilers, f"-DCMAKE_C_FLAGS={flags}", f"-DCMAKE_Fortran_FLAGS={flags}"], check=True
+        [
+            "cmake",
+            "-G",
+            generator,
+            "-B",
+            "build",
+            *compilers,
+            f"-DCMAKE_C_FLAGS={flags}",
+            f"-DCMAKE_Fortran_FLAGS={flags}",
+        ],
+        check=True,
     )
     subprocess.run(["cmake", "--build", "build"], check=True)
 
@@ -74,4 +87,5 @@ def test_a_cmake_build_is_checked(tmp_path, monkeypatch, flags):
     found = [json.loads(line) for line in result.stdout.splitlines()]
     assert sorted((Path(f["source"]["file"]).name, f["source"]["line"], f["code"]) for f in found) == EXPECTED
     assert result.exit_code == 1
-    assert "heat.f90:15:3: warning: argument 1 (u) of relax" in run_irlens("check", "build/").stdout
+    text = run_irlens("check", "build/").stdout
+    assert "13 |   common /clock/ dt\n" in text and "15 |   call relax(u)\n" in text

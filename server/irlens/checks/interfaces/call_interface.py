@@ -90,6 +90,8 @@ def check_result(call: Call, caller: Interface, callee: Interface) -> Mismatch |
 
 def _result_is_harmless(call: Call, caller: Interface, callee: Interface) -> bool:
     expected, returned = caller.result, callee.result
+    if expected.length and returned.length:
+        return expected.length == returned.length
     if expected.category == "void":
         is_alternate_return = returned.category == "integer" and returned.size == 8
         return returned.category == "void" or is_alternate_return or not (caller.is_fortran and callee.is_fortran)
@@ -213,4 +215,4 @@ def _is_integer_value(parameter: Parameter) -> bool:
 
 
 def _source_count(interface: Interface) -> int:
-    return sum(parameter.passing != "part" for parameter in interface.parameters)
+    return sum(parameter.passing != "part" for parameter in interface.parameters) - interface.hidden

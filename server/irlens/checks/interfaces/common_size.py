@@ -1,5 +1,6 @@
 """A named common block that has different sizes in two units."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -28,12 +29,14 @@ missed a change has its variables on top of others, or past the block's end.
 ```
 
 It is reported in the units that differ from most, and on a tie in those with the smaller block. A C variable that has
-the block's symbol is compared too, with or without its tail padding. Blank common may have any size, and members may
+the block's symbol is compared too, with or without its tail padding; clang gives an `extern` one no line.
+Blank common may have any size, and members may
 differ as long as the size does not. flang merges the blocks of one source file, so a difference within a file is not
 seen.
 """,
 )
 
+_PREPROCESSED = re.compile(r"^(?:.*/)?CMakeFiles/[^/]+\.dir/(?=.*-pp\.\w+$)|-pp\.\w+$")
 _UNSEEN = ("@_Q", "@_Z", "@.", "@__", "@llvm.")  # mangled, the compiler's own, and `@__BLNK__`
 
 
@@ -59,10 +62,17 @@ def _declaration(analyzer: Analyzer, variable: GlobalVariable) -> tuple[str | No
     block = metadata.node(node.fields.get("scope")) if node else None
     if not block or block.kind != "DICommonBlock":
         return None, member.declaration if member else None
-    file, name, line = metadata.node(block.fields.get("file")), block.fields.get("name"), block.fields.get("line")
-    if not file or not isinstance(line, int):
-        return str(name), member.declaration if member else None
-    return str(name), Location(str(file.fields.get("filename", "")), str(file.fields.get("directory", "")), line)
+    name, line, scope = (
+        str(block.fields.get("name")),
+        block.fields.get("line"),
+        analyzer.info.scope(block.fields.get("scope")),
+    )
+    # The block's own file is the unit's, which under Ninja is a preprocessed copy with other line numbers.
+    routine = scope.subprogram.declaration if scope and scope.subprogram else None
+    place = routine or (member.declaration if member else None)
+    if not place or not isinstance(line, int) or (routine and line < routine.line):  # a line of an included file
+        return name, place
+    return name, Location(_PREPROCESSED.sub("", place.file), place.directory, line)
 
 
 def _unpadded(analyzer: Analyzer, variable: GlobalVariable) -> int | None:

@@ -22,7 +22,7 @@ def mismatches(call: Call, caller: Interface, callee: Interface) -> list[Mismatc
 
 
 def _pairs(call: Call, caller: Interface, callee: Interface) -> Iterator[Pair]:
-    position = 0
+    position = -callee.hidden
     for actual, dummy in zip(caller.parameters, callee.parameters, strict=False):
         position += dummy.passing != "part"
         yield Pair(position, actual, dummy, caller, callee, is_module_procedure(call.symbol))

@@ -75,7 +75,7 @@ def from_ir(t: Type, is_fortran: bool) -> Data:
     if isinstance(t, PointerType):
         return Data("address", None, "an address")
     if is_fortran and str(t) == "{ ptr, i64 }":
-        return Data("character", 1, "character")
+        return Data("character", None, "character")
     if is_fortran and (part := _complex_part(t)):
         return Data("complex", 2 * _float_size(part), f"complex({part.bits // 8})")
     return VOID if str(t) == "void" else Data("unknown", None, str(t))

@@ -45,7 +45,8 @@ def _check_callee(unit: Unit, symbol: str, calls: list[Call], definitions: Seque
         name, source = definition.interface.name, definition.interface.source
         related = [Related(f"{name} is defined here", Span(definition.line), source, elsewhere)]
         if declared and declared.source and not belief.is_implicit:
-            related.append(Related(f"the caller's declaration of {name}", Span(line), declared.source))
+            where = ", as its module file has it" if declared.source.file.endswith(".mod") else ""
+            related.append(Related(f"the caller's declaration of {name}{where}", Span(line), declared.source))
         for code in dict.fromkeys(mismatch.code for mismatch in found):
             first, *rest = (mismatch for mismatch in found if mismatch.code == code)
             if (cause := _cause(call, first)) not in reported:

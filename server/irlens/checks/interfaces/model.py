@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from irlens.checks.finding import Severity, Span
@@ -40,6 +40,7 @@ class Data:
     category: Category
     size: int | None  # in bytes; of one character for a string
     spelling: str
+    length: int | None = field(default=None, kw_only=True)  # of a character function's result
     members: tuple[Member, ...] | None = None  # of a record, by offset, with nested records opened
 
 
@@ -79,6 +80,11 @@ class Interface:
     result_in_memory: bool = False
     variadic: bool = False
     source: Location | None = None
+
+    @property
+    def hidden(self) -> int:
+        """A character function's result and its length come before the parameters of the source."""
+        return 2 if self.is_fortran and self.result.category == "character" and self.result.size is None else 0
 
 
 @dataclass(frozen=True, slots=True)

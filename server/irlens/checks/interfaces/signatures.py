@@ -87,10 +87,15 @@ class _Reader:
         rest = self._slots[len(parameters) :]
         if len(parameters) > len(self._slots) or any(not self._plain.is_fortran or s.type is not I64 for s in rest):
             return None
-        return replace(self._plain, parameters=tuple(parameters), lengths=len(rest), result=self._result(result))
+        return replace(
+            self._plain, parameters=tuple(parameters), lengths=len(rest), result=self._result(result, entries)
+        )
 
-    def _result(self, declared: source.SourceType) -> Data:
+    def _result(self, declared: source.SourceType, entries: list[source.SourceType]) -> Data:
         plain = self._plain.result
+        string = entries[0].bare if entries and self._plain.hidden else None
+        if isinstance(string, source.Character) and isinstance(string.length, int) and string.length:
+            return replace(plain, spelling=f"character(len={string.length})", length=string.length)
         if plain.category in ("void", "address") or (plain.category == "character" and self._plain.is_fortran):
             return plain
         return from_source(declared, with_members=self._with_members)

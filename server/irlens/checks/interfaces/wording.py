@@ -18,6 +18,8 @@ class Pair:
 
     @property
     def subject(self) -> str:
+        if self.position < 1:
+            return f"the result of {self.callee.name}"
         name = f" ({self.dummy.name})" if self.dummy.name else ""
         return f"argument {self.position}{name} of {self.callee.name}"
 
