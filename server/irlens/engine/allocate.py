@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from irlens.debuginfo.types import Array, Character
+from irlens.debuginfo.types import Array, Basic, Character
 from irlens.engine import descriptors
 from irlens.engine.addresses import describe_origin
 from irlens.engine.allocation_sites import Site
@@ -96,8 +96,9 @@ def describe_allocated(fact: Fact, namer: Namer, found: Found, size: Number | No
         length = found.cells.elem_len[1] if not isinstance(described.elem_len, int) else described.elem_len
         if size is None and described.elem_len is not None and isinstance(length, (int, Poly)):
             allocation.bytes = namer.quantity(count * length)
-    if allocation.element and isinstance(allocation.element.bare, Character) and described.type:
-        fact.notes.append(described.type)
+    string = allocation.element.bare if allocation.element else None
+    if isinstance(string, Character) and not isinstance(string.length, int) and described.type:
+        allocation.element = Basic("fortran", described.type, None, "other")  # A type has no room for `len=n+2`.
 
 
 def _bound(value: Quantity | None, own_inquiry: str) -> Quantity:

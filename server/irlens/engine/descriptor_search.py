@@ -40,6 +40,7 @@ class Found:
     address: Pointer | None = None  # canonical
     offset: Number = 0  # of the operand within it
     is_copy: bool = False  # of `place`
+    spelled: Pointer | None = None  # `address`, as it was reached
 
     @property
     def declared(self) -> SourceType | None:
@@ -91,7 +92,8 @@ def find_in_memory(
         name = resolver.trace.names.get(spelled, value.base.name or "?")
     if place and value.base.is_temporary and not place.path.steps and (place.root.name or "").startswith("%"):
         place = place if original.base is not spelled.base and not original.base.is_temporary else None
-    return Found(name, cells, typed[0] if typed else None, place, value, offset, original.base is not spelled.base)
+    is_copy = original.base is not spelled.base
+    return Found(name, cells, typed[0] if typed else None, place, value, offset, is_copy, spelled)
 
 
 def _offset_by_version(resolver: Resolver, point: Point, address: Pointer) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from irlens.debuginfo.spelling import spell
-from irlens.debuginfo.types import Basic, Character, SourceType
+from irlens.debuginfo.types import Basic, Character, Record, SourceType
 from irlens.engine import arithmetic
 from irlens.engine.contents import Abstract
 from irlens.engine.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
@@ -64,6 +64,8 @@ def element_type(namer: Namer, found: Found) -> SourceType | None:
     unit, code, declared = namer.resolver.unit, found.cells.type_code, _declared_element(found)
     if code in (None, type_codes.STRUCT) and (record := found.dynamic_record(unit)):
         return record
+    if declared and isinstance(declared.bare, Record) and _takes_other_type(found):
+        return Basic("fortran", f"class({declared.bare.name})", None, "other")
     type = (None if code is None else type_codes.type_of(code, unit.info)) or declared
     if type and isinstance(string := type.bare, Character):
         size = found.cells.elem_len[0]
@@ -71,6 +73,16 @@ def element_type(namer: Namer, found: Found) -> SourceType | None:
             return Character("fortran", "", size, string.kind, size // string.kind)
         return declared or type
     return type
+
+
+def _takes_other_type(found: Found) -> bool:
+    """Its dynamic type was chosen at run time, or taken from another object, so it may extend the declared one."""
+    if found.rank is None or found.address is None or found.is_copy:
+        return False
+    table, length = found.cells.derived_type(found.rank)[0], sole_symbol(found.cells.elem_len[0])
+    choices = table.base.choices if isinstance(table, Pointer) else ()
+    tables = {each for each in choices if isinstance(each, Pointer) and each.base.kind is Kind.GLOBAL}
+    return len(tables) > 1 or bool(length and length.location and length.location.base is not found.address.base)
 
 
 def expression_of(namer: Namer, found: Found) -> str | None:
@@ -83,7 +95,10 @@ def expression_of(namer: Namer, found: Found) -> str | None:
         homes = (home for home in resolver.trace.variables.homes.get(address.base, ()) if home.value == address)
         for _, variable in resolver.scopes.named(homes):
             return variable.name
-    return section_text(namer, found.cells, found.rank) if resolver.unit.is_fortran else None
+    if resolver.unit.is_fortran:
+        return section_text(namer, found.cells, found.rank)
+    pointer = namer.pointer(found.spelled).text if found.spelled else "%"
+    return None if "%" in pointer else pointer
 
 
 def _declared_element(found: Found) -> SourceType | None:
