@@ -35,6 +35,7 @@ bench: $(INSTALLED) compilers
 	$(BIN)/python benchmarks/speed $(or $(IR),$(error name the files to time: make bench IR="a.ll b.ll"))
 
 accuracy: $(INSTALLED) compilers
+	$(call apt_install,pkg-config libopenblas-dev)
 	$(BIN)/python benchmarks/accuracy
 
 # One fixture also needs rustc on PATH.
