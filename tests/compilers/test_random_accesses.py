@@ -7,7 +7,7 @@ from random_programs import CProgram, FortranProgram
 
 from irlens.debuginfo.spelling import spell
 from irlens.engine.analyzer import Analyzer
-from irlens.engine.trip_counts import has_ir_name
+from irlens.engine.loops.trip_counts import has_ir_name
 from irlens.ir.module import Module
 from support import rounds
 from support.compiling import compile_all, ir_path

@@ -2,8 +2,8 @@
 
 import random
 
-from irlens.engine.polynomial import divide, divide_exactly, substitute
-from irlens.engine.symbols import Kind, Symbol
+from irlens.engine.values.polynomial import divide, divide_exactly, substitute
+from irlens.engine.values.symbols import Kind, Symbol
 
 SYMBOLS = [Symbol(number, Kind.PARAMETER, f"%{number}", None) for number in range(1, 5)]
 

@@ -8,17 +8,17 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from irlens.debuginfo.info import DebugInfo
-from irlens.engine import devices
-from irlens.engine.allocation_sites import AllocationSites
+from irlens.engine.allocations.allocation_sites import AllocationSites
 from irlens.engine.dump import dump_state
 from irlens.engine.facts import Fact
-from irlens.engine.forks import forkers_of
 from irlens.engine.function_facts import Questions
 from irlens.engine.globals import global_fact
-from irlens.engine.interpreter import interpret
-from irlens.engine.parallel_regions import Region, Sharing, is_clang_region
-from irlens.engine.shared_descriptors import Seed, name_captures, shared_with
-from irlens.engine.trace import Trace
+from irlens.engine.interpretation.interpreter import interpret
+from irlens.engine.interpretation.trace import Trace
+from irlens.engine.parallel import devices
+from irlens.engine.parallel.forks import forkers_of
+from irlens.engine.parallel.parallel_regions import Region, Sharing, is_clang_region
+from irlens.engine.parallel.shared_descriptors import Seed, name_captures, shared_with
 from irlens.engine.unit import Unit
 from irlens.ir.module import Function, GlobalVariable, Module
 from irlens.ir.values import Instruction

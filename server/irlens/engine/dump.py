@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from irlens.debuginfo.spelling import spell
-from irlens.engine.contents import Contents, Slice
 from irlens.engine.function_facts import Questions
-from irlens.engine.symbols import Pointer
-from irlens.engine.trace import Point
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.values.contents import Contents, Slice
+from irlens.engine.values.symbols import Pointer
 from irlens.ir.values import Instruction
 
 

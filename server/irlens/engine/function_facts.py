@@ -6,21 +6,23 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from irlens.debuginfo.types import Language
-from irlens.engine import addresses, allocate, calls, descriptors, heap, held_values, storage
-from irlens.engine.allocation_sites import AllocationSites, Site
-from irlens.engine.constants import constant_of
-from irlens.engine.descriptor_fields import label, labels
-from irlens.engine.evidence import Access, access_of
+from irlens.engine.allocations import allocate, heap, storage
+from irlens.engine.allocations.allocation_sites import AllocationSites, Site
+from irlens.engine.descriptors import descriptors
+from irlens.engine.descriptors.descriptor_fields import label, labels
 from irlens.engine.facts import Allocation, Fact
-from irlens.engine.naming import Namer
-from irlens.engine.operands import element_at
-from irlens.engine.places import Place
-from irlens.engine.polynomial import Number, Poly
+from irlens.engine.instructions import addresses, calls, held_values
+from irlens.engine.instructions.constants import constant_of
+from irlens.engine.interpretation.operands import element_at
+from irlens.engine.interpretation.trace import Point, Trace
+from irlens.engine.naming.naming import Namer
+from irlens.engine.places.evidence import Access, access_of
+from irlens.engine.places.places import Place
+from irlens.engine.places.resolver import Resolver
 from irlens.engine.regions import Regions
-from irlens.engine.resolver import Resolver
-from irlens.engine.symbols import NOWHERE, Kind, Pointer, Symbol
-from irlens.engine.trace import Point, Trace
 from irlens.engine.unit import Unit, direct_callee
+from irlens.engine.values.polynomial import Number, Poly
+from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
 from irlens.fortran.runtime import Action, runtime_call
 from irlens.ir.values import Instruction
 

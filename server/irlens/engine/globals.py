@@ -6,18 +6,19 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
-from irlens.engine import descriptors, storage
-from irlens.engine.constants import constant_of
-from irlens.engine.descriptor_search import descriptor_at, find_in_value
+from irlens.engine.allocations import storage
+from irlens.engine.descriptors import descriptors
+from irlens.engine.descriptors.descriptor_search import descriptor_at, find_in_value
 from irlens.engine.facts import Fact
-from irlens.engine.naming import Namer
-from irlens.engine.operands import Operands, element_at
-from irlens.engine.reading import Reader
-from irlens.engine.resolver import Resolver
-from irlens.engine.symbols import Pointer
-from irlens.engine.trace import Trace
+from irlens.engine.instructions.constants import constant_of
+from irlens.engine.interpretation.operands import Operands, element_at
+from irlens.engine.interpretation.trace import Trace
+from irlens.engine.interpretation.variables import Variables
+from irlens.engine.naming.naming import Namer
+from irlens.engine.places.resolver import Resolver
 from irlens.engine.unit import Unit
-from irlens.engine.variables import Variables
+from irlens.engine.values.reading import Reader
+from irlens.engine.values.symbols import Pointer
 from irlens.fortran.descriptor import layout_of
 from irlens.fortran.type_info import is_type_table
 from irlens.ir.module import Function, GlobalVariable, Module

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from irlens.engine import devices
 from irlens.engine.facts import Fact
-from irlens.engine.loops import Loops
-from irlens.engine.offload import Maps
-from irlens.engine.parallel_regions import Region, describe_fork
-from irlens.engine.trace import Point
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.loops.loops import Loops
+from irlens.engine.parallel import devices
+from irlens.engine.parallel.offload import Maps
+from irlens.engine.parallel.parallel_regions import Region, describe_fork
 from irlens.engine.unit import direct_callee
 
 if TYPE_CHECKING:

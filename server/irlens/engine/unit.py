@@ -7,7 +7,7 @@ from typing import Any
 from irlens.debuginfo.alias_tags import AliasTag, AliasTags
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.types import Language, Record
-from irlens.engine.contents import ByteOrder
+from irlens.engine.values.contents import ByteOrder
 from irlens.fortran.descriptor import VERSION_OF_FLANG_19, VERSIONS, DescriptorLayout, has_c_descriptors, layout_for
 from irlens.fortran.type_info import TypeTables
 from irlens.ir.module import Function, Module

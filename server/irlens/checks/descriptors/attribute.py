@@ -8,9 +8,9 @@ from irlens.checks.descriptors.declarations import declared_of
 from irlens.checks.descriptors.sightings import Complaint, Sighting
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Related, Rule
-from irlens.engine.descriptor_search import find_in_memory
-from irlens.engine.descriptors import expression_of
-from irlens.engine.trace import Point
+from irlens.engine.descriptors.descriptor_search import find_in_memory
+from irlens.engine.descriptors.descriptors import expression_of
+from irlens.engine.interpretation.trace import Point
 from irlens.engine.unit import direct_callee
 from irlens.fortran.descriptor import ATTRIBUTES
 from irlens.fortran.runtime import Action, RuntimeCall

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.literals import Route
-from irlens.engine.operands import element_at
-from irlens.engine.symbols import Pointer, Symbol
-from irlens.engine.trace import Point
+from irlens.engine.interpretation.operands import element_at
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.values.symbols import Pointer, Symbol
 from irlens.fortran.runtime import Action
 from irlens.ir.layout import DataLayout
 from irlens.ir.types import Type

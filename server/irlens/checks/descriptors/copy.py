@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Rule
 from irlens.checks.literals import replacement
-from irlens.engine.symbols import Kind, Pointer
+from irlens.engine.values.symbols import Kind, Pointer
 from irlens.fortran.descriptor import DescriptorLayout, layout_of
 from irlens.ir.types import StructType
 from irlens.ir.values import Instruction

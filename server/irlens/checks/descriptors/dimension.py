@@ -6,9 +6,9 @@ from functools import partial
 from irlens.checks.descriptors.declarations import declared_of
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Related, Rule, Span
-from irlens.engine.descriptor_search import find_in_memory
-from irlens.engine.symbols import Pointer, Step
-from irlens.engine.trace import Point
+from irlens.engine.descriptors.descriptor_search import find_in_memory
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.values.symbols import Pointer, Step
 from irlens.fortran.descriptor import HEADER_FIELDS, MAX_RANK, is_c_dimension, layout_of
 from irlens.fortran.runtime import Action
 from irlens.ir.types import ArrayType, StructType

@@ -4,7 +4,7 @@ from irlens.checks.descriptors.sightings import Complaint, Sighting
 from irlens.checks.finding import Related, Rule
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Basic, Character
-from irlens.engine.arithmetic import is_null
+from irlens.engine.values.arithmetic import is_null
 from irlens.fortran import type_codes
 
 RULE = Rule(

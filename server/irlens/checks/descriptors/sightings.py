@@ -9,11 +9,11 @@ from irlens.checks.descriptors.causes import HEADER_WRITERS, Cause, Causes
 from irlens.checks.descriptors.declarations import Declared, declared_of
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Related, Rule
-from irlens.engine.described_shapes import once_written
-from irlens.engine.descriptor_search import Found, find_in_memory, find_in_value
-from irlens.engine.symbols import Pointer
-from irlens.engine.trace import Point
+from irlens.engine.descriptors.descriptor_search import Found, find_in_memory, find_in_value
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.places.described_shapes import once_written
 from irlens.engine.unit import Unit
+from irlens.engine.values.symbols import Pointer
 from irlens.fortran.descriptor import DescriptorLayout, layout_of
 from irlens.ir.types import FloatType, StructType
 from irlens.ir.values import Aggregate, Instruction

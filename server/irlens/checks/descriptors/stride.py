@@ -5,11 +5,11 @@ from irlens.checks.descriptors.sightings import Complaint, Sighting
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Rule
 from irlens.checks.literals import replacement
-from irlens.engine.arithmetic import without_minimum
-from irlens.engine.descriptor_cells import EXTENT, STRIDE, as_number
-from irlens.engine.polynomial import Number, Poly, symbols_in
-from irlens.engine.symbols import Kind, Pointer
+from irlens.engine.descriptors.descriptor_cells import EXTENT, STRIDE, as_number
 from irlens.engine.unit import direct_callee
+from irlens.engine.values.arithmetic import without_minimum
+from irlens.engine.values.polynomial import Number, Poly, symbols_in
+from irlens.engine.values.symbols import Kind, Pointer
 from irlens.fortran.descriptor import ALLOCATABLE
 from irlens.ir.values import Instruction
 

@@ -5,13 +5,13 @@ from functools import cached_property
 from irlens.checks.finding import Finding, Fix, Related, Rule, Span
 from irlens.checks.literals import Route, operand_span
 from irlens.debuginfo.locations import Location
-from irlens.engine.call_effects import effects_of
-from irlens.engine.descriptor_storage import storage_of
+from irlens.engine.descriptors.descriptor_storage import storage_of
 from irlens.engine.function_facts import Questions
-from irlens.engine.polynomial import Number
-from irlens.engine.symbols import Pointer
-from irlens.engine.trace import Point
+from irlens.engine.interpretation.call_effects import effects_of
+from irlens.engine.interpretation.trace import Point
 from irlens.engine.unit import direct_callee
+from irlens.engine.values.polynomial import Number
+from irlens.engine.values.symbols import Pointer
 from irlens.fortran.descriptor import DescriptorLayout
 from irlens.fortran.runtime import RuntimeCall, runtime_call
 from irlens.ir.values import Instruction

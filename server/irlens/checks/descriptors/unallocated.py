@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Related, Rule
-from irlens.engine.descriptor_search import Found, find_in_memory, find_in_value
-from irlens.engine.descriptors import expression_of
-from irlens.engine.symbols import NOWHERE, Pointer
-from irlens.engine.trace import Point
+from irlens.engine.descriptors.descriptor_search import Found, find_in_memory, find_in_value
+from irlens.engine.descriptors.descriptors import expression_of
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.values.symbols import NOWHERE, Pointer
 from irlens.fortran.descriptor import POINTER
 from irlens.ir.values import Instruction
 

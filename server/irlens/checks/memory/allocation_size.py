@@ -7,10 +7,10 @@ from irlens.checks.finding import Finding, Related, Rule, Span
 from irlens.checks.literals import operand_span, replacement
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Array, Record, SourceType
-from irlens.engine.allocators import ALLOCATORS
+from irlens.engine.allocations.allocators import ALLOCATORS
+from irlens.engine.allocations.heap import heap_object
 from irlens.engine.analyzer import Analyzer
 from irlens.engine.function_facts import Questions
-from irlens.engine.heap import heap_object
 from irlens.engine.unit import Unit
 from irlens.ir.module import Function
 from irlens.ir.values import Instruction

@@ -6,12 +6,12 @@ from irlens.checks.finding import Finding, Related, Rule, Span
 from irlens.checks.memory.overruns import Overruns
 from irlens.debuginfo.spelling import declare
 from irlens.debuginfo.types import Member
-from irlens.engine.addresses import place_of_access
 from irlens.engine.analyzer import Analyzer
 from irlens.engine.function_facts import Questions
-from irlens.engine.paths import Subscripts
-from irlens.engine.places import Place
-from irlens.engine.symbols import Kind
+from irlens.engine.instructions.addresses import place_of_access
+from irlens.engine.places.paths import Subscripts
+from irlens.engine.places.places import Place
+from irlens.engine.values.symbols import Kind
 from irlens.ir.module import Function
 from irlens.ir.values import Instruction
 

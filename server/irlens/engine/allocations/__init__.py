@@ -1,0 +1,1 @@
+"""What each stack slot, global and heap allocation holds."""

@@ -1,0 +1,1 @@
+"""Fortran descriptors: finding them, and reading them in source terms."""

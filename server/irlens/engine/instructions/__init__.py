@@ -1,0 +1,1 @@
+"""Facts about addresses, accesses, calls and values."""

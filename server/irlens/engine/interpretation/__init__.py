@@ -1,0 +1,1 @@
+"""The one pass over a function, which leaves a trace."""

@@ -1,0 +1,111 @@
+"""What a call may write or keep, by its attributes and by what is known of its callee's name."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from irlens.engine.allocations.allocators import ALLOCATORS, DEALLOCATORS
+from irlens.engine.unit import Unit, direct_callee
+from irlens.fortran import runtime
+from irlens.ir.types import PointerType
+from irlens.ir.values import Attributes, Instruction
+
+COPIES = re.compile(r"@(llvm\.)?mem(cpy|move)(\.|$)")
+FILLS = re.compile(r"@(llvm\.)?memset(\.|$)")
+_INERT = re.compile(r"@llvm\.(lifetime|assume|stack(save|restore)|experimental\.noalias|invariant|fake\.use|prefetch)")
+_RUNTIME_READERS = re.compile(
+    rf"{runtime.PREFIX}(io(Output|BeginExternal|EndIo|Enable|Set)|ProgramStart|StopStatement)"
+)
+_OPENMP_BOOKKEEPING = re.compile(r"@__kmpc_(global_thread_num|for_static|dispatch|push_)")
+
+
+@dataclass(frozen=True, slots=True)
+class Effects:
+    writes_arguments: bool = True
+    writes_other: bool = True
+    spares_descriptors: bool = False  # of what `writes_other` covers
+    keeps_nothing: bool = False
+    parameters: tuple[Attributes, ...] = ()
+    only_first: bool = False  # of its arguments is written
+    is_copy: bool = False
+    is_fill: bool = False
+
+    def captures(self, call: Instruction, position: int) -> bool:
+        if self.keeps_nothing:
+            return False
+        return not any(
+            "nocapture" in attributes or "byval" in attributes or attributes.get("captures") == "none"
+            for attributes in self._attributes(call, position)
+        )
+
+    def written_arguments(self, call: Instruction) -> list[int]:
+        if not self.writes_arguments:
+            return []
+        return [
+            position
+            for position, type in enumerate(call.types[:1] if self.only_first else call.types)
+            if isinstance(type, PointerType)
+            and not any(
+                "readonly" in attributes or "readnone" in attributes or "byval" in attributes
+                for attributes in self._attributes(call, position)
+            )
+        ]
+
+    def _attributes(self, call: Instruction, position: int) -> tuple[Attributes, ...]:
+        at_call = call.call.argument_attributes if call.call else ()
+        return at_call[position : position + 1] + self.parameters[position : position + 1]
+
+
+def effects_of(unit: Unit, call: Instruction) -> Effects:
+    assert call.call is not None
+    name = direct_callee(call)
+    cache, key = unit.cache("effects"), (name, *call.call.attributes.items())
+    found: Effects | None = cache.get(key)
+    if found is None:
+        found = cache[key] = _by_name(name or "") or _by_attributes(unit, call)
+    return found
+
+
+def _by_name(name: str) -> Effects | None:
+    is_copy, is_fill = bool(COPIES.match(name)), bool(FILLS.match(name))
+    if is_copy or is_fill:
+        is_intrinsic = name.startswith("@llvm.")  # the library's returns its argument
+        return Effects(True, False, keeps_nothing=is_intrinsic, only_first=True, is_copy=is_copy, is_fill=is_fill)
+    if _INERT.match(name) or _RUNTIME_READERS.match(name) or name in DEALLOCATORS:
+        return Effects(False, False, keeps_nothing=True)
+    if name in ALLOCATORS:
+        return Effects(ALLOCATORS[name].result is not None, False, keeps_nothing=True)
+    if _OPENMP_BOOKKEEPING.match(name):
+        return Effects(True, False, keeps_nothing=True)
+    return Effects(keeps_nothing=True, spares_descriptors=True) if name.startswith("@CFI_") else None
+
+
+def _by_attributes(unit: Unit, call: Instruction) -> Effects:
+    assert call.call is not None
+    callee = unit.callee(call)
+    arguments = other = True
+    for attributes in (call.call.attributes, callee.attributes if callee else {}):
+        may_write_arguments, may_write_other = _may_write(unit.module.attributes(attributes))
+        arguments, other = arguments and may_write_arguments, other and may_write_other
+    name = callee.name if callee else ""
+    return Effects(
+        arguments,
+        other,
+        spares_descriptors=name.startswith(f"{runtime.PREFIX}io"),
+        # Fortran lets a callee keep the address only of a target, and that is passed inside a descriptor.
+        keeps_nothing=unit.is_fortran and not name.startswith("@__kmpc"),
+        parameters=tuple(parameter.attributes for parameter in callee.parameters) if callee else (),
+    )
+
+
+def _may_write(attributes: Attributes) -> tuple[bool, bool]:
+    """Through arguments, and anywhere else that the caller can see."""
+    if "memory" in attributes:
+        parts = (part.rpartition(":") for part in attributes["memory"].split(","))
+        modes = {location.strip(): mode for location, _, mode in parts}
+        default = modes.get("", "none")
+        return "write" in modes.get("argmem", default), "write" in default
+    if {"readnone", "readonly", "inaccessiblememonly"} & attributes.keys():
+        return False, False
+    return True, not {"argmemonly", "inaccessiblemem_or_argmemonly"} & attributes.keys()

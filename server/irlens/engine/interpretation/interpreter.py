@@ -1,0 +1,235 @@
+"""Walks a function once, in reverse postorder, and carries the state from block to block."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from irlens.engine.interpretation.escapes import Escapes
+from irlens.engine.interpretation.machine import Machine
+from irlens.engine.interpretation.spills import spilled_values
+from irlens.engine.interpretation.trace import Point, Trace
+from irlens.engine.interpretation.variables import Binding, join_bindings
+from irlens.engine.unit import Unit
+from irlens.engine.values import arithmetic
+from irlens.engine.values.contents import Abstract, Slice, join, unknown
+from irlens.engine.values.memory import Memory
+from irlens.engine.values.persistent import PersistentMap
+from irlens.engine.values.reading import Pair, is_scalar, symbol_of, value_of
+from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.ir.blocks import Block
+from irlens.ir.flow import Loop
+from irlens.ir.module import Function
+from irlens.ir.values import Instruction
+
+MOST_INSTRUCTIONS = 500_000
+_MOST_NULL_TESTS = 16
+_MOST_SEEDED = 16
+_PROGRAMS = ("@main", "@_QQmain")
+
+
+@dataclass(slots=True)
+class _State:
+    memory: Memory
+    bindings: PersistentMap[Binding]
+    nulls: dict[Symbol, bool]
+    is_live: bool
+
+
+def interpret(unit: Unit, function: Function, seed: Callable[[Machine], None] | None = None) -> Trace:
+    """`seed` sets what is known on entry, once the parameters have their symbols."""
+    return _Interpreter(unit, function).run(seed)
+
+
+class _Interpreter:
+    def __init__(self, unit: Unit, function: Function) -> None:
+        self._unit = unit
+        self._function = function
+        self._body = function.body
+        self._flow = self._body.flow
+        self._blocks = self._flow.order + [block for block in self._body.blocks if not self._flow.is_reachable(block)]
+        self._escapes = Escapes(unit, function, self._blocks)
+        self._machine = Machine(unit, function, self._escapes)
+        self._trace = self._machine.trace
+        self._edges: dict[tuple[Block, Block], _State] = {}
+        self._loop_phis: list[tuple[Instruction, Symbol]] = []
+
+    def run(self, seed: Callable[[Machine], None] | None) -> Trace:
+        self._enter()
+        if seed:
+            seed(self._machine)
+        entry = _State(self._machine.memory, PersistentMap(), {}, True)
+        for block in self._blocks:
+            if len(self._trace.sequence) > MOST_INSTRUCTIONS:
+                self._trace.truncated = f"analysis stops after {MOST_INSTRUCTIONS:,} instructions of a function"
+                break
+            self._leave(block, self._run_block(block, entry if block is self._blocks[0] else self._arrive(block)))
+        for phi, symbol in self._loop_phis:
+            for position in range(len(phi.operands)):
+                self._trace.reader.note_merge(self._trace.value(phi, position), symbol)
+        self._trace.last_symbol = self._trace.reader.symbol(Kind.OPAQUE).id
+        return self._trace
+
+    def _enter(self) -> None:
+        machine = self._machine
+        for parameter in self._function.parameters:
+            if not is_scalar(parameter.type):
+                machine.operands.values[parameter.name] = Slice(unknown())
+                continue
+            symbol = machine.reader.symbol(Kind.PARAMETER, None, parameter.name)
+            machine.operands.values[parameter.name] = value_of(symbol, parameter.type)
+            if symbol.is_pointer and ("noalias" in parameter.attributes or "byval" in parameter.attributes):
+                machine.add_object(symbol, unknown())
+        if self._function.name in _PROGRAMS and not self._unit.module.global_variable("@llvm.global_ctors"):
+            self._seed_globals()
+
+    def _seed_globals(self) -> None:
+        machine = self._machine
+        used = (
+            machine.operands.value(*typed)
+            for instruction in self._body.instructions
+            for typed in zip(instruction.operands, instruction.types, strict=False)
+            if isinstance(typed[0], Instruction) or (isinstance(typed[0], str) and typed[0][0] == "@")
+        )
+        bases = dict.fromkeys(value.base for value in used if isinstance(value, Pointer) and value.base.is_distinct)
+        variables = ((base, self._unit.module.global_variable(base.name or "")) for base in bases)
+        for base in [base for base, variable in variables if variable and not variable.is_constant][:_MOST_SEEDED]:
+            if contents := machine.operands.initial(base):
+                machine.memory = machine.memory.with_object(base, contents)
+
+    def _incoming(self, block: Block) -> dict[Block, _State]:
+        """The edges taken so far, without those that are never taken unless all are."""
+        known = {source: state for source in block.predecessors if (state := self._edges.get((source, block)))}
+        return {source: state for source, state in known.items() if state.is_live} or known
+
+    def _arrive(self, block: Block) -> _State:
+        states = list(self._incoming(block).values())
+        if not states:
+            return _State(Memory(PersistentMap(), {}, {}), PersistentMap(), {}, False)
+        state = states[0]
+        if len(states) > 1:
+            nulls = {key: null for key, null in state.nulls.items() if all(s.nulls.get(key) is null for s in states)}
+            bindings = PersistentMap.merge([each.bindings for each in states], join_bindings)
+            state = _State(Memory.merge([each.memory for each in states]), bindings, nulls, state.is_live)
+        if loop := self._flow.loops.get(block):
+            return self._enter_loop(loop, state)
+        if self._is_reentered(block):
+            return _State(Memory(PersistentMap(), {}, {}), self._only_homes(state.bindings), {}, True)
+        return state
+
+    def _is_reentered(self, block: Block) -> bool:
+        """By an edge from a block that has not run yet."""
+        return any(
+            (source, block) not in self._edges and self._flow.is_reachable(source) for source in block.predecessors
+        )
+
+    def _only_homes(self, bindings: PersistentMap[Binding]) -> PersistentMap[Binding]:
+        for key, binding in list(bindings.items()):
+            if binding.record.opcode != "dbg_declare":
+                bindings = bindings.set(key, None)
+        return bindings
+
+    def _enter_loop(self, loop: Loop, state: _State) -> _State:
+        """Whatever the loop may write is unknown at its header, so its body is interpreted only once."""
+        writes, memory, bindings = self._escapes.writes_in(loop), state.memory, state.bindings
+        if writes.shared:
+            memory = memory.forgotten_shared(keep_descriptors=not writes.shared_descriptors)
+        for name, descriptors in writes.objects.items():
+            if symbol := self._machine.objects.get(name):
+                memory = memory.forgotten(symbol, keep_descriptors=not descriptors)
+        variables = self._trace.variables
+        for record in writes.records:
+            for key in variables.keys_changed_by(record):
+                if (old := bindings.get(key)) and not _restates(record, old.record):
+                    bindings = bindings.set(key, None)
+        return _State(memory, bindings, state.nulls, state.is_live)
+
+    def _run_block(self, block: Block, state: _State) -> _State:
+        machine, trace, bindings = self._machine, self._trace, state.bindings
+        reader, sequence, points = machine.reader, trace.sequence, trace.points
+        machine.memory = state.memory
+        for instruction in block.instructions:
+            if instruction.debug:
+                for record in (instruction, *spilled_values(self._unit, trace, instruction)):
+                    bindings = self._bind(record, bindings)
+                continue
+            memory = machine.memory
+            point = Point(instruction, block, len(sequence), memory, memory, bindings, state.nulls, state.is_live)
+            reader.point = points[instruction] = point
+            sequence.append(point)
+            if instruction.opcode == "phi" and instruction.result:
+                machine.define(instruction, self._phi(point))
+            else:
+                machine.execute(point)
+                point.after = machine.memory
+        return _State(machine.memory, bindings, state.nulls, state.is_live)
+
+    def _bind(self, record: Instruction, bindings: PersistentMap[Binding]) -> PersistentMap[Binding]:
+        assert record.debug is not None
+        if record.opcode == "dbg_label":
+            return bindings
+        operands, index = self._machine.operands, len(self._trace.sequence)
+        locations = [operands.spelled(*typed) for typed in zip(record.operands, record.types, strict=False)]
+        if isinstance(address := record.debug.address, str) and address in operands.values:
+            self._trace.variables.assign_home(record, operands.values[address], index, self._operate)
+        return self._trace.variables.bind(record, locations, index, self._operate, bindings)
+
+    def _operate(self, opcode: str, left: Abstract, right: Abstract) -> Abstract:
+        return arithmetic.binary(self._machine.reader, opcode, left, right, 64, ())
+
+    def _phi(self, point: Point) -> Pair | None:
+        phi, machine = point.instruction, self._machine
+        labels = {source.label for source in self._incoming(point.block)}
+        positions = [position for position, label in enumerate(phi.labels) if label in labels]
+        pairs = [machine.operands.pair(phi, position) for position in positions]
+        if not pairs:
+            return None
+        if self._is_reentered(point.block):
+            if not is_scalar(phi.type):
+                return None
+            value = machine.reader.fresh(Kind.LOOP, phi.type, tuple(dict.fromkeys(spelled for _, spelled in pairs)))
+            symbol_of(value).choices = tuple(value for value, _ in pairs)
+            self._loop_phis.append((phi, symbol_of(value)))
+            return value, value
+        if not is_scalar(phi.type):
+            return _merge_aggregates([value for value, _ in pairs])
+        return machine.reader.merge(pairs, phi.type)
+
+    def _leave(self, block: Block, state: _State) -> None:
+        terminator = block.terminator
+        taken, test = self._taken(terminator) if terminator else (None, None)
+        for target in block.successors:
+            edge = state
+            if taken is not None and target.label != taken:
+                edge = _State(state.memory, state.bindings, state.nulls, False)
+            elif test and terminator and len(block.successors) == 2:
+                nulls = dict(list(state.nulls.items())[-_MOST_NULL_TESTS:])
+                nulls[test[0]] = test[1] == (target.label == terminator.labels[0])
+                edge = _State(state.memory, state.bindings, nulls, state.is_live)
+            self._edges[block, target] = edge
+
+    def _taken(self, terminator: Instruction) -> tuple[str | None, tuple[Symbol, bool] | None]:
+        """The only label that can be reached, if that is known, and the null test that the branch makes."""
+        if terminator.opcode not in ("br", "switch") or not terminator.operands or not terminator.labels:
+            return None, None
+        condition = self._trace.value(terminator, 0)
+        if not isinstance(condition, int):
+            is_test = terminator.opcode == "br" and self._unit.is_fortran
+            return None, arithmetic.null_test(condition) if is_test else None
+        if terminator.opcode == "br":
+            return terminator.labels[0 if condition else -1], None
+        cases = (case for case in range(1, len(terminator.labels)) if self._trace.value(terminator, case) == condition)
+        return terminator.labels[next(cases, 0)], None
+
+
+def _restates(record: Instruction, earlier: Instruction) -> bool:
+    assert record.debug is not None and earlier.debug is not None
+    return record.operands == earlier.operands and record.debug.expression == earlier.debug.expression
+
+
+def _merge_aggregates(values: list[Abstract]) -> Pair | None:
+    slices = [value for value in values if isinstance(value, Slice)]
+    if len(slices) < len(values) or any(each.start != slices[0].start for each in slices):
+        return None
+    merged = slices[0] if len(set(slices)) == 1 else Slice(join([each.contents for each in slices]), slices[0].start)
+    return merged, merged

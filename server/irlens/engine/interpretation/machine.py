@@ -1,0 +1,335 @@
+"""What each instruction does to the values and to memory."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from irlens.engine.allocations.allocators import ALLOCATORS
+from irlens.engine.interpretation.call_effects import Effects, effects_of
+from irlens.engine.interpretation.escapes import Escapes, stores_descriptor
+from irlens.engine.interpretation.inductions import adds_to_counter
+from irlens.engine.interpretation.operands import Operands, compute, element_at
+from irlens.engine.interpretation.runtime_effects import RuntimeEffect
+from irlens.engine.interpretation.trace import Flow, Point, Trace
+from irlens.engine.interpretation.variables import Variables, names_variable
+from irlens.engine.unit import Unit, direct_callee
+from irlens.engine.values import arithmetic
+from irlens.engine.values.contents import UNDEFINED, ZEROS, Abstract, Cell, Contents, Slice, nesting, unknown
+from irlens.engine.values.memory import Memory
+from irlens.engine.values.persistent import PersistentMap
+from irlens.engine.values.polynomial import Poly
+from irlens.engine.values.reading import Pair, Reader, Source, is_scalar
+from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
+from irlens.fortran.runtime import runtime_call
+from irlens.ir.module import Function
+from irlens.ir.types import I1, VOID, IntType, PointerType, Type, VectorType
+from irlens.ir.values import Instruction
+
+_EXTREMUM = re.compile(r"@llvm\.([su])(max|min)\.i\d+")
+_CHECKED = re.compile(r"@llvm\.[su](add|sub|mul)\.with\.overflow\.i\d+")
+_PASSES_THROUGH = re.compile(r"@llvm\.(expect|threadlocal\.address|launder|strip\.invariant|ptr\.annotation)")
+_LONGEST_FILL = 4096
+
+
+class Machine:
+    def __init__(self, unit: Unit, function: Function, escapes: Escapes) -> None:
+        self.unit = unit
+        self.escapes = escapes
+        self.reader = Reader(unit.order)
+        self.operands = Operands(unit, self.reader)
+        self.trace = Trace(function, function.body, self.operands, self.reader, Variables(unit.info))
+        self.memory = Memory(PersistentMap(), {}, {})
+        self.objects: dict[str, Symbol] = {}  # the isolated ones, by name
+        self._layout = unit.layout
+        self._handlers: dict[str, Callable[[Point], Pair | None]] = {
+            "alloca": self._alloca,
+            "load": self._load,
+            "store": self._store,
+            "icmp": self._compare,
+            "or": self._or,
+            "select": self._select,
+            "bitcast": self._bitcast,
+            **dict.fromkeys(("call", "invoke", "callbr"), self._call),
+            **dict.fromkeys(("insertvalue", "insertelement"), self._insert),
+            **dict.fromkeys(("extractvalue", "extractelement"), self._extract),
+            **dict.fromkeys(("atomicrmw", "cmpxchg", "va_arg", "fence", "error"), self._clobber),
+            **dict.fromkeys(("br", "switch", "unreachable"), lambda point: None),
+            "ret": self._return,
+        }
+
+    def execute(self, point: Point) -> None:
+        instruction = point.instruction
+        pair = self._handlers.get(instruction.opcode, self._pure)(point)
+        if instruction.result:
+            self.define(instruction, pair)
+
+    def define(self, instruction: Instruction, pair: Pair | None) -> None:
+        assert instruction.result is not None
+        if pair is None:
+            value = spelled = self.operands.unknown(Kind.OPAQUE, instruction.type)
+        else:
+            value, spelled = pair
+        self.operands.values[instruction.result] = value
+        if spelled is not value:
+            self.operands.spellings[instruction.result] = spelled
+
+    def add_object(self, symbol: Symbol, contents: Contents) -> None:
+        symbol.is_distinct = True
+        if symbol.name and self.escapes.is_isolated(symbol.name):
+            symbol.is_isolated = True
+            self.objects[symbol.name] = symbol
+        self.memory = self.memory.with_object(symbol, contents)
+
+    def address(self, instruction: Instruction, position: int) -> Source | None:
+        value, spelled = self.operands.pair(instruction, position)
+        if not isinstance(value, Pointer):
+            return (spelled, spelled) if isinstance(spelled, Pointer) else None
+        return spelled if isinstance(spelled, Pointer) else value, value
+
+    def write(self, at: Pointer, cell: Cell) -> None:
+        self.memory = self.memory.written(at, cell, self.unit.order)
+
+    def forget(self, at: Pointer) -> None:
+        if at.base is not NOWHERE:
+            self.memory = self.memory.forgotten(at.base)
+
+    def note_flow(self, value: Abstract, point: Point, position: int, target: Pointer | None = None) -> None:
+        if isinstance(value, Pointer) and value.base is not NOWHERE:
+            self.trace.flows[value.base].append(Flow(value, point, position, target))
+
+    def _both(self, instruction: Instruction, evaluate: Callable[[list[Abstract]], Abstract]) -> Pair | None:
+        """Evaluates on the values, and again on the spellings if any differs."""
+        operands, spellings = self.operands, self.operands.spellings
+        values = [
+            operands.value(operand, type)
+            for operand, type in zip(instruction.operands, instruction.types, strict=False)
+        ]
+        value = spelled = evaluate(values)
+        if spellings:
+            names = [
+                spellings.get(operand, known) if isinstance(operand, str) else known
+                for operand, known in zip(instruction.operands, values, strict=False)
+            ]
+            for name, known in zip(names, values, strict=True):
+                if name is not known:
+                    spelled = evaluate(names)
+                    break
+        if value is None:
+            return None if spelled is None else (spelled, spelled)
+        return value, value if spelled is None else spelled
+
+    def _pure(self, point: Point) -> Pair | None:
+        instruction = point.instruction
+        return self._both(instruction, lambda values: compute(self._layout, self.reader, instruction, values))
+
+    def _or(self, point: Point) -> Pair | None:
+        """Before `or disjoint`, unrolling added to a counter with a plain `or`."""
+        instruction = point.instruction
+        if not instruction.flags and adds_to_counter(self.trace.body, instruction):
+            instruction = replace(instruction, opcode="add")
+        return self._both(instruction, lambda values: compute(self._layout, self.reader, instruction, values))
+
+    def _compare(self, point: Point) -> Pair | None:
+        instruction = point.instruction
+        if instruction.type is not I1 or not instruction.flags:
+            return None
+        predicate, type = instruction.flags[-1], instruction.types[0]
+        bits = type.bits if isinstance(type, IntType) else 64
+        return self._both(
+            instruction,
+            lambda values: arithmetic.compare(self.reader, predicate, values[0], values[1], bits, point.nulls),
+        )
+
+    def _select(self, point: Point) -> Pair | None:
+        instruction = point.instruction
+        pair = self._pure(point)
+        if pair or not isinstance(instruction.type, PointerType):
+            return pair
+        arms = [self.operands.pair(instruction, position) for position in (1, 2)]
+        return self.reader.merge(arms, instruction.type)
+
+    def _bitcast(self, point: Point) -> Pair | None:
+        instruction = point.instruction
+        value, spelled = self.operands.pair(instruction, 0)
+        if isinstance(value, Pointer) or instruction.type is instruction.types[0]:
+            return value, spelled
+        size = self._layout.store_size(instruction.type)
+        if not size or any(
+            isinstance(type, VectorType) and not element_at(self._layout, type, (0,))
+            for type in (instruction.type, *instruction.types)
+        ):
+            return None
+        return self.reader.read(
+            Contents({0: Cell(size, value, spelled)}, UNDEFINED.rest, nesting(value)), 0, instruction.type, size, None
+        )
+
+    def _alloca(self, point: Point) -> Pair:
+        instruction = point.instruction
+        symbol = self.reader.symbol(Kind.STACK, instruction.source_type)
+        symbol.is_pointer = symbol.is_nonnull = True
+        records = self.escapes.declared.get(instruction.result or "", ())
+        symbol.is_temporary = not any(names_variable(self.unit.info, record) for record in records)
+        self.add_object(symbol, UNDEFINED if self.escapes.is_isolated(instruction.result or "") else unknown())
+        pointer = Pointer(symbol)
+        return pointer, pointer
+
+    def _load(self, point: Point) -> Pair | None:
+        instruction = point.instruction
+        address, size = self.address(instruction, 0), self._layout.store_size(instruction.type)
+        if address is None or size is None:
+            return None
+        self.trace.accesses[address[1].base].append(instruction)
+        if instruction.flags and ("volatile" in instruction.flags or "atomic" in instruction.flags):
+            return self.reader.read(unknown(), 0, instruction.type, size, address)
+        return self.operands.load(self.reader, self.memory, address, instruction.type, size)
+
+    def _store(self, point: Point) -> None:
+        instruction = point.instruction
+        address, size = self.address(instruction, 1), self._layout.store_size(instruction.types[0])
+        if address is None or not size:
+            return self._clobber(point)
+        self.trace.accesses[address[1].base].append(instruction)
+        value, spelled = self.operands.pair(instruction, 0)
+        is_descriptor = self.unit.is_fortran and stores_descriptor(self.unit, instruction)
+        self.write(address[1], Cell(size, value, spelled, is_descriptor))
+        if isinstance(value, Slice):
+            self._note_inner_flow(value, size, point, address[0])
+        else:
+            self.note_flow(value, point, 0, address[0])
+
+    def _note_inner_flow(self, whole: Slice, size: int, point: Point, target: Pointer) -> None:
+        """A descriptor's base leaves with the descriptor."""
+        step = self.unit.header.pointer_size
+        for offset in range(0, min(size, 2 * step), step):
+            first = self.reader.slice(whole.contents, whole.start + offset, step, None)
+            if cell := first.contents.cells.get(first.start):
+                self.note_flow(cell.value, point, 0, target + offset)
+
+    def _clobber(self, point: Point) -> None:
+        instruction = point.instruction
+        if instruction.opcode == "error":  # it may have been a store to anything
+            for symbol in self.objects.values():
+                self.memory = self.memory.forgotten(symbol, keep_descriptors=True)
+        self.memory = self.memory.forgotten_shared()
+
+    def _return(self, point: Point) -> None:
+        if point.instruction.operands:
+            self.note_flow(self.operands.pair(point.instruction, 0)[0], point, 0)
+
+    def _element(self, instruction: Instruction) -> tuple[int, Type, int] | None:
+        indices = instruction.indices
+        if instruction.opcode.endswith("element"):
+            index = self.operands.pair(instruction, len(instruction.operands) - 1)[0]
+            if not isinstance(index, int):
+                return None
+            indices = (index,)
+        return element_at(self._layout, instruction.types[0], indices)
+
+    def _insert(self, point: Point) -> Pair | None:
+        instruction = point.instruction
+        whole, found = self.operands.pair(instruction, 0)[0], self._element(instruction)
+        if not isinstance(whole, Slice) or found is None:
+            return None
+        contents = whole.contents
+        if whole.start or whole.origin:
+            size = self._layout.store_size(instruction.type) or 0
+            contents = Contents({0: Cell(size, whole, whole)}, UNDEFINED.rest, nesting(whole))
+        if found[2]:
+            contents = contents.written(found[0], Cell(found[2], *self.operands.pair(instruction, 1)), self.unit.order)
+        result = Slice(contents)
+        return result, result
+
+    def _extract(self, point: Point) -> Pair | None:
+        whole, found = self.operands.pair(point.instruction, 0)[0], self._element(point.instruction)
+        return self.reader.part(whole, *found) if isinstance(whole, Slice) and found else None
+
+    def _call(self, point: Point) -> Pair | None:
+        instruction = point.instruction
+        name = direct_callee(instruction) or ""
+        effects = effects_of(self.unit, instruction)
+        if (effects.is_copy or effects.is_fill) and len(instruction.operands) >= 3:
+            self._copy_or_fill(point, effects)
+            return self.operands.pair(instruction, 0) if isinstance(instruction.type, PointerType) else None
+        if name.startswith("@llvm.") and not effects.writes_other and not effects.writes_arguments:
+            return self._intrinsic(instruction, name)
+        for position, type in enumerate(instruction.types):
+            if isinstance(type, PointerType):
+                self.note_flow(self.operands.pair(instruction, position)[0], point, position)
+        if call := runtime_call(name, instruction.types):
+            RuntimeEffect(self, instruction, call).apply()
+        else:
+            self._apply(instruction, effects)
+        return self._call_result(instruction, name)
+
+    def _apply(self, instruction: Instruction, effects: Effects) -> None:
+        if effects.writes_other:
+            self.memory = self.memory.forgotten_shared(effects.spares_descriptors)
+        for position in effects.written_arguments(instruction):
+            address = self.address(instruction, position)
+            if address and (address[1].base.is_isolated or not effects.writes_other or effects.spares_descriptors):
+                self.forget(address[1])
+
+    def _call_result(self, instruction: Instruction, name: str) -> Pair | None:
+        if instruction.type is VOID or not is_scalar(instruction.type):
+            return None
+        if _PASSES_THROUGH.match(name) and instruction.operands:
+            return self.operands.pair(instruction, 0)
+        value = self.reader.fresh(Kind.CALL, instruction.type)
+        if name in ALLOCATORS and isinstance(value, Pointer):
+            value.base.is_distinct, value.base.is_nonnull = True, self.unit.is_fortran
+        return value, value
+
+    def _intrinsic(self, instruction: Instruction, name: str) -> Pair | None:
+        type = instruction.types[0] if len(instruction.types) == 2 else None
+        if isinstance(type, IntType) and (bound := _EXTREMUM.fullmatch(name)):
+            sign, which = bound.groups()
+            return self._both(instruction, lambda values: self._extremum(sign, which, values, type.bits))
+        if isinstance(type, IntType) and (checked := _CHECKED.fullmatch(name)):
+            return self._with_overflow(instruction, checked[1], type)
+        return self._call_result(instruction, name)
+
+    def _with_overflow(self, instruction: Instruction, opcode: str, type: IntType) -> Pair:
+        """The result, and after it a flag that is not followed."""
+        pair = self._both(instruction, lambda v: arithmetic.binary(self.reader, opcode, v[0], v[1], type.bits, ()))
+        size = self._layout.store_size(type)
+        result = Slice(unknown().written(0, Cell(size, *pair), self.unit.order) if pair and size else unknown())
+        return result, result
+
+    def _extremum(self, sign: str, which: str, values: list[Abstract], bits: int) -> Abstract:
+        left, right = values
+        if isinstance(left, int) and isinstance(right, int):
+            choose = max if which == "max" else min
+            return choose(left, right, key=lambda value: value % (1 << bits) if sign == "u" else value)
+        if isinstance(left, (int, Poly)) and isinstance(right, (int, Poly)):
+            return arithmetic.extremum(self.reader, which, left, right)
+        return None
+
+    def _copy_or_fill(self, point: Point, effects: Effects) -> None:
+        instruction = point.instruction
+        target, size = self.address(instruction, 0), self.operands.pair(instruction, 2)[0]
+        if target is None:
+            return self._clobber(point)
+        source = self.address(instruction, 1) if effects.is_copy else None
+        for position, (_, end) in enumerate((target, source) if source and not self.unit.is_fortran else ()):
+            self.note_flow(end, point, position)
+        if not isinstance(size, int) or size < 0:
+            self.memory = self.memory.forgotten(target[1].base, keep_descriptors=not target[1].base.is_temporary)
+            return
+        if source:
+            contents, offset = self.operands.contents(self.memory, source[1])
+            whole = self.reader.slice(contents, offset, size, None if source[0].base.is_temporary else source)
+            self._note_inner_flow(whole, size, point, target[0])
+        else:
+            byte = self.operands.pair(instruction, 1)[0]
+            is_short = isinstance(byte, int) and size <= _LONGEST_FILL
+            whole = Slice(
+                ZEROS
+                if byte == 0
+                else Contents({}, bytes([byte % 256]) * size)
+                if is_short and isinstance(byte, int)
+                else unknown()
+            )
+        if size:
+            self.write(target[1], Cell(size, whole, whole, self.unit.is_fortran))

@@ -1,0 +1,199 @@
+"""Source variables as debug records state them: where each one lives, or which value it holds."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from irlens.debuginfo.info import DebugInfo
+from irlens.debuginfo.scopes import Variable
+from irlens.engine.values.contents import Abstract
+from irlens.engine.values.persistent import PersistentMap
+from irlens.engine.values.polynomial import Poly, linear
+from irlens.engine.values.symbols import NOWHERE, Pointer, Symbol, as_integer, as_pointer
+from irlens.ir.values import Instruction, Ref
+
+Expression = tuple[str | int, ...]
+Operate = Callable[[str, Abstract, Abstract], Abstract]
+
+_OPERATORS = {
+    "DW_OP_plus": "add",
+    "DW_OP_minus": "sub",
+    "DW_OP_mul": "mul",
+    "DW_OP_div": "sdiv",
+    "DW_OP_mod": "srem",
+    "DW_OP_shl": "shl",
+    "DW_OP_shr": "lshr",
+    "DW_OP_shra": "ashr",
+    "DW_OP_and": "and",
+    "DW_OP_or": "or",
+    "DW_OP_xor": "xor",
+}
+
+
+@dataclass(slots=True, eq=False)
+class Binding:
+    """A variable, or a fragment of it, holds `value`; or, for a home, lives at that address."""
+
+    key: int
+    record: Instruction
+    value: Abstract
+    offset: int  # of the fragment, in bytes
+    size: int | None
+    index: int  # of the next instruction in the trace
+    is_home: bool = False
+    is_indirect: bool = False  # the home holds the variable's address
+
+
+class Variables:
+    def __init__(self, info: DebugInfo) -> None:
+        self._info = info
+        self._keys: dict[tuple[object, int | None], dict[tuple[int, int | None], int]] = {}
+        self._count = 0
+        self.homes: dict[Symbol, list[Binding]] = defaultdict(list)
+        self.holders: dict[Symbol, list[Binding]] = defaultdict(list)  # by a pointer's base or a number's one symbol
+        self.of_polynomial: dict[Poly, list[Binding]] = defaultdict(list)
+        self.by_number: dict[int, list[Binding]] = defaultdict(list)  # of the variable's node
+        self.by_operand: dict[str, list[Binding]] = defaultdict(list)  # those that hold just this IR value
+
+    def variable(self, binding: Binding) -> Variable | None:
+        return self._info.variable(binding.record.debug.variable) if binding.record.debug else None
+
+    def frame(self, record: Instruction) -> int | None:
+        """The call that the record was inlined at."""
+        position = self._info.position(record.dbg)
+        return position.inlined_at if position else None
+
+    def keys_changed_by(self, record: Instruction) -> list[int]:
+        """The record's own key, then those of the fragments that it overlaps."""
+        assert record.debug is not None
+        fragments = self._keys.setdefault((record.debug.variable, self.frame(record)), {})
+        start, size = own = _fragment(record.debug.expression)
+        if own not in fragments:
+            fragments[own] = self._count
+            self._count += 1
+        if len(fragments) == 1:
+            return [fragments[own]]
+        return [fragments[own]] + [
+            key
+            for (at, length), key in fragments.items()
+            if (at, length) != own and (size is None or length is None or (at < start + size and start < at + length))
+        ]
+
+    def bind(
+        self,
+        record: Instruction,
+        locations: Sequence[Abstract],
+        index: int,
+        operate: Operate,
+        now: PersistentMap[Binding],
+    ) -> PersistentMap[Binding]:
+        assert record.debug is not None
+        key, *overlapped = self.keys_changed_by(record)
+        for other in overlapped:
+            now = now.set(other, None)
+        expression = record.debug.expression
+        value, dereferenced = _evaluate(expression, locations, operate)
+        if value is None or not locations:
+            return now.set(key, None)
+        binding = Binding(key, record, value, *_fragment(expression), index)
+        if record.opcode == "dbg_declare" or dereferenced:
+            binding.is_home, binding.is_indirect = True, dereferenced and record.opcode == "dbg_declare"
+        self._list(binding)
+        if record.opcode == "dbg_declare" and isinstance(value, Pointer) and value.base.is_temporary:
+            value.base.is_temporary = not names_variable(self._info, record)  # it was reached through a load or phi
+        if not binding.is_home and value is locations[0] and isinstance(name := record.operands[0], str):
+            self.by_operand[name].append(binding)
+        return now.set(key, binding)
+
+    def assign_home(self, record: Instruction, address: Abstract, index: int, operate: Operate) -> None:
+        """A `dbg_assign` also says where the assigned part of its variable lives."""
+        assert record.debug is not None
+        address, _ = _evaluate(record.debug.address_expression, [address], operate)
+        if isinstance(address, Pointer):
+            start = address + -_fragment(record.debug.expression)[0]
+            known = self.homes.get(address.base, ())
+            if not any(old.record.debug and old.record.debug.variable == record.debug.variable for old in known):
+                self._list(Binding(-1, record, start, 0, None, index, is_home=True))
+
+    def _list(self, binding: Binding) -> None:
+        value = binding.value
+        if binding.record.debug and isinstance(variable := binding.record.debug.variable, Ref):
+            self.by_number[variable.number].append(binding)
+        if isinstance(value, Pointer):
+            if value.base is not NOWHERE:
+                (self.homes if binding.is_home else self.holders)[value.base].append(binding)
+        elif found := linear(value):
+            self.holders[found[0]].append(binding)
+        elif isinstance(value, Poly):
+            self.of_polynomial[value].append(binding)
+
+
+def names_variable(info: DebugInfo, record: Instruction) -> bool:
+    return is_nameable(info.variable(record.debug.variable) if record.debug else None)
+
+
+def is_nameable(variable: Variable | None) -> bool:
+    """Compilers make up variables for the bounds of arrays."""
+    return bool(variable and variable.name and not variable.name.startswith(("__vla_expr", ".")))
+
+
+def join_bindings(bindings: list[Binding]) -> Binding | None:
+    first = bindings[0]
+    return first if all(other.value == first.value for other in bindings) else None
+
+
+def _fragment(expression: Expression) -> tuple[int, int | None]:
+    if len(expression) >= 3 and expression[-3] == "DW_OP_LLVM_fragment":
+        start, size = expression[-2:]
+        if isinstance(start, int) and isinstance(size, int):
+            return start // 8, size // 8
+    return 0, None
+
+
+def _evaluate(expression: Expression, locations: Sequence[Abstract], operate: Operate) -> tuple[Abstract, bool]:
+    """The value, and whether the expression ends by reading memory there. None if it cannot be followed."""
+    if not expression:
+        return locations[0] if locations else None, False
+    if "DW_OP_xderef" in expression and (at := expression.index("DW_OP_xderef")) >= 3:
+        expression = expression[: at - 3] + expression[at + 1 :]  # GPU targets mark the address space so
+    stack = [] if "DW_OP_LLVM_arg" in expression else list(locations[:1])
+    words = iter(expression)
+    dereferenced = False
+    for word in words:
+        if word in ("DW_OP_LLVM_fragment", "DW_OP_stack_value"):
+            break
+        if dereferenced:
+            return None, False
+        if word in ("DW_OP_constu", "DW_OP_consts", "DW_OP_LLVM_arg", "DW_OP_plus_uconst"):
+            argument = next(words, None)
+            if not isinstance(argument, int):
+                return None, False
+            if word == "DW_OP_LLVM_arg":
+                stack.append(locations[argument] if 0 <= argument < len(locations) else None)
+                continue
+            stack.append(argument - (1 << 64) if argument >= 1 << 63 else argument)
+            if word != "DW_OP_plus_uconst":
+                continue
+            word = "DW_OP_plus"
+        if word == "DW_OP_deref":
+            dereferenced = True
+        elif word == "DW_OP_LLVM_convert":
+            bits, _ = next(words, None), next(words, None)
+            if not isinstance(bits, int) or bits < 32:
+                return None, False
+        elif word in _OPERATORS and len(stack) >= 2:
+            right, left = stack.pop(), stack.pop()
+            stack.append(_apply(_OPERATORS[word], left, right, operate))
+        else:
+            return None, False
+    return stack[-1] if stack else None, dereferenced
+
+
+def _apply(opcode: str, left: Abstract, right: Abstract, operate: Operate) -> Abstract:
+    if left is None or right is None:
+        return None
+    result = operate(opcode, *(as_integer(side) if isinstance(side, Pointer) else side for side in (left, right)))
+    stays_pointer = opcode in ("add", "sub") and isinstance(left, Pointer) != isinstance(right, Pointer)
+    return as_pointer(result) if stays_pointer and isinstance(result, (int, Poly)) else result

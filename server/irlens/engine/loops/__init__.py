@@ -1,0 +1,1 @@
+"""Facts about loops: their roles, trip counts and accesses."""

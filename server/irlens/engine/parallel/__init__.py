@@ -1,0 +1,1 @@
+"""OpenMP regions, offloading and GPU code."""

@@ -1,0 +1,1 @@
+"""From an address to the object that it is in the source."""

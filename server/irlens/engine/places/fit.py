@@ -1,0 +1,218 @@
+"""How badly an object fits the evidence. The lowest misfit wins, and a tie leaves candidates."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from irlens.debuginfo import types as source
+from irlens.debuginfo.types import Array, Basic, Character, Enumeration, Record, SourceType
+from irlens.engine.places.evidence import Access, Anchor, Evidence
+from irlens.engine.places.paths import PAST_THE_POINTEE, Path, Subscripts, Substring, has_descriptor
+from irlens.engine.unit import Unit
+from irlens.engine.values.polynomial import Number, Poly
+from irlens.ir.types import ArrayType, NamedType, StructType, Type, VectorType
+
+GOOD = 3.0  # below this, nothing is gained by looking further
+WRONG = 28.0  # from this on, the object is not named
+_CONTRADICTED = 100.0
+_AGAINST_TAG = 20.0
+_MISALIGNED = 30.0
+_IR_NAME = re.compile(r'%"?(?:struct|class|union)\.(.*?)(?:\.\d+|\.base)*"?')
+_POINTER_TAG = re.compile(r"p(\d+) (.*)")
+
+
+def misfit(unit: Unit, path: Path, evidence: Evidence) -> float:
+    against = _against_evidence(unit, path, evidence)
+    if path.cost >= PAST_THE_POINTEE and not _is_borne_out(path, evidence, against):
+        return path.cost + against + WRONG
+    return path.cost + against
+
+
+def _is_borne_out(path: Path, evidence: Evidence, against: float) -> bool:
+    """A far-fetched path needs the evidence on its side. Any byte fits a `char`, so that is none."""
+    first = path.steps[0] if path.steps else None
+    if not isinstance(first, Subscripts) or not first.is_pointer or not isinstance(index := first.steps[-1], int):
+        return against < 4.5
+    is_told = evidence.access and (evidence.access.size > 1 or evidence.access.struct)
+    is_told = is_told or any(
+        isinstance(each, Poly) for step in path.steps if isinstance(step, Subscripts) for each in step.steps
+    )
+    return against < GOOD and bool(is_told or index <= 0 or len(path.steps) == 1 or evidence.target)
+
+
+def _against_evidence(unit: Unit, path: Path, evidence: Evidence) -> float:
+    total = 0.0
+    for anchor in evidence.anchors:
+        if not passes_anchor(unit, path, anchor):
+            total += _CONTRADICTED if anchor.is_certain else 3.0 if anchor is evidence.anchors[0] else 0.3
+    access, type = evidence.access, path.type.bare
+    if access and access.struct and not unit.is_fortran and not _passes_tag(unit, path, *access.struct):
+        total += _AGAINST_TAG
+    if has_descriptor(type, path.member):
+        inside = isinstance(path.rest, int) and 0 <= path.rest < 400
+        return total if inside else total + (1.0 if _is_dimension(path, evidence) else _MISALIGNED)
+    if path.rest != 0:
+        total += _MISALIGNED
+    if evidence.target is not None and (not access or evidence.anchors):
+        total += _against_target(unit, path, evidence.target) * (0.05 if access else 1)
+    if access:
+        return total + _against_access(unit, path, access)
+    if evidence.used_as is not None and not same_type(type, evidence.used_as):
+        total += 2.0
+    return total + 0.01 * len(path.steps)
+
+
+def _is_dimension(path: Path, evidence: Evidence) -> bool:
+    """A dimension that is chosen at run time."""
+    return not isinstance(path.rest, int) and all(factor % 24 == 0 for factor in path.rest.terms.values())
+
+
+def same_type(left: SourceType, right: SourceType) -> bool:
+    for _ in range(8):
+        left, right = left.bare, right.bare
+        if left is right or type(left) is not type(right):
+            return left is right
+        if not isinstance(left, source.Derived) or not isinstance(right, source.Derived):
+            return (
+                left.name == right.name and left.size == right.size and (bool(left.name) or _same_members(left, right))
+            )
+        left, right = left.target, right.target
+    return False
+
+
+def _same_members(left: SourceType, right: SourceType) -> bool:
+    if isinstance(left, Record) and isinstance(right, Record):
+        return [member.name for member in left.members] == [member.name for member in right.members]
+    return True
+
+
+def passes_anchor(unit: Unit, path: Path, anchor: Anchor) -> bool:
+    for distance, record, member in path.enclosing:
+        if _is_at(anchor, distance, record) and is_ir_type(unit, record, anchor.type):
+            start = member.bit_offset // 8
+            if anchor.field in (None, start) or (member.is_bit_field and 0 <= start - anchor.field < 16):
+                return True
+    type = path.type.bare
+    is_here = anchor.field is None and path.rest == anchor.distance
+    return is_here and isinstance(type, Record) and is_ir_type(unit, type, anchor.type)
+
+
+def _is_at(anchor: Anchor, distance: Number, record: Record) -> bool:
+    """In `p[i-1].x` the optimiser indexes `p[i]`, and folds the `-1` into the member's offset."""
+    if distance == anchor.distance:
+        return True
+    moved = distance - anchor.distance
+    return anchor.field is None and isinstance(moved, int) and bool(record.size) and moved % (record.size or 1) == 0
+
+
+def is_ir_type(unit: Unit, record: Record, type: NamedType) -> bool:
+    """Judged by name and size alone, which needs no search of the module."""
+    size = unit.layout.size(type)
+    is_without_padding = type.text.rstrip('"').endswith(".base")
+    if size is not None and record.size not in (None, size) and not (is_without_padding and size < (record.size or 0)):
+        return False
+    stem = _ir_stem(type.text)
+    if stem == "anon" or record.language in ("rust", "other"):
+        return True
+    name = record.name or record.typedef_name
+    return not name or stem == stem_of(name) or (not record.name and record in unit.info.records_for_ir_type(type))
+
+
+@lru_cache(maxsize=4096)
+def _ir_stem(text: str) -> str:
+    if found := _IR_NAME.fullmatch(text):
+        return stem_of(found[1])
+    return re.split("[K.]", text.rpartition("T")[2])[0] if text.startswith("%_Q") else text
+
+
+@lru_cache(maxsize=4096)
+def stem_of(name: str) -> str:
+    while (shorter := re.sub(r"<[^<>]*>", "", name)) != name:
+        name = shorter
+    return name.rpartition("::")[2].partition("(")[0]
+
+
+def _is_tagged(unit: Unit, record: Record, name: str) -> bool:
+    if name.startswith("_ZTS"):
+        return record.identifier == name or (not record.identifier and record in unit.info.records_named(name))
+    return record.name == name
+
+
+def _passes_tag(unit: Unit, path: Path, name: str, offset: int) -> bool:
+    return any(distance == offset and _is_tagged(unit, record, name) for distance, record, _ in path.enclosing)
+
+
+def _against_target(unit: Unit, path: Path, target: Type) -> float:
+    type, body = path.type.bare, unit.layout.resolve(target)
+    member = path.member
+    if member and member.is_bit_field:
+        return 0.0
+    size = unit.layout.size(target)
+    if isinstance(body, (ArrayType, VectorType)):
+        fits = isinstance(type, (Array, Character)) and type.size in (size, None)
+    elif isinstance(target, NamedType):
+        fits = isinstance(type, Record) and is_ir_type(unit, type, target)
+    else:
+        fits = type.size == size and (isinstance(body, StructType) or not isinstance(type, (Record, Array)))
+    return 0.0 if fits else 2.0
+
+
+def is_leaf(type: SourceType) -> bool:
+    return not isinstance(type.bare, (Record, Array))
+
+
+def _against_access(unit: Unit, path: Path, access: Access) -> float:
+    type, member = path.type.bare, path.member
+    if member and member.is_bit_field:
+        return _against_bits(path, access)
+    if isinstance(type, Character) or (path.steps and isinstance(path.steps[-1], Substring)):
+        return 0.0 if access.kind in ("block", "integer") else 14.0
+    size = type.size
+    if not is_leaf(type):
+        is_opaque = isinstance(type, Record) and type.is_declaration
+        is_whole = (size == access.size and not is_opaque) or (size in (None, access.size) and access.kind == "block")
+        if is_whole and not (member and member.is_base and type.language != "fortran"):
+            return (0.0 if access.kind == "block" else 2.5) + 0.01 * len(path.steps)
+        return 20.0 + 0.01 * len(path.steps) if access.kind == "block" else WRONG
+    if size is None:
+        return 20.0
+    lane = access.size // access.lanes
+    if access.kind == "block":
+        return 0.5 if size == access.size else 1.0 if size < access.size else 14.0
+    if size != lane and not (size == 16 and lane in (10, 8) and access.kind == "float"):
+        is_merged = access.kind == "integer" or access.lanes > 1  # only integers are widened and narrowed
+        return WRONG if not is_merged else 10.0 if size < lane else 14.0
+    return _against_kind(unit, type, access) + (1.0 if size > lane > 0 and lane != 10 else 0.0)
+
+
+def _against_bits(path: Path, access: Access) -> float:
+    distance, _, member = path.enclosing[-1]
+    first = member.bit_offset - 8 * distance if isinstance(distance, int) else 0
+    if access.bits:
+        start, count = access.bits
+        return 0.0 if first < start + count and start < first + (member.bits or 0) else 14.0
+    return 0.5 if first < 8 * access.size else 14.0
+
+
+def _against_kind(unit: Unit, type: SourceType, access: Access) -> float:
+    if isinstance(type, source.Pointer):
+        kind = "pointer"
+    elif isinstance(type, Basic) and type.encoding in ("float", "complex"):
+        kind = "float"
+    else:
+        kind = "integer" if isinstance(type, (Basic, Enumeration)) and type.name != "decltype(nullptr)" else access.kind
+    if kind != access.kind:
+        return 4.0 if access.kind == "integer" else 9.0
+    cost = 0.4 if access.receiver is not None and not same_type(type, access.receiver) else 0.0
+    if isinstance(type, source.Pointer) and (tagged := _POINTER_TAG.fullmatch(access.tag)) and tagged[1] == "1":
+        pointee = type.target.bare
+        if tagged[2].startswith("_ZTS") != isinstance(pointee, (Record, Enumeration)) and pointee.name:
+            cost += 0.4
+        elif isinstance(pointee, Record) and stem_of(pointee.name) not in tagged[2] and "_ZTSS" not in tagged[2]:
+            cost += 3.5  # `_ZTSS` starts the names that the standard library abbreviates
+    return cost
+
+
+def is_element(path: Path) -> bool:
+    return bool(path.steps) and isinstance(path.steps[-1], Subscripts)

@@ -1,0 +1,223 @@
+"""The roots that an address may be seen from: variables, globals, loaded pointers and results."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from irlens.debuginfo import types as source
+from irlens.debuginfo.demangle import source_name
+from irlens.debuginfo.scopes import Variable
+from irlens.debuginfo.types import Record, SourceType
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.interpretation.variables import Binding
+from irlens.engine.places import fit
+from irlens.engine.places.evidence import Evidence, access_of
+from irlens.engine.places.ir_types import type_of
+from irlens.engine.places.paths import has_descriptor
+from irlens.engine.places.places import Place, Root, Via, root_behind, root_held_in
+from irlens.engine.places.scopes import Ranks
+from irlens.engine.places.signatures import parameter_types
+from irlens.engine.places.undeclared import name_by_tags, undeclared_roots
+from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.ir.types import PTR, Type
+
+if TYPE_CHECKING:
+    from irlens.engine.places.resolver import Resolver
+
+DEEPEST = 40  # of loads and merges that a type is carried through
+_STRUCTURAL = 0.6
+_BY_SIGNATURE = 1.2
+_IN_ANOTHER_CALL = 3.5
+
+
+class Roots:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._unit, self._trace, self._scopes = resolver.unit, resolver.trace, resolver.scopes
+        self._info = self._unit.info
+        self._structural: dict[Symbol, list[Root]] = {}
+        self._undeclared: dict[Symbol, list[Root]] = {}
+        self._of_binding: dict[Binding, list[Root]] = {}
+        self._last_asked: dict[Symbol, tuple[object, Ranks, list[Root]]] = {}
+        self._costlier: dict[tuple[Root, float], Root] = {}
+
+    def near(self, base: Symbol, point: Point | None, ranks: Ranks | None = None) -> list[Root]:
+        """The variables in scope that hold the pointer or live there, and the way that it was reached."""
+        roots = self.structural(base)
+        variables = self._trace.variables
+        if point is None or (base not in variables.holders and base not in variables.homes):
+            return roots
+        ranks = self._scopes.ranks(point) if ranks is None else ranks
+        last = self._last_asked.get(base)  # neighbouring instructions mostly ask the same
+        if last and last[0] is point.bindings and last[1] is ranks:
+            return last[2]
+        held = [
+            self._at_cost(root, min(0.7 * rank, 1.0)) if rank else root
+            for rank, binding, _ in self._scopes.holders(base, point, ranks)
+            for root in self.of_binding(binding)
+        ]
+        roots = held + self._homes(base, ranks, point) + roots if base in variables.homes else held + roots
+        self._last_asked[base] = point.bindings, ranks, roots
+        return roots
+
+    def _homes(self, base: Symbol, ranks: Ranks, point: Point) -> list[Root]:
+        variables = self._trace.variables
+        homes = variables.homes.get(base, ())
+        if len(homes) == 1 and (base.kind is Kind.STACK or variables.frame(homes[0].record) is None):
+            return self.of_binding(homes[0])
+        roots, seen = [], set()
+        for binding in reversed(self._scopes.homes(base, ranks)):
+            is_current = binding.key < 0 or point.bindings.get(binding.key) is binding
+            rank = self._scopes.rank_of(binding, ranks)
+            cost = (0.0 if is_current else 0.5) + (_IN_ANOTHER_CALL if rank is None else min(0.7 * rank, 1.0))
+            for root in self.of_binding(binding):
+                if (key := (root.origin, root.type, cost)) not in seen:
+                    seen.add(key)
+                    is_dummy = rank is None and self._unit.is_fortran and root.variable and root.variable.argument
+                    roots.append(self._as_actual(root, cost) if is_dummy else self._at_cost(root, cost))
+        return roots
+
+    def _as_actual(self, dummy: Root, cost: float) -> Root:
+        """Outside an inlined routine, its dummy argument tells the type of the actual, but not the name."""
+        base = dummy.origin.base
+        name = name_by_tags(self._unit, self._trace, base) if dummy.origin.offset == 0 else None
+        return Root(
+            Via.OBJECT, dummy.origin, dummy.type, name, cost=cost + (0 if name else _IN_ANOTHER_CALL), is_inferred=True
+        )
+
+    def _at_cost(self, root: Root, cost: float) -> Root:
+        if not cost:
+            return root
+        if (found := self._costlier.get((root, cost))) is None:
+            found = self._costlier[root, cost] = replace(root, cost=cost)
+        return found
+
+    def of_binding(self, binding: Binding) -> list[Root]:
+        if (roots := self._of_binding.get(binding)) is None:
+            variable = next((variable for _, variable in self._scopes.named([binding])), None)
+            roots = self._of_binding[binding] = list(self._from_variable(binding, variable)) if variable else []
+        return roots
+
+    def _from_variable(self, binding: Binding, variable: Variable) -> Iterator[Root]:
+        value, type = binding.value, variable.type
+        if type is None or not isinstance(value, Pointer):
+            return
+        root: Root | None
+        if binding.is_home:
+            if binding.is_indirect:
+                type = self._info.pointer_to(type) if type.language != "fortran" else type
+            root = Root(Via.OBJECT, value + -binding.offset, type)
+        elif binding.size is None and not isinstance(type.bare, Record) and not _is_plain_array(type):
+            root = root_behind(type, value)
+        elif type.language == "fortran" and binding.size is None:
+            root = Root(Via.OBJECT, value, type)
+        else:
+            part = self.fragment(binding, variable, PTR)
+            root = root_held_in(part, value) if part else None
+        if root:
+            root.binding = binding
+            if root.holder is None:
+                root.name, root.variable = variable.name, variable
+            yield root
+
+    def fragment(self, binding: Binding, variable: Variable, type: Type) -> Place | None:
+        """The member of a variable that a fragment of it is."""
+        if variable.type is None:
+            return None
+        origin = Pointer(self._trace.reader.question_symbol(Kind.OPAQUE))
+        whole = Root(Via.OBJECT, origin, variable.type, variable.name, variable)
+        return self._resolver.best([whole], origin + binding.offset, Evidence(access=access_of(self._unit, type)), None)
+
+    def structural(self, base: Symbol) -> list[Root]:
+        if (roots := self._structural.get(base)) is None:
+            roots = self._structural[base] = list(self._by_kind(base)) if base.depth <= DEEPEST else []
+        return roots
+
+    def _by_kind(self, base: Symbol) -> Iterator[Root]:
+        origin = Pointer(base)
+        if base.kind is Kind.LOAD:
+            yield from self._loaded(base)
+        elif base.kind is Kind.GLOBAL:
+            yield from self.of_global(origin)
+        elif base.kind is Kind.CALL and base.point:
+            signature = self._resolver.callees.signature(base.point)
+            if signature and signature.types and (root := root_behind(signature.types[0], origin)):
+                root.cost = _STRUCTURAL
+                yield root
+        elif base.kind is Kind.PARAMETER:
+            yield from self._parameter(origin)
+        elif base.kind is Kind.STACK and base.is_temporary and base.type is not None:
+            if self._unit.is_fortran and (tagged := self.undeclared(base)):
+                yield from tagged
+            elif type := type_of(self._unit, base.type):
+                yield Root(Via.OBJECT, origin, type, base.name, cost=_STRUCTURAL, is_inferred=True)
+
+    def undeclared(self, base: Symbol) -> list[Root]:
+        """The last resort in Fortran."""
+        if (roots := self._undeclared.get(base)) is None:
+            roots = self._undeclared[base] = list(undeclared_roots(self._unit, self._trace, base))
+        return roots
+
+    def _loaded(self, base: Symbol) -> Iterator[Root]:
+        place = self._resolver.of_load(base)
+        if place is None:
+            return
+        if place.root.binding and place.root.binding.is_indirect and not place.path.steps and place.root.variable:
+            variable = place.root.variable
+            assert variable.type is not None
+            yield Root(Via.OBJECT, Pointer(base), variable.type, variable.name, variable)
+            return
+        if place.root.is_lookalike or not all(fit.same_type(other.type, place.type) for other in place.alternatives):
+            return
+        for each in [place.with_path(path) for path in place.ties] or [place]:
+            if root := root_held_in(each, Pointer(base)):
+                root.cost = _STRUCTURAL + (4.0 if place.ties or not place.is_type_certain else 0)
+                root.is_inferred = bool(place.ties)
+                yield root
+
+    def _parameter(self, origin: Pointer) -> Iterator[Root]:
+        function, variables = self._trace.function, self._trace.variables
+        if origin.base in variables.homes:
+            return
+        subprogram = self._info.subprogram(function)
+        attributes = [parameter.attributes for parameter in function.parameters]
+        types = parameter_types(subprogram.signature, attributes) if subprogram and subprogram.signature else []
+        for parameter, type in zip(function.parameters, types, strict=False):
+            if parameter.name == origin.base.name and type is not None:
+                is_object = type.language == "fortran" or isinstance(type.bare, Record)
+                root = Root(Via.OBJECT, origin, type, parameter.name) if is_object else root_behind(type, origin)
+                if root:
+                    root.cost = _BY_SIGNATURE
+                    yield root
+
+    def of_global(self, origin: Pointer) -> Iterator[Root]:
+        declared = self._unit.module.global_variable(origin.base.name or "")
+        if declared is None:
+            return
+        variables = self._info.global_variables(declared)
+        for variable, expression in variables:
+            if variable.type is not None and (offset := _offset_in_global(expression)) is not None:
+                name = variable.name or declared.name
+                yield Root(Via.OBJECT, origin + offset, variable.type, name, variable)
+        if not variables and (type := type_of(self._unit, declared.type)):
+            is_made_up = declared.name.startswith(("@.", "@_QQ", "@__const", '@"')) or declared.name[1].isdigit()
+            name = declared.name if is_made_up else source_name(declared.name)
+            yield Root(Via.OBJECT, origin, type, name, is_inferred=True)
+
+
+def _is_plain_array(type: SourceType) -> bool:
+    return isinstance(type.bare, (source.Array, source.Character)) and not has_descriptor(type)
+
+
+def _offset_in_global(expression: tuple[str | int, ...]) -> int | None:
+    """A member of a common block lies further on. A fragment is the part of a variable that was split off."""
+    match expression:
+        case () | ("DW_OP_constu", _, "DW_OP_swap", "DW_OP_xderef"):
+            return 0
+        case ("DW_OP_plus_uconst", int(offset)):
+            return offset
+        case ("DW_OP_LLVM_fragment", int(bits), _):
+            return -(bits // 8)
+    return None

@@ -1,0 +1,179 @@
+"""Fortran objects with no debug variable: their names from flang's alias tags, and their shapes from their uses."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from irlens.debuginfo.demangle import source_name
+from irlens.debuginfo.types import SourceType, Subrange
+from irlens.engine.interpretation.call_effects import effects_of
+from irlens.engine.interpretation.trace import Trace
+from irlens.engine.places.ir_types import type_of, undeclared_descriptor
+from irlens.engine.places.places import Root, Via
+from irlens.engine.places.subscripts import Axis, Shape, shared_factor, solve
+from irlens.engine.unit import Unit, direct_callee
+from irlens.engine.values.arithmetic import CLAMP, unguarded, without_minimum
+from irlens.engine.values.polynomial import Number, Poly, constant_part, divide_exactly, linear
+from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.fortran.descriptor import MAX_RANK, layout_of
+from irlens.ir.types import NamedType, PointerType, Type, VectorType
+from irlens.ir.values import Instruction
+
+_COST = 2.5
+_MOST_USES = 64
+_NAMING_TAGS = ("dummy arg data/", "allocated data/", "direct data/", "target data/")
+
+
+def undeclared_roots(unit: Unit, trace: Trace, base: Symbol) -> Iterator[Root]:
+    origin = Pointer(base)
+    name = name_by_tags(unit, trace, base)
+    type = _type_by_use(unit, trace, base)
+    if type is None and base.kind is Kind.PARAMETER and (rank := _rank_by_use(unit, trace, base)) is not None:
+        type = undeclared_descriptor(unit, rank)
+    if base.kind is Kind.STACK and base.type is not None and _allocated_count(trace, base, 1) == 1:
+        type = type_of(unit, base.type) if name else None
+    if type is not None:
+        yield Root(Via.OBJECT, origin, type, name or base.name, cost=_COST, is_inferred=True)
+    elif name and (element := _element(unit, trace, base)):
+        shape = _shape(trace, base, element)
+        type = unit.info.array_of(element, (Subrange(1, None),) * len(shape.axes)) if shape.axes else element
+        yield Root(Via.OBJECT, origin, type, name, cost=_COST, is_inferred=True, shape=shape if shape.axes else None)
+
+
+def _accesses(trace: Trace, base: Symbol) -> list[Instruction]:
+    """Those after a merge too, since an allocatable is often null on one path."""
+    merged = [symbol for offset, symbol in trace.reader.merges.get(base, ())[:4] if offset == 0]
+    return [access for symbol in (base, *merged) for access in trace.accesses.get(symbol, ())[:_MOST_USES]]
+
+
+def name_by_tags(unit: Unit, trace: Trace, base: Symbol) -> str | None:
+    """Of an object, or of the descriptor whose data has the tags."""
+    return _tagged_name(unit, trace, base) or _name_of_data(unit, trace, base)
+
+
+def _tagged_name(unit: Unit, trace: Trace, base: Symbol) -> str | None:
+    """None if its accesses disagree. Inlined code has the names of its own dummy arguments, which come second."""
+    names: dict[bool, set[str]] = {}
+    for access in _accesses(trace, base):
+        tag = unit.tag(access)
+        if tag and tag.variable and tag.access.startswith(_NAMING_TAGS):
+            is_own = tag.access.startswith("dummy") == (base.kind is Kind.PARAMETER)
+            position = unit.info.position(access.dbg)
+            names.setdefault(is_own and not (position and position.inlined_at), set()).add(tag.variable)
+    found = names.get(True, ())
+    return source_name(f"@{next(iter(found))}") if len(found) == 1 else None
+
+
+def _name_of_data(unit: Unit, trace: Trace, descriptor: Symbol) -> str | None:
+    kind = "dummy" if descriptor.kind is Kind.PARAMETER else ("allocated", "direct")
+    for access in trace.accesses.get(descriptor, ())[:_MOST_USES]:
+        data = trace.operands.result(access)[0] if access.result else None
+        if isinstance(data, Pointer) and data.base.location == Pointer(descriptor):
+            tags = (unit.tag(each) for each in _accesses(trace, data.base))
+            names = {tag.variable for tag in tags if tag and tag.variable and tag.access.startswith(kind)}
+            return source_name(f"@{names.pop()}") if len(names) == 1 else None
+    return None
+
+
+def _type_by_use(unit: Unit, trace: Trace, base: Symbol) -> SourceType | None:
+    """A derived type or a descriptor, if the pointer is used as one."""
+    for user in trace.users.get(base.name or "", ())[:_MOST_USES] if base.kind is Kind.PARAMETER else ():
+        type: Type | None = None
+        if user.opcode == "getelementptr" and len(user.operands) > 2 and user.operands[1] == 0:
+            type = user.source_type
+        elif user.opcode == "load":
+            type = user.type
+        elif user.call and len(user.operands) >= 3 and effects_of(unit, user).is_copy:
+            ends = (trace.value(user, position) for position in (0, 1))
+            other = next((end for end in ends if isinstance(end, Pointer) and end.base is not base), None)
+            type = other.base.type if other and other.offset == 0 else None
+        if type is not None and (isinstance(type, NamedType) or layout_of(type, unit.module)):
+            return type_of(unit, type)
+    return None
+
+
+def _rank_by_use(unit: Unit, trace: Trace, base: Symbol) -> int | None:
+    """Optimised code has no descriptor type left. It is one if it reads a base, and then dimensions' fields."""
+    offsets = set()
+    for access in trace.accesses.get(base, ())[:_MOST_USES]:
+        tag, address = unit.tag(access), trace.value(access, len(access.operands) - 1)
+        if not tag or tag.access != "descriptor member" or not isinstance(address, Pointer):
+            return None
+        is_pointer = isinstance(access.type if access.result else access.types[0], PointerType)
+        if is_pointer and address.offset != 0:
+            return None  # a derived type that holds descriptors, or one with an addendum
+        offsets.add(constant_part(address.offset))
+    if 0 not in offsets:
+        return None
+    field = unit.header.field_at(max(offsets))
+    return min(field.dim + 1, MAX_RANK) if field and field.dim is not None else 0 if field else None
+
+
+def _element(unit: Unit, trace: Trace, base: Symbol) -> SourceType | None:
+    types: Counter[Type] = Counter()
+    for access in _accesses(trace, base):
+        address = trace.spelled(access, len(access.operands) - 1)
+        step = address.trail if isinstance(address, Pointer) else None
+        while step and not isinstance(step.type, NamedType):
+            step = step.previous
+        type = step.type if step else access.type if access.result else access.types[0]
+        types[type.element if isinstance(type, VectorType) else type] += 1 + _MOST_USES * (step is not None)
+    return type_of(unit, types.most_common(1)[0][0]) if types else None
+
+
+def _shape(trace: Trace, base: Symbol, element: SourceType) -> Shape:
+    size = element.bare.size or 1
+    addresses = (trace.spelled(access, len(access.operands) - 1) for access in _accesses(trace, base))
+    offsets = [address.offset for address in addresses if isinstance(address, Pointer)]
+    extents = _extents_allocated(trace, base, size, offsets) or _extents_indexed(size, offsets)
+    axes = [Axis(1, extent) for extent in extents]
+    for number, axis in enumerate(axes):
+        axes[number] = axis._replace(lower=_lower_bound(Shape(tuple(axes), size), number, offsets))
+    return Shape(tuple(axes), size)
+
+
+def _allocated_count(trace: Trace, base: Symbol, size: int) -> Number | None:
+    made = base.point.instruction if base.kind in (Kind.CALL, Kind.STACK) and base.point else None
+    amount = trace.spelled(made, 0) if made and made.operands else 1
+    if made is None or not isinstance(amount, (int, Poly)):
+        return None
+    if base.kind is Kind.STACK:
+        return amount
+    return divide_exactly(without_minimum(amount), size) if direct_callee(made) == "@malloc" else None
+
+
+def _extents_allocated(trace: Trace, base: Symbol, size: int, offsets: list[Number]) -> list[Number | None]:
+    """The factors of the count, which the compiler computes in the order of the dimensions."""
+    count = _allocated_count(trace, base, size)
+    if not isinstance(count, Poly):
+        return [] if count is None or count == 1 else [count]
+    if len(count.terms) > 1 or count.constant:
+        return [count]
+    ((monomial, factor),) = count.terms.items()
+    extents: list[Number | None] = [symbol.number for symbol in monomial]
+    if factor == 1:
+        return extents
+    factors = (each for offset in offsets if isinstance(offset, Poly) for each in offset.terms.items())
+    is_first = any(own == size * factor and not set(part) & set(monomial) for part, own in factors)
+    return [factor, *extents] if is_first else [*extents, factor]
+
+
+def _extents_indexed(size: int, offsets: list[Number]) -> list[Number | None]:
+    if all(offset == 0 for offset in offsets):
+        return []
+    degrees = (
+        len(part) for offset in offsets if isinstance(offset, Poly) and shared_factor(offset) for part in offset.terms
+    )
+    return [None] * min(max(degrees, default=1), MAX_RANK)
+
+
+def _lower_bound(shape: Shape, axis: int, offsets: list[Number]) -> int:
+    """An extent of `n+2` may be `1:n+2` or `0:n+1`. The bound that leaves the subscripts plainest is likelier."""
+    extent = shape.axes[axis].extent
+    clamped = linear(extent)
+    if extent is None or not clamped or clamped[0].operator != CLAMP or constant_part(unguarded(extent)) <= 0:
+        return 1
+    steps = [next(solve(shape, offset)).steps[axis] for offset in offsets]
+    constants = [step.constant for step in steps if isinstance(step, Poly)]
+    return min((1, 0), key=lambda lower: sum(abs(constant + lower) for constant in constants))

@@ -1,0 +1,126 @@
+"""What the uses of an address, or of a loaded or stored value, say about the object."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from irlens.debuginfo.types import SourceType
+from irlens.engine.interpretation.call_effects import effects_of
+from irlens.engine.places.evidence import Access
+from irlens.engine.places.resolver import Resolver, pointee_of
+from irlens.engine.places.signatures import parameter_types
+from irlens.ir.types import IntType
+from irlens.ir.values import Instruction
+
+_MOST_USERS = 12
+_MOST_FIELDS = 8  # that one store sets
+
+
+def access_by(resolver: Resolver, instruction: Instruction) -> Access | None:
+    """Of a load or store, with the bits that matter if it picks some out."""
+    type = instruction.type if instruction.opcode == "load" else instruction.types[0]
+    return resolver.access(instruction, type)
+
+
+def with_bits(resolver: Resolver, instruction: Instruction, access: Access) -> Access:
+    type = instruction.type if instruction.opcode == "load" else instruction.types[0]
+    if not isinstance(type, IntType):
+        return access
+    found = _bits_read(resolver, instruction, type.bits) if instruction.result else None
+    found = found or _bits_written(resolver, instruction, type.bits)
+    if found and resolver.unit.layout.big_endian:
+        found = (type.bits - found[0] - found[1], found[1])
+    return access._replace(bits=found)
+
+
+def _constant(instruction: Instruction) -> int | None:
+    value = instruction.operands[1] if len(instruction.operands) == 2 else None
+    return value if isinstance(value, int) else None
+
+
+def _run_of_ones(mask: int, bits: int) -> tuple[int, int] | None:
+    mask %= 1 << bits
+    first = (mask & -mask).bit_length() - 1
+    return (first, mask.bit_length() - first) if mask and (mask >> first) & ((mask >> first) + 1) == 0 else None
+
+
+def _only_user(resolver: Resolver, instruction: Instruction) -> Instruction | None:
+    users = resolver.trace.users.get(instruction.result or "", ())
+    return users[0] if len(users) == 1 else None
+
+
+def _bits_read(resolver: Resolver, load: Instruction, bits: int) -> tuple[int, int] | None:
+    user = _only_user(resolver, load)
+    amount = _constant(user) if user else None
+    if user is None or amount is None:
+        return None
+    then = _only_user(resolver, user)
+    second = _constant(then) if then else None
+    if user.opcode == "and":
+        is_update = then is not None and then.opcode in ("or", "store") and _stores_back(resolver, then, load)
+        return _run_of_ones(~amount if is_update else amount, bits)
+    if user.opcode in ("lshr", "ashr") and 0 <= amount < bits:
+        kept = _run_of_ones(second, bits) if then and then.opcode == "and" and second is not None else None
+        return (amount + kept[0], kept[1]) if kept else (amount, bits - amount)
+    if user.opcode == "shl" and then and then.opcode == "ashr" and second is not None and amount <= second < bits:
+        return second - amount, bits - second
+    return None
+
+
+def _stores_back(resolver: Resolver, user: Instruction | None, load: Instruction) -> bool:
+    for _ in range(_MOST_FIELDS):
+        if user is None or user.opcode != "or":
+            break
+        user = _only_user(resolver, user)
+    return user is not None and user.opcode == "store" and user.operands[1] == load.operands[0]
+
+
+def _bits_written(resolver: Resolver, store: Instruction, bits: int) -> tuple[int, int] | None:
+    """Bit-fields are written by clearing their bits in what was there, and then setting some."""
+    definitions = resolver.trace.body.definitions
+    pending = list(store.operands[:1]) if store.opcode == "store" else []
+    changed, is_update = 0, False
+    for name in islice(pending, 2 * _MOST_FIELDS):
+        part = definitions.get(name) if isinstance(name, str) else None
+        if isinstance(name, int):
+            changed |= name
+        elif part and part.opcode == "or":
+            pending += part.operands
+        elif part and _is_load_of(part, store):
+            is_update = True
+        elif part and part.opcode == "and" and (mask := _constant(part)) is not None:
+            if _is_load_of(definitions.get(str(part.operands[0])), store):
+                changed, is_update = changed | ~mask, True
+    return _run_of_ones(changed, bits) if is_update else None
+
+
+def _is_load_of(load: Instruction | None, store: Instruction) -> bool:
+    return load is not None and load.opcode == "load" and load.operands[0] == store.operands[1]
+
+
+def accesses_through(resolver: Resolver, name: str) -> Iterator[tuple[Instruction, Access]]:
+    """The loads, stores, copies and fills that use exactly this address."""
+    for user in resolver.trace.users.get(name, ())[:_MOST_USERS]:
+        if user.opcode in ("load", "store") and user.operands[-1] == name:
+            if access := access_by(resolver, user):
+                yield user, access
+        elif user.call and len(user.operands) >= 3 and isinstance(size := user.operands[2], int) and size > 0:
+            effects = effects_of(resolver.unit, user)
+            if effects.is_copy or effects.is_fill:
+                yield user, Access(size, "block")
+
+
+def used_as(resolver: Resolver, name: str) -> SourceType | None:
+    """What the variable or parameter that takes this address points to."""
+    trace = resolver.trace
+    for _, variable in resolver.scopes.named(trace.variables.by_operand.get(name, ())[:_MOST_USERS]):
+        if pointee := pointee_of(variable.type):
+            return pointee.bare
+    for user in trace.users.get(name, ())[:_MOST_USERS]:
+        if user.call and name in user.operands and (signature := resolver.callees.signature(trace.points[user])):
+            types = parameter_types(signature, user.call.argument_attributes)
+            type = types[user.operands.index(name)] if types else None
+            if type and (pointee := type if type.language == "fortran" else pointee_of(type)):
+                return pointee.bare
+    return None

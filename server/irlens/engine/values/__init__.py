@@ -1,0 +1,1 @@
+"""Abstract values: polynomials, symbols, pointers, and memory as cells."""
