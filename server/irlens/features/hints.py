@@ -97,7 +97,9 @@ def _function_hints(
                 yield instruction.line, "variables", f"{variable.name}: {sharing}"
             elif variable and variable.name and _is_users(variable):
                 yield instruction.line, "variables", variable.name
-        elif not instruction.error and (hint := fact_hint(facts.of(instruction, brief=True), instruction, instruction.result)):
+        elif not instruction.error and (
+            hint := fact_hint(facts.of(instruction, brief=True), instruction, instruction.result)
+        ):
             yield instruction.line, *hint
     if analyzer.settings.hints.loops:
         yield from _loop_hints(analyzer, function, wanted, remarks)

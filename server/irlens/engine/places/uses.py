@@ -89,9 +89,8 @@ def _bits_written(resolver: Resolver, store: Instruction, bits: int) -> tuple[in
             pending += part.operands
         elif part and _is_load_of(part, store):
             is_update = True
-        elif part and part.opcode == "and" and (mask := _constant(part)) is not None:
-            if _is_load_of(definitions.get(str(part.operands[0])), store):
-                changed, is_update = changed | ~mask, True
+        elif part and part.opcode == "and" and _is_load_of(definitions.get(str(part.operands[0])), store):
+            changed, is_update = changed | ~(_constant(part) or 0), True
     return _run_of_ones(changed, bits) if is_update else None
 
 
