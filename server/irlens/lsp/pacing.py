@@ -10,13 +10,14 @@ from irlens.workspace.documents import Document
 
 T = TypeVar("T")
 
+_FIRST_SLICE = 0.05  # seconds; one screen of an editor is done within it, and so without a pause
 _SLICE = 0.004  # seconds of work
 _PAUSE = 0.001  # A request takes several turns of the event loop, so yielding for one turn would not let it through.
 
 
 async def paced(server: Server, document: Document, items: Iterable[T]) -> list[T]:
     """Works through a lazy sequence, and gives up if the document changes meanwhile."""
-    revision, due = server.documents.revision(document.uri), time.monotonic() + _SLICE
+    revision, due = server.documents.revision(document.uri), time.monotonic() + _FIRST_SLICE
     found = []
     for item in items:
         found.append(item)
