@@ -4,9 +4,9 @@ import tempfile
 from pathlib import Path
 
 import click
-import editing
 import endurance
 import scaling
+import session
 from inputs import linked_copies
 
 _PARTS = ("editing", "endurance", "scaling")
@@ -22,7 +22,7 @@ def main(files: tuple[Path, ...], parts: tuple[str, ...], copies: int, llvm: str
         with tempfile.TemporaryDirectory() as folder:
             timed = linked_copies(file, copies, f"llvm-link{llvm}", Path(folder)) if copies > 1 else file
             if "editing" in parts:
-                editing.report(timed, f"opt{llvm}")
+                session.report(timed, f"opt{llvm}")
             if "endurance" in parts:
                 endurance.report(timed)
     if "scaling" in parts:

@@ -2,10 +2,10 @@
 
 import functools
 
-from irlens.engine.analyzer import Analyzer
 from llvm_judge import complaint
 
 from irlens.checks import ir
+from irlens.engine.analyzer import Analyzer
 from irlens.ir.module import Module
 from support import FIXTURES
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import pytest
 from editing_support import findings_in, fixture, module_from
-from irlens.engine.analyzer import Analyzer
 from mutations import mutant
 
+from irlens.engine.analyzer import Analyzer
 from irlens.features import call_graph, cfg, outline, refactorings, source_links, symbols
 from irlens.features.colouring import coloured
 from irlens.features.completion import complete

@@ -4,9 +4,9 @@ import random
 
 import pytest
 from editing_support import applied, cursor, fixture, module_from, valid_fixtures
-from irlens.engine.analyzer import Analyzer
 from llvm_judge import complaint, meaning
 
+from irlens.engine.analyzer import Analyzer
 from irlens.features import refactorings
 from irlens.features.relabelling import substitute
 from irlens.features.rename import CannotRename, rename

@@ -34,11 +34,11 @@ def _is_borne_out(path: Path, evidence: Evidence, against: float) -> bool:
     first = path.steps[0] if path.steps else None
     if not isinstance(first, Subscripts) or not first.is_pointer or not isinstance(index := first.steps[-1], int):
         return against < 4.5
-    is_told = evidence.access and (evidence.access.size > 1 or evidence.access.struct)
+    is_told = bool(evidence.access and (evidence.access.size > 1 or evidence.access.struct))
     is_told = is_told or any(
         isinstance(each, Poly) for step in path.steps if isinstance(step, Subscripts) for each in step.steps
     )
-    return against < GOOD and bool(is_told or index <= 0 or len(path.steps) == 1 or evidence.target)
+    return against < GOOD and (is_told or index <= 0 or len(path.steps) == 1 or bool(evidence.target))
 
 
 def _against_evidence(unit: Unit, path: Path, evidence: Evidence) -> float:
