@@ -22,6 +22,7 @@ from irlens.ir.module import Function, Module
 from irlens.settings import Allocator, Hints, Settings
 from irlens.syntax.entities import EntityKind
 from irlens.syntax.names import decode, encode
+from irlens.workspace.collector import tune_for_one_pass
 from irlens.workspace.inputs import Input, InputError
 from irlens.workspace.parallel import cores, worker_pool
 from irlens.workspace.surroundings import surroundings
@@ -161,6 +162,7 @@ _worker: _Annotator
 
 def _open_in_worker(data: bytes, job: _Job) -> None:
     global _worker
+    tune_for_one_pass()
     _worker = _Annotator(data, job)
 
 

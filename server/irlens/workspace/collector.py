@@ -6,6 +6,7 @@ What a cache drops is full of cycles, and only a full collection frees it. That 
 import gc
 
 _YOUNG = 20_000  # new objects between two collections of the youngest
+_YOUNG_IN_ONE_PASS = 1_500_000  # about 200 MB
 _DUE = 2  # collections of the middle generation, after which a full one is worth its time
 _OVERDUE = 5  # Each further one lets about ten megabytes pile up.
 
@@ -19,3 +20,8 @@ def tune_collector(*, defer: bool = False) -> None:
 def collect_if_due() -> None:
     if gc.get_count()[2] >= _DUE:
         gc.collect()
+
+
+def tune_for_one_pass() -> None:
+    """For a worker that reads each function once. Nearly all that it makes is garbage by the first collection."""
+    gc.set_threshold(_YOUNG_IN_ONE_PASS, 4, 4)
