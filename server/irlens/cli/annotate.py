@@ -87,6 +87,10 @@ class _Annotator:
         self._job = job
         self._surroundings = surroundings(job.path, job.settings.source_map)
 
+    def __reduce__(self) -> tuple[type["_Annotator"], tuple[bytes, _Job]]:
+        """A worker that is not forked opens the text for itself."""
+        return _Annotator, (bytes(self.analyzer.module.buffer.data), self._job)
+
     def piece(self, lines: range) -> _Piece:
         analyzer, module = self.analyzer, self.analyzer.module
         earlier_faults = len(analyzer.faults)
@@ -104,8 +108,7 @@ class _Annotator:
 
 def _print_module(file: Input, job: _Job, name: str | None, batch: Batch) -> bool:
     """False if it has no function of that name."""
-    data = file.read()
-    annotator = _Annotator(data, job)
+    annotator = _Annotator(file.read(), job)
     module = annotator.analyzer.module
     if name is None:
         ranges = _split(module)
@@ -117,7 +120,7 @@ def _print_module(file: Input, job: _Job, name: str | None, batch: Batch) -> boo
     if job.label and not job.as_json:
         common.echo(f"; {visible(job.label)}")
     unread = []
-    for piece in _pieces(annotator, data, job, ranges):
+    for piece in _pieces(annotator, ranges):
         _write(piece.output)
         unread += piece.unread
         for fault in piece.faults:
@@ -143,12 +146,12 @@ def _split(module: Module) -> list[range]:
     return [range(*pair) for pair in pairwise([*cuts, end])]
 
 
-def _pieces(annotator: _Annotator, data: bytes, job: _Job, ranges: list[range]) -> Iterator[_Piece]:
+def _pieces(annotator: _Annotator, ranges: list[range]) -> Iterator[_Piece]:
     workers = min(cores(), len(ranges))
     if workers < 2 or sum(map(len, ranges)) < _WORTH_WORKERS:
         yield from map(annotator.piece, ranges)
         return
-    pool = worker_pool(workers, _open_in_worker, (data, job))
+    pool = worker_pool(workers, _keep_in_worker, (annotator,))
     try:
         yield from pool.map(_piece_in_worker, ranges)
     except BrokenProcessPool:
@@ -160,10 +163,10 @@ def _pieces(annotator: _Annotator, data: bytes, job: _Job, ranges: list[range]) 
 _worker: _Annotator
 
 
-def _open_in_worker(data: bytes, job: _Job) -> None:
+def _keep_in_worker(annotator: _Annotator) -> None:
     global _worker
     tune_for_one_pass()
-    _worker = _Annotator(data, job)
+    _worker = annotator
 
 
 def _piece_in_worker(lines: range) -> _Piece:

@@ -1,6 +1,7 @@
 """Bitcode to text. One child serves many modules, since starting it takes longer than reading a typical object."""
 
 import atexit
+import os
 import pickle
 import re
 import subprocess
@@ -26,11 +27,14 @@ class Listing(NamedTuple):
 class _Child:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        self._starter = 0  # A forked worker must not talk to its parent's child.
         self._lock = threading.Lock()
         atexit.register(self._end)
 
     def ask(self, data: bytes) -> tuple[bytes, bool] | str:
         with self._lock:
+            if self._starter != os.getpid():
+                self._process, self._starter = None, os.getpid()
             if self._process and self._process.poll() is not None:
                 self._end()
             process = self._process = self._process or _start()

@@ -6,7 +6,7 @@ What a cache drops is full of cycles, and only a full collection frees it. That 
 import gc
 
 _YOUNG = 20_000  # new objects between two collections of the youngest
-_YOUNG_IN_ONE_PASS = 1_500_000  # about 200 MB
+_YOUNG_IN_ONE_PASS = 2_500_000  # about 200 MB
 _DUE = 2  # collections of the middle generation, after which a full one is worth its time
 _OVERDUE = 5  # Each further one lets about ten megabytes pile up.
 

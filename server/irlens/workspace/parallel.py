@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -54,7 +55,12 @@ def worker_pool(
 ) -> ProcessPoolExecutor:
     """Its workers end quietly on Ctrl-C, and with their parent."""
     start = partial(_start_worker, initializer, initargs)
-    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), start)
+    return ProcessPoolExecutor(workers, multiprocessing.get_context(_start_method()), start)
+
+
+def _start_method() -> str:
+    """A forked worker imports nothing and shares what is read already, but a fork is safe only with no other thread."""
+    return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
 
 
 def cores() -> int:
