@@ -55,6 +55,7 @@ compilers:
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[test]'
+	$(BIN)/python -m compileall -q server
 	touch $@
 
 $(VENV)/.linters: $(INSTALLED)

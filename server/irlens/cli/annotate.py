@@ -22,7 +22,6 @@ from irlens.ir.module import Function, Module
 from irlens.settings import Allocator, Hints, Settings
 from irlens.syntax.entities import EntityKind
 from irlens.syntax.names import decode, encode
-from irlens.workspace.collector import tune_for_one_pass
 from irlens.workspace.inputs import Input, InputError
 from irlens.workspace.parallel import cores, worker_pool
 from irlens.workspace.surroundings import surroundings
@@ -165,7 +164,6 @@ _worker: _Annotator
 
 def _keep_in_worker(annotator: _Annotator) -> None:
     global _worker
-    tune_for_one_pass()
     _worker = annotator
 
 

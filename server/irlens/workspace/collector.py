@@ -24,4 +24,11 @@ def collect_if_due() -> None:
 
 def tune_for_one_pass() -> None:
     """For a worker that reads each function once. Nearly all that it makes is garbage by the first collection."""
+    gc.freeze()
     gc.set_threshold(_YOUNG_IN_ONE_PASS, 4, 4)
+
+
+def collect_after_module() -> None:
+    """In such a worker, what outlives a module is the parser's caches, which have no cycles and need no second look."""
+    gc.collect()
+    gc.freeze()

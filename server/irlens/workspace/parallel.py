@@ -12,7 +12,7 @@ from functools import partial
 from multiprocessing.connection import wait
 from typing import TypeVar
 
-from irlens.workspace.collector import collect_if_due, tune_collector
+from irlens.workspace.collector import collect_after_module, collect_if_due, tune_for_one_pass
 from irlens.workspace.inputs import Input, InputError
 
 T = TypeVar("T")
@@ -28,16 +28,17 @@ def map_inputs(
     if workers < 2 or sum(each.size for each in inputs) < _WORTH_WORKERS:
         for each in inputs:
             result = _attempt(work, each)
+            collect_if_due()  # A module is full of cycles, and the next should not pile on top of it.
             on_done(each)
             yield each, result
         return
 
     def submit(each: Input) -> "Future[T | InputError]":
-        future = pool.submit(_attempt, work, each)
+        future = pool.submit(_attempt_in_worker, work, each)
         future.add_done_callback(lambda _: on_done(each))
         return future
 
-    pool = worker_pool(workers, partial(tune_collector, defer=True))
+    pool = worker_pool(workers)
     try:
         # The largest go first, so that no core is left with one of them at the end.
         futures = {at: submit(inputs[at]) for at in sorted(range(len(inputs)), key=lambda at: -inputs[at].size)}
@@ -74,14 +75,18 @@ def _attempt(work: Callable[[Input], T], each: Input) -> T | InputError:
         return error
     except Exception as fault:  # It costs this file, and the command ends with status 2.
         return InputError(f"{each.name}: internal error: {fault!r}")
-    finally:
-        collect_if_due()  # A module is full of cycles, and the next should not pile on top of it.
+
+
+def _attempt_in_worker(work: Callable[[Input], T], each: Input) -> T | InputError:
+    result = _attempt(work, each)
+    collect_after_module()
+    return result
 
 
 def _start_worker(initializer: Callable[..., None] | None, initargs: tuple[object, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C reaches every worker, and none should print a traceback.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    tune_collector()
+    tune_for_one_pass()
     if initializer:
         initializer(*initargs)
 
