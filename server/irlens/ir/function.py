@@ -18,7 +18,7 @@ from irlens.syntax.entities import Entity, EntityKind
 
 __all__ = ["BodyCache", "Function", "Parameter"]
 
-_CACHED_INSTRUCTIONS = 30_000
+_CACHED_INSTRUCTIONS = 12_000
 
 
 class BodyCache:
