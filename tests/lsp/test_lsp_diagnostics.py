@@ -1,3 +1,4 @@
+import pytest
 from lsp_driver import eventually
 from lsp_samples import (
     DRIVER,
@@ -156,3 +157,20 @@ async def test_a_flood_is_cut_to_what_is_nearest(neovim):
     assert last not in [each.range.start for each in found]
     await file.hover_at(last)
     await file.diagnostics(lambda found: last in [each.range.start for each in found])
+
+
+@pytest.mark.parametrize("padding", [0, 20_000], ids=["small", "large"])
+async def test_a_log_gets_its_note_once(editor, padding):
+    body = "define void @f() #0 !dbg !4 {\n  call void @g(), !dbg !7\n  ret void\n}\n"
+    dumps = "".join(f"; *** IR Dump After {name} on f ***\n{body}" for name in ("SROAPass", "GVNPass", "DSEPass"))
+    file = await editor.open("log.ll", dumps + f"; {'x' * 97}\n" * padding)
+    assert [each.code for each in await file.diagnostics(bool)] == ["excerpt"]
+    file.replace("ret void", "ret i32 %gone")
+    assert [each.code for each in await file.diagnostics(errors)] == ["excerpt", "undefined-name"]
+
+
+async def test_an_emptied_file_has_no_diagnostics(editor):
+    file = await editor.open("new.ll", "Dear reader,\n")
+    assert [each.code for each in await file.diagnostics(bool)] == ["not-ir"]
+    file.replace_all("")
+    assert await file.diagnostics(lambda found: not found) == []

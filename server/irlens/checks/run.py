@@ -8,7 +8,9 @@ from itertools import filterfalse
 from typing import get_args
 
 from irlens.checks import descriptors, interfaces, ir, memory
+from irlens.checks.descriptors import dimension
 from irlens.checks.finding import Finding, Rule, Severity
+from irlens.checks.ir import index_range
 from irlens.checks.silencing import silences
 from irlens.engine.analyzer import Analyzer
 from irlens.ir.function import Function
@@ -28,7 +30,22 @@ def check_function(analyzer: Analyzer, function: Function, *, syntax: bool = Tru
     groups = (ir, descriptors, memory) if syntax else (descriptors, memory)
     wanted = (group for group in groups if any(analyzer.settings.rules.get(rule.code) != "off" for rule in group.RULES))
     checks = (partial(group.check_function, analyzer, function) for group in wanted)
-    return [finding for check in checks for finding in _guarded(analyzer, function.name, check)]
+    findings = [finding for check in checks for finding in _guarded(analyzer, function.name, check)]
+    return findings if analyzer.settings.rules.get(index_range.RULE.code) == "off" else _joined(findings)
+
+
+def _joined(findings: list[Finding]) -> list[Finding]:
+    """A dimension that a descriptor's type lacks is invalid IR: it stays an error, told in the descriptor's terms."""
+    invalid = {each.span.line for each in findings if each.code == index_range.RULE.code}
+    beyond = {it.span.line: it for it in findings if it.code == dimension.RULE.code and it.span.line in invalid}
+    joined = []
+    for finding in findings:
+        other = beyond.get(finding.span.line)
+        if other and finding.code == index_range.RULE.code:
+            joined.append(replace(finding, message=f"{finding.message}: {other.message}", source=other.source))
+        elif finding is not other:
+            joined.append(finding)
+    return joined
 
 
 def check_globals(analyzer: Analyzer, *, syntax: bool = True) -> list[Finding]:

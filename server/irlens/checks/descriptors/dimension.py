@@ -27,7 +27,8 @@ the last is the addendum, or whatever lies after the descriptor.
 ; this addresses dimension 3 (index 2), but the descriptor has rank 2
 ```
 
-In C, only a read or write is reported: `&d->dim[rank]` is a valid end pointer.
+In C, only a read or write is reported: `&d->dim[rank]` is a valid end pointer. An `insertvalue` past the last
+dimension is invalid IR, so it is reported once, as [`index-range`](index-range.md), unless that rule is off.
 """,
 )
 

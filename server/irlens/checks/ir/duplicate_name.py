@@ -7,6 +7,7 @@ from irlens.checks.finding import Finding, Related, Rule, Span
 from irlens.checks.ir.excerpt import nodes_in_order
 from irlens.checks.ir.subject import Subject, report
 from irlens.checks.spans import name_span, span_between
+from irlens.ir.local_names import is_numbered
 from irlens.ir.module import Module
 from irlens.syntax.entities import NODE_START, Entity, EntityKind
 
@@ -34,8 +35,25 @@ def check(subject: Subject) -> Iterator[Finding]:
     first: dict[str, int] = {}
     for name, line in subject.definitions if subject.repeated else ():
         if name in first:
-            yield _finding(name, subject.definition(name, line), subject.definition(name, first[name]))
+            original = subject.definition(name, first[name])
+            reason = _why_taken(subject, name, original) if is_numbered(name) else ""
+            yield _finding(name, subject.definition(name, line), original, reason)
         first.setdefault(name, line)
+
+
+def _why_taken(subject: Subject, name: str, first: Span) -> str:
+    block = subject.body.by_label.get(name)
+    if block and not block.is_labelled and subject.first + block.line == first.line:
+        holder = "the block after a terminator has no label" if block.index else "the entry block has no label"
+    elif first.start is not None:
+        return f"; give one of them a number that is free, such as %{subject.free_number}, and then renumber"
+    elif name in subject.parameters:
+        holder = "a parameter has no name"
+    elif instruction := subject.body.definitions.get(name):
+        holder = f"the result of an earlier {instruction.opcode} has no name"
+    else:
+        return ""
+    return f": {holder}, so it takes that number"
 
 
 def check_top_level(module: Module) -> Iterator[Finding]:
@@ -58,5 +76,5 @@ def _repeated_nodes(module: Module) -> list[Finding]:
     return found
 
 
-def _finding(name: str, span: Span, first: Span) -> Finding:
-    return report(RULE, f"{name} is already defined", span, Related("the first definition", first))
+def _finding(name: str, span: Span, first: Span, reason: str = "") -> Finding:
+    return report(RULE, f"{name} is already defined{reason}", span, Related("the first definition", first))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from irlens.checks.finding import Finding, Rule, Span
 from irlens.ir.module import Module
-from irlens.syntax.entities import NODE_START
+from irlens.syntax.entities import NODE_START, EntityKind
 
 RULE = Rule(
     "excerpt",
@@ -15,7 +15,9 @@ RULE = Rule(
 A log from `-print-after-all`, or a function pasted from a bug report, refers to globals, types and metadata that are
 not there. irlens says so once, and reports none of those names. LLVM's verifier is not run.
 
-A file is taken for a snippet if it refers to numbered metadata and defines none, or lacks five nodes or more.
+A file is taken for a snippet if it lacks five metadata nodes or more. With fewer missing, it is one only if it has no
+metadata, no `source_filename` and no `target` line, and its first function's header refers to a `!dbg` node or an
+attribute group that is not there. Otherwise each missing node is an [`undefined-name`](undefined-name.md).
 
 ```llvm
 define i32 @f(ptr %p) #0 !dbg !12 {
@@ -40,7 +42,17 @@ def missing_nodes(module: Module, text: bytes, defined_below: int = 0) -> list[i
 
 
 def is_snippet_of(module: Module, missing: list[int]) -> bool:
-    return len(missing) >= _MANY or (bool(missing) and module.lacks_metadata)
+    return len(missing) >= _MANY or (bool(missing) and module.lacks_metadata and _is_cut_out(module))
+
+
+def _is_cut_out(module: Module) -> bool:
+    """Asks no function's body, so that an edit in one does not change the verdict on the others."""
+    if any(module.entities(EntityKind.OTHER)):
+        return False
+    first = module.function_of(next(module.entities(EntityKind.DEFINE), None))
+    if first is None:
+        return False
+    return first.dbg is not None or any(key[0] == "#" and not module.definitions(key) for key in first.attributes)
 
 
 def all_missing_nodes(module: Module) -> list[int]:

@@ -20,9 +20,12 @@ clang and flang write IR when given `-S -emit-llvm`. With `-S` alone they write 
 """,
 )
 
+_OTHER = "text that is not IR"
+
 
 def check(module: Module) -> Finding | None:
     kind = looks_like(module.buffer.data)
-    return (
-        None if kind in (None, "empty") else report(RULE, f"this is not textual LLVM IR: it looks like {kind}", Span(0))
-    )
+    if kind in (None, "empty"):
+        return None
+    reason = "no line starts a function, a global, a type or metadata" if kind == _OTHER else f"it looks like {kind}"
+    return report(RULE, f"this is not textual LLVM IR: {reason}", Span(0))

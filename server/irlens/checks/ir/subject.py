@@ -9,6 +9,7 @@ from irlens.checks.spans import span_of
 from irlens.ir.blocks import Block
 from irlens.ir.local_names import local_definitions
 from irlens.ir.module import Function, Module
+from irlens.ir.parser.entities import value_number
 from irlens.ir.types import METADATA, Type
 from irlens.ir.values import Instruction
 from irlens.syntax.mentions import Mention, mentions
@@ -65,6 +66,19 @@ class Subject:
                 repeated.add(name)
             seen.add(name)
         return repeated
+
+    @cached_property
+    def free_number(self) -> int:
+        return 1 + max((value_number(name) or 0 for name, _ in self.definitions), default=0)
+
+    @cached_property
+    def edges(self) -> dict[str, list[str]]:
+        """For each label, the block that each edge into it comes from."""
+        edges: dict[str, list[str]] = {}
+        for block in self.body.blocks:
+            for label in block.terminator.labels if block.terminator else ():
+                edges.setdefault(label, []).append(block.label)
+        return edges
 
     @cached_property
     def has_all_edges(self) -> bool:

@@ -1,12 +1,13 @@
 """Lines that cannot be read."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from irlens.checks.finding import Finding, Rule, Span
-from irlens.checks.ir import index_range, version
+from irlens.checks.ir import causes, index_range, version
+from irlens.checks.ir.causes import Cause
 from irlens.checks.ir.subject import Subject, report
 from irlens.ir.module import Module, Unreadable
+from irlens.syntax.names import decode
 
 RULE = Rule(
     "syntax",
@@ -19,31 +20,50 @@ defines still counts, and the rest of the file is still checked.
 ```llvm
 %sum = add i32 %a %b    ; expected ',', found '%b'
 ```
+
+The message names the common slips: a string that is not closed, a label without its colon, a misspelt opcode, an
+instruction outside a function, and a `load` or `getelementptr` without its type. Labels and opcodes have a quick fix.
 """,
 )
-
-# Before LLVM 3.7, these did not state the type that they work on, and metadata was a type.
-_ANCIENT = re.compile(rb"\b(?:load|getelementptr)\b[^,]*\* [%@]|= metadata !|metadata !\{")
 
 
 def check(subject: Subject) -> Iterator[Finding]:
     module, function = subject.module, subject.function
-    yield from _findings(module, module.unreadable(function))
+    yield from _findings(module, ((fault, _cause(subject, fault)) for fault in module.unreadable(function)))
     if not (function.is_closed or function.error or subject.body.errors or subject.is_excerpt):
         yield report(RULE, f"{function.name} lacks its closing '}}'", Span(module.last_line_of(function)))
 
 
 def check_top_level(module: Module) -> Iterator[Finding]:
-    return _findings(module, module.unreadable_at_top_level())
+    faults = module.unreadable_at_top_level()
+    return _findings(module, ((fault, causes.at_top_level(_text(module, fault), fault.line)) for fault in faults))
 
 
-def _findings(module: Module, faults: Iterable[Unreadable]) -> Iterator[Finding]:
-    for fault in faults:
+def _text(module: Module, fault: Unreadable) -> str:
+    return decode(module.buffer.line(fault.line))
+
+
+def _cause(subject: Subject, fault: Unreadable) -> Cause | None:
+    text, line = _text(subject.module, fault), fault.line - subject.first
+    block = subject.body.block_at(line)
+    if block is None or not line:
+        return causes.anywhere(text, fault.line)
+    is_label_due = block.line == line or (block.terminator is not None and block.terminator.line < line)
+    # Unless something branches to it, a lone word may as well be an opcode that is being typed.
+    is_sure = block.line == line and block.is_labelled
+    return causes.in_body(text, fault.line, is_sure or (is_label_due and not causes.may_be_opcode(text)), fault.message)
+
+
+def _findings(module: Module, faults: Iterable[tuple[Unreadable, Cause | None]]) -> Iterator[Finding]:
+    for fault, cause in faults:
         span = Span(fault.line)
         if version.is_newer(module):
             yield version.newer(module, fault.message, span)
             return
-        if _ANCIENT.search(module.buffer.line(fault.line)):
-            yield version.older(fault.message, span)
+        if cause and cause.is_old_syntax:
+            yield report(version.RULE, cause.message, span)
             return
-        yield report(index_range.RULE if index_range.is_fault(fault.message) else RULE, fault.message, span)
+        if cause:
+            yield report(RULE, cause.message, cause.span, fixes=cause.fixes)
+        else:
+            yield report(index_range.RULE if index_range.is_fault(fault.message) else RULE, fault.message, span)

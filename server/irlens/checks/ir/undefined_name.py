@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from itertools import islice
 
 from irlens.checks.finding import Finding, Fix, Rule, Span
+from irlens.checks.ir.declaration import declaration
+from irlens.checks.ir.phi_fixes import for_lost_block
 from irlens.checks.ir.scope import values_before, values_on_edge
 from irlens.checks.ir.subject import Subject, report
 from irlens.checks.spans import span_between, span_of
@@ -21,7 +23,8 @@ RULE = Rule(
     "A value, block, global, type, comdat or metadata node is used but not defined",
     """\
 Each name is reported once in a function, at its first use. The quick fixes correct its spelling everywhere in that
-function, or add a `declare` that matches the call.
+function, or add a `declare` that matches the call, with its calling convention and the attributes that decide how
+values are passed. For a block that only phis still name, they drop or relabel those entries.
 
 ```llvm
 %total = add i32 %a, %b
@@ -70,7 +73,9 @@ def check(subject: Subject) -> Iterator[Finding]:
         instruction = body.at_line(module.buffer.line_of(uses[0].token.start) - subject.first)
         if not (instruction and instruction.error):
             candidates = _candidates(subject, uses[0], instruction) if count < _WITH_SUGGESTIONS else ()
-            yield _finding(module, uses, candidates, _declaration(subject, uses[0], instruction))
+            is_lost = uses[0].role is Role.BLOCK and count < _WITH_SUGGESTIONS
+            entries = for_lost_block(subject, uses[0].name) if is_lost else ()
+            yield _finding(module, uses, candidates, _declaration(subject, uses[0], instruction), *entries)
 
 
 def check_top_level(module: Module, missing_nodes: list[int]) -> Iterator[Finding]:
@@ -114,7 +119,8 @@ def _finding(module: Module, uses: list[Mention], candidates: Iterable[str], *ot
     close = get_close_matches(name, list(islice(similar, _MOST_COMPARED)), cutoff=0.7)
     fixes = [Fix(f"Change to {it}", tuple((span, it) for span in spans)) for it in close]
     message = _message(name, uses[0].role) + (f"; did you mean {close[0]}?" if close else "")
-    return report(RULE, message, spans[0], fixes=(*fixes, *filter(None, others)))
+    made = {fix.replacements for fix in fixes}
+    return report(RULE, message, spans[0], fixes=(*fixes, *(it for it in others if it and it.replacements not in made)))
 
 
 def _names(module: Module, role: Role) -> Iterator[str]:
@@ -139,10 +145,7 @@ def _candidates(subject: Subject, use: Mention, instruction: Instruction | None)
 def _declaration(subject: Subject, use: Mention, instruction: Instruction | None) -> Fix | None:
     if not (instruction and instruction.call and instruction.call.callee == use.name and use.role is Role.GLOBAL):
         return None
-    signature = instruction.call.signature
-    parameters = str(signature).removeprefix(f"{instruction.type} ") if signature else None
-    parameters = parameters or f"({', '.join(map(str, instruction.types))})"
     last = subject.module.last_line_of(subject.function)
     end = len(subject.module.buffer.line(last))
-    text = f"declare {instruction.type} {use.name}{parameters}"
+    text = declaration(instruction, instruction.call)
     return Fix(f"Add {text}", ((Span(last, end, end), f"\n\n{text}"),))

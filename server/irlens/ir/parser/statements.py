@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from irlens.ir.parser.cursor import ParseError
 from irlens.ir.parser.instructions import InstructionParser
 from irlens.ir.parser.shapes import parse_common
+from irlens.ir.parser.slips import labels_without_colon, misspelt_opcode
 from irlens.ir.parser.values import Context
 from irlens.ir.types import UNKNOWN, VOID
 from irlens.ir.values import Instruction
@@ -80,8 +82,25 @@ class _Reader:
             if self._try(first, wrapped) is None:
                 return wrapped
         if (error := self._try(first, last)) is not None:
-            self._add_error(error, first, last)
+            if (before := self._before_slip(first, last)) < last:
+                last, error = before, self._try(first, before)
+            if error is not None:
+                self._add_error(error, first, last)
         return last
+
+    def _before_slip(self, first: int, last: int) -> int:
+        """The last line of code before a misspelt opcode or a bare label, which continues nothing."""
+        before = first
+        for line in range(first + 1, last + 1):
+            if code := code_of(self._lines[line]):
+                if code in self._bare_labels or misspelt_opcode(code):
+                    break
+                before = line
+        return before
+
+    @cached_property
+    def _bare_labels(self) -> frozenset[str]:
+        return labels_without_colon("\n".join(self._lines))
 
     def _read_stray(self, code: str, first: int, last: int) -> int:
         """Lines that start no statement belong to the instruction before, or else are each an error."""
@@ -138,6 +157,8 @@ class _Reader:
         if label := _LABEL.match(code):
             self._found.append(Label(label_name(label[0]), first))
             code = code[label.end() :].lstrip()
+        elif code in self._bare_labels:  # The block still counts, or each branch to it would be an error too.
+            self._found.append(Label(label_name(code + ":"), first))
         result = canonical_name(match[1]) if (match := _RESULT.match(code)) else None
         t = UNKNOWN if result else VOID
         self._found.append(Instruction("error", result, t, (), (), first, error=message, last_line=last))

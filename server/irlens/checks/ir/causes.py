@@ -1,0 +1,100 @@
+"""Names the slip behind a line that cannot be read. The parser only knows what it expected next."""
+
+import re
+from dataclasses import dataclass
+
+from irlens.checks.finding import Fix, Span
+from irlens.ir.parser.cursor import ParseError
+from irlens.ir.parser.slips import misspelt_opcode
+from irlens.ir.parser.statements import code_of
+from irlens.ir.parser.types import TypeParser
+from irlens.ir.types import PointerType
+from irlens.syntax.keywords import CONSTANT_WORDS, FLAGS, OPCODES, TAIL_MARKERS
+from irlens.syntax.names import NAME, encode, strip_comment
+
+_LONE_NAME = re.compile(rf"\s*+({NAME})\s*+", re.ASCII)
+_INSTRUCTION = re.compile(rf"%{NAME}\s*=\s*(?:{'|'.join(sorted(OPCODES | TAIL_MARKERS))})\s|(?:ret|br|store|call)\s")
+_ADDRESSING = ("load", "getelementptr")
+_OLD_METADATA = re.compile(r"= metadata !|metadata !\{")
+
+
+@dataclass(frozen=True, slots=True)
+class Cause:
+    message: str
+    span: Span
+    fixes: tuple[Fix, ...] = ()
+    is_old_syntax: bool = False  # an earlier LLVM printed this
+
+
+def in_body(text: str, line: int, is_label_due: bool, message: str) -> Cause | None:
+    code = strip_comment(text)
+    label = _bare_label(code, line) if is_label_due else None
+    return label or anywhere(text, line) or (_opcode(code, line) if "an instruction" in message else None)
+
+
+def may_be_opcode(text: str) -> bool:
+    code = code_of(text)
+    return any(opcode.startswith(code) for opcode in OPCODES) or misspelt_opcode(code) is not None
+
+
+def at_top_level(text: str, line: int) -> Cause | None:
+    code = code_of(text)
+    if code == "}":
+        return Cause("this '}' closes no function", Span(line))
+    if _INSTRUCTION.match(code):
+        return Cause("an instruction must be inside a function: `define … { … }`", Span(line))
+    return anywhere(text, line)
+
+
+def anywhere(text: str, line: int) -> Cause | None:
+    code = strip_comment(text).rstrip()
+    if code.count('"') % 2:
+        # With several strings on the line, any of them may be the open one.
+        span = _span(code, line, code.index('"'), len(code))
+        return Cause("a string on this line lacks its closing quote", span)
+    if _OLD_METADATA.search(code):
+        return Cause("`metadata` before a node is syntax from before LLVM 3.6", Span(line), is_old_syntax=True)
+    return _untyped_address(code, line) if any(opcode in code for opcode in _ADDRESSING) else None
+
+
+def _bare_label(code: str, line: int) -> Cause | None:
+    match = _LONE_NAME.fullmatch(code)
+    if not match:
+        return None
+    colon = _span(code, line, match.end(1), match.end(1))
+    fix = Fix("Add the colon", ((colon, ":"),))
+    return Cause(f"the label {match[1]} lacks its colon", _span(code, line, *match.span(1)), (fix,))
+
+
+def _opcode(code: str, line: int) -> Cause | None:
+    if not (slip := misspelt_opcode(code)):
+        return None
+    span = _span(code, line, slip.column, slip.column + len(slip.written))
+    fix = Fix(f"Change to {slip.meant}", ((span, slip.meant),))
+    return Cause(f"{slip.written} is not an instruction; did you mean {slip.meant}?", span, (fix,))
+
+
+def _untyped_address(code: str, line: int) -> Cause | None:
+    parser = TypeParser(code)
+    for index, opcode in enumerate(parser.words):
+        if opcode not in _ADDRESSING:
+            continue
+        parser.at = index + 1
+        while parser.peek() in FLAGS or parser.peek() == "(":
+            parser.at += 1
+        try:
+            pointer = parser.type()
+        except ParseError:
+            return None
+        after = parser.peek()
+        if isinstance(pointer, PointerType) and (after[:1] in ("%", "@") or after in OPCODES | CONSTANT_WORDS):
+            example = f"`{opcode} {pointer.pointee or 'i32'}, ptr …`"
+            message = f"{opcode} must state a type before its address, as in {example}"
+            return Cause(
+                f"{message}; without one it is syntax from before LLVM 3.7", Span(line), (), bool(pointer.pointee)
+            )
+    return None
+
+
+def _span(code: str, line: int, start: int, end: int) -> Span:
+    return Span(line, len(encode(code[:start])), len(encode(code[:end])))
