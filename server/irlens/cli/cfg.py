@@ -4,8 +4,9 @@ import click
 
 from irlens.cli import common
 from irlens.cli.inputs import open_analyzer
+from irlens.engine.analyzer import Analyzer
 from irlens.features.cfg import as_dot, as_mermaid, graph
-from irlens.features.lookup import functions_named
+from irlens.features.lookup import functions_named, inlined_into, is_named
 
 _MOST_NAMED = 5
 
@@ -22,12 +23,25 @@ def command(file: str, function: str, output_format: str) -> None:
     analyzer = open_analyzer(file)
     found = functions_named(analyzer, function)
     if not found:
-        raise common.Failure(f"{file}: no function named {function} is defined")
+        raise common.Failure(f"{file}: {_why_absent(analyzer, function)}")
     symbols = list(dict.fromkeys(each.name for each in found))
     if len(symbols) > 1:
-        listed = ", ".join(symbols[:_MOST_NAMED]) + (", …" if symbols[_MOST_NAMED:] else "")
-        raise common.Failure(f"{file}: {len(symbols)} functions are named {function}; give a symbol: {listed}")
+        raise common.Failure(
+            f"{file}: {len(symbols)} functions are named {function}; give a symbol: {_listed(symbols)}"
+        )
     if len(found) > 1:
         common.note(f"{symbols[0]} is defined {len(found)} times; this is the last")
     write = as_dot if output_format == "dot" else as_mermaid
     common.echo(write(graph(analyzer.module, found[-1])))
+
+
+def _why_absent(analyzer: Analyzer, name: str) -> str:
+    if hosts := list(dict.fromkeys(host.name for host in inlined_into(analyzer, name))):
+        return f"{name} has no graph of its own: it exists only inlined, in {_listed(hosts)}"
+    if any(is_named(analyzer, function, name.removeprefix("@")) for function in analyzer.module.functions()):
+        return f"{name} is only declared here, so it has no graph"
+    return f"no function named {name} is defined"
+
+
+def _listed(symbols: list[str]) -> str:
+    return ", ".join(symbols[:_MOST_NAMED]) + (", …" if symbols[_MOST_NAMED:] else "")

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from irlens.features.markup import visible
+from irlens.features.markup import shorten, visible
 from irlens.ir.blocks import Block
 from irlens.ir.function import Function
 from irlens.ir.module import Module
 from irlens.ir.values import Instruction
+
+_MOST_CASES = 8  # on one edge
+_LONGEST_TEXT = 80  # Graphviz refuses a string of over 16 KB, and a far shorter one spoils the layout.
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +72,13 @@ def _edges(function: Function, block: Block) -> Iterator[Edge]:
             conditions.setdefault(label, []).append(condition)
     for successor in dict.fromkeys(block.successors):
         back = flow.is_reachable(block) and flow.dominates(successor, block)
-        yield Edge(block.label, successor.label, ", ".join(conditions.get(successor.label, ())) or None, back)
+        yield Edge(block.label, successor.label, _listed(conditions.get(successor.label, [])), back)
+
+
+def _listed(conditions: list[str]) -> str | None:
+    if len(conditions) <= _MOST_CASES:
+        return ", ".join(conditions) or None
+    return f"{', '.join(conditions[: _MOST_CASES - 1])} and {len(conditions) - _MOST_CASES + 1} more"
 
 
 def _conditions(terminator: Instruction) -> Iterator[tuple[str, str]]:
@@ -114,10 +123,12 @@ def _identifiers(graph: Graph) -> dict[str, str]:
 
 def _dot_string(*lines: str) -> str:
     escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
-    return '"' + "\\n".join(visible(line).translate(escapes) for line in lines) + '"'
+    return '"' + "\\n".join(shorten(visible(line), _LONGEST_TEXT).translate(escapes) for line in lines) + '"'
 
 
 def _mermaid_text(text: str) -> str:
     """Mermaid reads HTML, Markdown and `%%` directives inside labels, so all but plain characters become entities."""
     sigil, rest = ("%", text[1:]) if text.startswith("%") else ("", text)
-    return sigil + "".join(c if c.isalnum() or c in " .,-" else f"#{ord(c)};" for c in visible(rest))
+    return sigil + "".join(
+        c if c.isalnum() or c in " .,-" else f"#{ord(c)};" for c in shorten(visible(rest), _LONGEST_TEXT)
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from irlens.debuginfo.demangle import demangle, source_name
 from irlens.debuginfo.locations import Location
+from irlens.debuginfo.scopes import Subprogram
 from irlens.engine.analyzer import Analyzer
 from irlens.features.sources import NO_SOURCES, Sources, file_name
 from irlens.features.subjects import frames
@@ -22,10 +23,28 @@ def functions_named(analyzer: Analyzer, name: str) -> list[Function]:
 
 
 def is_named(analyzer: Analyzer, function: Function, name: str) -> bool:
-    symbol = name_text(function.name)
+    return _is_called(analyzer, name_text(function.name), analyzer.info.subprogram(function), name)
+
+
+def inlined_into(analyzer: Analyzer, name: str) -> list[Function]:
+    """The definitions that hold code which was inlined from a function of this name."""
+    info, metadata, name = analyzer.info, analyzer.module.metadata, name.removeprefix("@").strip('"')
+    scopes = (info.scope(node) for node in metadata.search(b"distinct !DISubprogram("))
+    subprograms = (scope.subprogram for scope in scopes if scope and scope.subprogram)
+    wanted = {each for each in subprograms if _is_called(analyzer, each.linkage_name, each, name)}
+    hosts = set()
+    for node in metadata.search(b"inlinedAt: ") if wanted else ():
+        if (position := info.position(node.number)) and position.scope.subprogram in wanted:
+            *_, (outermost, _) = frames(info, node.number)
+            if (call := info.position(outermost)) and call.scope.subprogram:
+                hosts.add(call.scope.subprogram.scope.number)
+    return [function for function in analyzer.module.functions() if function.is_definition and function.dbg in hosts]
+
+
+def _is_called(analyzer: Analyzer, symbol: str, subprogram: Subprogram | None, name: str) -> bool:
     names = {symbol, demangle(symbol), source_name(symbol)}
     language = analyzer.info.language
-    if subprogram := analyzer.info.subprogram(function):
+    if subprogram:
         names |= {subprogram.name, subprogram.qualified_name}
         language = subprogram.language
     if language == "fortran":
