@@ -103,6 +103,16 @@ def test_renumbering_is_not_offered_where_it_would_guess(broken):
     assert list(refactorings.refactorings(analyzer, analyzer.module.function("@total"))) == []
 
 
+def test_source_names_are_offered_only_where_there_are_some():
+    def offered(text):
+        analyzer = Analyzer(module_from(text))
+        return refactorings.NAME_FROM_SOURCE in refactorings.refactorings(analyzer, analyzer.module.function("@total"))
+
+    assert offered(TOUR)
+    assert not offered(TOUR[: TOUR.index("!llvm.dbg.cu")])
+    assert not offered(in_every_function(fixture("tour.O0.ll"), refactorings.NAME_FROM_SOURCE.edits))
+
+
 IMPLIED = """\
 define i32 @f(i32, { i8, i8 } noundef) {
   add i32 %0, 1

@@ -9,15 +9,17 @@ from typing import Literal
 from irlens.checks.finding import Span
 from irlens.checks.ir.scope import values_before, values_on_edge
 from irlens.engine.analyzer import Analyzer
+from irlens.features.completion_place import Want, place_after
 from irlens.features.glossary.intrinsics import INTRINSICS
-from irlens.features.glossary.opcodes import OPCODES
+from irlens.features.glossary.keywords import KEYWORDS
+from irlens.features.glossary.opcodes import OPCODES, modifier
 from irlens.features.outline import display_name
 from irlens.ir.blocks import Block
 from irlens.ir.module import Function, Module
 from irlens.ir.parser import parse_type
-from irlens.ir.types import PointerType, Type
+from irlens.ir.types import PTR, PointerType, Type
 from irlens.syntax.entities import EntityKind
-from irlens.syntax.keywords import PRIMITIVE_TYPES, TAIL_MARKERS
+from irlens.syntax.keywords import PRIMITIVE_TYPES, TAIL_MARKERS, TERMINATORS
 from irlens.syntax.mentions import Role, last_mention, statement_start
 from irlens.syntax.names import NAME, canonical_name, decode, name_text
 from irlens.syntax.tokens import TokenKind, tokenize
@@ -26,7 +28,11 @@ MOST_OFFERS = 300
 
 _TYPED = re.compile(rb'(?:[%@]"[^"]*|[%@]?[-\w$.]*)\Z')
 _LONGEST_WORD = 2048  # bytes looked back over for the start of the word being typed
-_OPCODE_PLACE = re.compile(rf"\s*(?:{NAME}:\s*)?(?:%{NAME}\s*=\s*)?(?:(?:{'|'.join(TAIL_MARKERS)})\s+)?".encode())
+_OPCODE_PLACE = re.compile(
+    rf"\s*(?:{NAME}:\s*)?(?P<result>%{NAME}\s*=\s*)?(?P<marker>(?:{'|'.join(TAIL_MARKERS)})\s+)?".encode()
+)
+_WITHOUT_RESULT = (TERMINATORS - {"invoke", "callbr", "catchswitch"}) | {"store", "fence"}
+_UNFIT = 2
 _PHI = re.compile(rb"[^;]*?\bphi\b")
 _ENTRY_LABEL = re.compile(rf"[^,\]]*,\s*(%{NAME})".encode())
 _TYPES = ("i1", "i8", "i16", "i32", "i64", "i128", *sorted(PRIMITIVE_TYPES - {"x86_mmx"}))
@@ -36,10 +42,11 @@ _FUNCTIONS = (EntityKind.DEFINE, EntityKind.DECLARE)
 @dataclass(frozen=True, slots=True)
 class Offer:
     text: str
-    kind: Literal["value", "block", "function", "global", "type", "opcode"]
+    kind: Literal["value", "block", "function", "global", "type", "opcode", "keyword"]
     detail: str = ""  # a value's type
     source_name: str = ""
     documentation: str = ""
+    prefix: str = ""  # written before the text: a type that is still missing
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,27 +91,62 @@ def _offers(module: Module, line: int, before: bytes, word: str, after: bytes) -
     function = module.function_at(line)
     block = function.body.block_at(line - module.line_of(function)) if function else None
     is_in_body = function is not None and function.is_definition and line > module.line_of(function)
-    if is_in_body and _OPCODE_PLACE.fullmatch(before):
-        if word[:1] not in ("%", "@"):
-            yield from (Offer(opcode, "opcode", documentation=entry.text) for opcode, entry in OPCODES.items())
+    is_name = word[:1] in ("%", "@")
+    if is_in_body and (start := _OPCODE_PLACE.fullmatch(before)):
+        yield from () if is_name else _opcodes(has_result=bool(start["result"]), is_marked=bool(start["marker"]))
+        return
+    place = place_after(before)
+    if place.want is Want.WORD:
+        yield from () if is_name else (_keyword(place.opcode, each) for each in place.words)
         return
     probe = last_mention(before + b" %_")
     role = probe.role if probe else Role.TYPE
     wanted = parse_type(decode(before[slice(*probe.type)])) if probe and probe.type else None
+    wanted = PTR if place.want is Want.CALLEE else wanted  # The type before a callee is that of its result.
     is_phi = _PHI.match(before) is not None
-    if word[:1] == "@":
-        yield from _globals(module)
+    values: list[tuple[str, Type]] = []
+    if function and is_in_body:
+        values = list(_values(function, block, line - module.line_of(function), after if is_phi else None))
+    if role is Role.TYPE and place.want is Want.ADDRESS:
+        yield from _addresses(module, values, word)
+    elif word[:1] == "@":
+        yield from _globals(module, place.want)
     elif role is Role.TYPE:
-        yield from () if word[:1] == "%" else (Offer(name, "type") for name in _TYPES)
-        yield from (Offer(name, "type") for name in module.type_names())
+        yield from _types(module, word)
     elif function and role is Role.BLOCK:
         blocks = block.predecessors if block and is_phi else function.body.blocks[1:]
         yield from (Offer(each.label, "block") for each in blocks)
-    elif function and is_in_body:
-        values = _values(function, block, line - module.line_of(function), after if is_phi else None)
-        yield from (Offer(name, "value", str(t)) for name, t in sorted(values, key=lambda v: _misfit(v[1], wanted)))
-    if not word and role is Role.VALUE and (isinstance(wanted, PointerType) or re.search(rb"\bcall\b[^(]*\Z", before)):
-        yield from _globals(module)
+    else:
+        values.sort(key=lambda value: _misfit(value[1], wanted))
+        yield from (Offer(name, "value", str(t)) for name, t in values if _misfit(t, wanted) < _UNFIT)
+        yield from _globals(module, place.want) if not word and isinstance(wanted, PointerType) else ()
+        yield from (Offer(name, "value", str(t)) for name, t in values if _misfit(t, wanted) == _UNFIT)
+
+
+def _opcodes(has_result: bool, is_marked: bool) -> Iterator[Offer]:
+    for opcode, entry in OPCODES.items():
+        if (opcode == "call" or not is_marked) and not (has_result and opcode in _WITHOUT_RESULT):
+            yield Offer(opcode, "opcode", documentation=entry.text)
+
+
+def _keyword(opcode: str, word: str) -> Offer:
+    entry = modifier(opcode, word) or KEYWORDS.get(word)
+    return Offer(word, "keyword", documentation=entry.text if entry else "")
+
+
+def _types(module: Module, word: str) -> Iterator[Offer]:
+    yield from () if word[:1] == "%" else (Offer(name, "type") for name in _TYPES)
+    yield from (Offer(name, "type") for name in module.type_names())
+
+
+def _addresses(module: Module, values: list[tuple[str, Type]], word: str) -> Iterator[Offer]:
+    """The address's type is not written yet, so each pointer brings its own."""
+    if word[:1] == "@":
+        yield from (replace(offer, prefix="ptr ") for offer in _globals(module, Want.ADDRESS))
+        return
+    yield from () if word[:1] == "%" else [Offer("ptr", "type")]
+    yield from (Offer(name, "value", str(t), prefix=f"{t} ") for name, t in values if isinstance(t, PointerType))
+    yield from (offer for offer in _types(module, word) if offer.text != "ptr")  # for typed pointers
 
 
 def _values(function: Function, block: Block | None, line: int, phi_rest: bytes | None) -> Iterable[tuple[str, Type]]:
@@ -120,15 +162,21 @@ def _values(function: Function, block: Block | None, line: int, phi_rest: bytes 
 
 
 def _misfit(t: Type, wanted: Type | None) -> int:
-    return 0 if t is wanted else 1 if type(t) is type(wanted) else 2
+    return 0 if t is wanted else 1 if type(t) is type(wanted) else _UNFIT
 
 
-def _globals(module: Module) -> Iterator[Offer]:
+def _globals(module: Module, want: Want) -> Iterator[Offer]:
     names = {e.name: e.kind for e in module.entities(*_FUNCTIONS, EntityKind.GLOBAL, EntityKind.ALIAS) if e.name}
-    yield from (Offer(name, "function" if kind in _FUNCTIONS else "global") for name, kind in names.items())
+    functions = [Offer(name, "function") for name, kind in names.items() if kind in _FUNCTIONS]
+    data = [Offer(name, "global") for name, kind in names.items() if kind not in _FUNCTIONS]
+    if want is not Want.CALLEE:  # An intrinsic has no address.
+        yield from (offer for offer in data + functions if not offer.text.startswith("@llvm."))
+        return
+    yield from functions
     for name, entry in INTRINSICS.items():
         if f"@llvm.{name}" not in names and not name.startswith("dbg."):
             yield Offer(f"@llvm.{name}", "function", documentation=entry.text)
+    yield from data
 
 
 def _with_source_name(analyzer: Analyzer, function: Function | None, offer: Offer) -> Offer:

@@ -71,5 +71,6 @@ def refactorings(analyzer: Analyzer, function: Function) -> Iterator[Refactoring
         return
     if fresh_numbers(function):
         yield RENUMBER
-    if function.dbg is not None and any(map(is_numbered, (*subject.parameters, *subject.body.definitions))):
+    has_source = analyzer.info.subprogram(function) is not None
+    if has_source and any(_stem(fact, is_parameter=False) for _, fact in _numbered_facts(analyzer, function)):
         yield NAME_FROM_SOURCE

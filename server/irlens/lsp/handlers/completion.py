@@ -14,6 +14,7 @@ _KINDS = {
     "global": types.CompletionItemKind.Variable,
     "type": types.CompletionItemKind.Struct,
     "opcode": types.CompletionItemKind.Keyword,
+    "keyword": types.CompletionItemKind.Keyword,
 }
 
 
@@ -41,7 +42,7 @@ def completion(server: Server, params: types.CompletionParams) -> types.Completi
                 documentation=offer.documentation or None,
                 sort_text=f"{rank:04}",
                 filter_text=f"{offer.text} {name}".rstrip(),  # so that `%cells` finds the `%37` that holds them
-                text_edit=types.TextEdit(typed, offer.text),
+                text_edit=types.TextEdit(typed, offer.prefix + offer.text),
             )
         )
     return types.CompletionList(is_incomplete=found.is_cut, items=items)
