@@ -83,6 +83,12 @@ def test_functions_come_first_for_a_callee(start):
     assert offers(start + "%")[:2] == ["%q", "%p"]
 
 
+def test_a_terminator_is_offered_what_it_takes():
+    assert offers("br ") == ["label", "i1"]
+    assert offers("br i1 true, ") == offers("switch i32 %n, ") == ["label"]
+    assert offers("ret ") == ["i32"]
+
+
 def test_an_argument_is_no_callee():
     assert offers("call void @f(ptr @") == ["@data", "@early", "@f"]
     assert offers("call void @f(i32 %")[:2] == ["%m", "%n"]

@@ -37,6 +37,9 @@ def only_error(text):
         (function(" add i32 1, 1\n %1 = add i32 1, 1\n ret i32 0"), "an earlier add has no name"),
         (function(" %1 = add i32 1, 1\n %1 = add i32 1, 1\n ret i32 0"), "free, such as %2"),
         ("define void @f(i32) {\n0:\n ret void\n}\n", "a parameter has no name"),
+        (function(" %x = icmp lt i32 %a, 1\n ret i32 0"), "slt"),
+        (function(" %x = load i32, ptr @p\n ret i32 0"), "did you mean %p?"),
+        (function(" // why\n ret i32 0"), "a comment starts with ';'"),
         ("%x = add i32 1, 2\nret i32 %x\n", "must be inside a function"),
         (function(" ret i32 0\n}"), "closes no function"),
         ("Dear reader,\nthis is a letter.\n", "no line starts a function"),
@@ -69,6 +72,12 @@ def test_an_address_as_llvm_3_printed_it_is_a_note(line):
         ("\n11:", "\n11"),
         ("\n7:", "\n7"),
         ("\n3:", "\n3"),
+        ("\n3:", "\n%3:"),
+        ("\n11:", "\n%11:"),
+        ("%17 = fadd", "17 = fadd"),
+        ("%17 = fadd", "%17 fadd"),
+        ("fadd double %13, %16", "fadd double %13, double %16"),
+        ("ptr @visits", "ptr %visits"),
     ],
 )
 def test_the_fix_gives_back_what_the_compiler_printed(right, wrong):

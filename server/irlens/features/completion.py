@@ -99,6 +99,9 @@ def _offers(module: Module, line: int, before: bytes, word: str, after: bytes) -
     if place.want is Want.WORD:
         yield from () if is_name else (_keyword(place.opcode, each) for each in place.words)
         return
+    if place.want is Want.RESULT and function and not function.error:
+        yield Offer(str(function.result), "type")
+        return
     probe = last_mention(before + b" %_")
     role = probe.role if probe else Role.TYPE
     wanted = parse_type(decode(before[slice(*probe.type)])) if probe and probe.type else None

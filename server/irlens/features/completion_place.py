@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from irlens.syntax.keywords import BINARY, CASTS, CONSTANT_WORDS, FLAGS, OPCODES, ORDERINGS, PREDICATES
+from irlens.syntax.keywords import BINARY, CASTS, CONSTANT_WORDS, FLAGS, OPCODES, PREDICATES
 from irlens.syntax.tokens import Token, TokenKind, tokenize
 
 _CALLS = ("call", "invoke", "callbr")
@@ -13,12 +13,18 @@ _AROUND_NUMBER = ("addrspace", "align", "alignstack", "dereferenceable", "derefe
 _ADDRESS_AFTER = {"load": 1, "store": 1, "getelementptr": 1, "cmpxchg": 0, "atomicrmw": 0}
 _ALIGN_AFTER = {"load": 2, "store": 2, "atomicrmw": 2, "cmpxchg": 3}
 _ATOMIC_OPERATIONS = ("xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "fadd", "fsub")
+_FIRST_WORDS = {
+    "atomicrmw": _ATOMIC_OPERATIONS,
+    "fence": ("acquire", "release", "acq_rel", "seq_cst"),
+    "br": ("label", "i1"),
+}
 
 
 class Want(Enum):
     WORD = auto()  # one of a few keywords; with none, something that cannot be offered
     ADDRESS = auto()
     CALLEE = auto()
+    RESULT = auto()  # the type that the function returns
     OTHER = auto()
 
 
@@ -42,6 +48,8 @@ def place_after(before: bytes) -> Place:
     commas = sum(token.text == "," for token in operands)
     if (words := _words(opcode, operands, commas)) is not None:
         return Place(Want.WORD, opcode, words)
+    if opcode == "ret" and not operands:
+        return Place(Want.RESULT, opcode)
     if opcode in _CALLS and not any(token.kind is TokenKind.GLOBAL or token.text == "to" for token in operands):
         return Place(Want.CALLEE, opcode)
     return Place(Want.ADDRESS if _ADDRESS_AFTER.get(opcode) == commas else Want.OTHER, opcode)
@@ -61,9 +69,9 @@ def _words(opcode: str, operands: list[Token], commas: int) -> tuple[str, ...] |
     if not operands:
         if opcode in PREDICATES:
             return tuple(sorted(PREDICATES[opcode], key=lambda word: (word in CONSTANT_WORDS, len(word), word)))
-        return {"atomicrmw": _ATOMIC_OPERATIONS, "fence": tuple(sorted(ORDERINGS - {"unordered", "monotonic"}))}.get(
-            opcode
-        )
+        return _FIRST_WORDS.get(opcode)
+    if operands[-1].text == "," and opcode in ("br", "switch"):
+        return ("label",)
     if operands[-1].text == ",":
         is_full = commas > 1 and (opcode in BINARY or opcode in PREDICATES)
         return ("align",) if commas == _ALIGN_AFTER.get(opcode) else () if is_full else None

@@ -5,15 +5,19 @@ from dataclasses import dataclass
 
 from irlens.checks.finding import Fix, Span
 from irlens.ir.parser.cursor import ParseError
-from irlens.ir.parser.slips import misspelt_opcode
+from irlens.ir.parser.slips import LABEL_WITH_SIGIL, RESULT_WITHOUT_EQUALS, RESULT_WITHOUT_SIGIL, misspelt_opcode
 from irlens.ir.parser.statements import code_of
 from irlens.ir.parser.types import TypeParser
 from irlens.ir.types import PointerType
-from irlens.syntax.keywords import CONSTANT_WORDS, FLAGS, OPCODES, TAIL_MARKERS
+from irlens.syntax.keywords import BINARY, CONSTANT_WORDS, FLAGS, OPCODES, PREDICATES, TAIL_MARKERS
 from irlens.syntax.names import NAME, encode, strip_comment
 
 _LONE_NAME = re.compile(rf"\s*+({NAME})\s*+", re.ASCII)
 _INSTRUCTION = re.compile(rf"%{NAME}\s*=\s*(?:{'|'.join(sorted(OPCODES | TAIL_MARKERS))})\s|(?:ret|br|store|call)\s")
+_OF_ONE_TYPE = "|".join(sorted(BINARY | PREDICATES.keys()))
+_REPEATED_TYPE = re.compile(
+    rf"\s*+%{NAME}\s*+=\s*+(?:{_OF_ONE_TYPE})\s[^,(]*+,\s*+((?:i\d++|float|double|ptr)\s++)[-%@\w]"
+)
 _ADDRESSING = ("load", "getelementptr")
 _OLD_METADATA = re.compile(r"= metadata !|metadata !\{")
 
@@ -29,7 +33,8 @@ class Cause:
 def in_body(text: str, line: int, is_label_due: bool, message: str) -> Cause | None:
     code = strip_comment(text)
     label = _bare_label(code, line) if is_label_due else None
-    return label or anywhere(text, line) or (_opcode(code, line) if "an instruction" in message else None)
+    cause = label or anywhere(text, line) or _punctuation(code, line)
+    return cause or (_opcode(code, line) if message.startswith("expected an instruction") else None)
 
 
 def may_be_opcode(text: str) -> bool:
@@ -48,6 +53,8 @@ def at_top_level(text: str, line: int) -> Cause | None:
 
 def anywhere(text: str, line: int) -> Cause | None:
     code = strip_comment(text).rstrip()
+    if code.lstrip().startswith("//"):
+        return Cause("a comment starts with ';', not with '//'", Span(line))
     if code.count('"') % 2:
         # With several strings on the line, any of them may be the open one.
         span = _span(code, line, code.index('"'), len(code))
@@ -64,6 +71,21 @@ def _bare_label(code: str, line: int) -> Cause | None:
     colon = _span(code, line, match.end(1), match.end(1))
     fix = Fix("Add the colon", ((colon, ":"),))
     return Cause(f"the label {match[1]} lacks its colon", _span(code, line, *match.span(1)), (fix,))
+
+
+def _punctuation(code: str, line: int) -> Cause | None:
+    if match := LABEL_WITH_SIGIL.fullmatch(code):
+        message, title, new = "a label is defined without its '%'", "Drop the '%'", match[1][1:]
+    elif match := RESULT_WITHOUT_SIGIL.match(code):
+        message, title, new = "the name of a result starts with '%'", "Add the '%'", f"%{match[1]}"
+    elif match := RESULT_WITHOUT_EQUALS.match(code):
+        message, title, new = f"the '=' after {match[1]} is missing", "Add the '='", f"{match[1]} ="
+    elif match := _REPEATED_TYPE.match(code):
+        message, title, new = "both operands have one type, which is written only once", "Drop the type", ""
+    else:
+        return None
+    span = _span(code, line, *match.span(1))
+    return Cause(message, span, (Fix(title, ((span, new),)),))
 
 
 def _opcode(code: str, line: int) -> Cause | None:

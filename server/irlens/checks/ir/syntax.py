@@ -21,8 +21,9 @@ defines still counts, and the rest of the file is still checked.
 %sum = add i32 %a %b    ; expected ',', found '%b'
 ```
 
-The message names the common slips: a string that is not closed, a label without its colon, a misspelt opcode, an
-instruction outside a function, and a `load` or `getelementptr` without its type. Labels and opcodes have a quick fix.
+The message names the common slips: a string that is not closed, a label without its colon, a misspelt opcode, a
+misplaced `%`, a missing `=`, a repeated type, an instruction outside a function, and a `load` or `getelementptr`
+without its type. Where there is one way to mend the line, it is a quick fix.
 """,
 )
 

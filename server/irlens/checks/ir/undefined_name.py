@@ -12,6 +12,7 @@ from irlens.checks.ir.scope import values_before, values_on_edge
 from irlens.checks.ir.subject import Subject, report
 from irlens.checks.spans import span_between, span_of
 from irlens.ir.module import Module
+from irlens.ir.types import PointerType
 from irlens.ir.values import Instruction
 from irlens.syntax.entities import Entity, EntityKind
 from irlens.syntax.mentions import Mention, Role, mentions
@@ -75,6 +76,7 @@ def check(subject: Subject) -> Iterator[Finding]:
             candidates = _candidates(subject, uses[0], instruction) if count < _WITH_SUGGESTIONS else ()
             is_lost = uses[0].role is Role.BLOCK and count < _WITH_SUGGESTIONS
             entries = for_lost_block(subject, uses[0].name) if is_lost else ()
+            candidates = _under_other_sigil(subject, uses[0], instruction) or candidates
             yield _finding(module, uses, candidates, _declaration(subject, uses[0], instruction), *entries)
 
 
@@ -116,7 +118,8 @@ def _finding(module: Module, uses: list[Mention], candidates: Iterable[str], *ot
     name, spans = uses[0].name, [span_of(module, use) for use in uses]
     # Numbers that look alike have nothing to do with each other.
     similar = () if name[1:].isdigit() else (it for it in candidates if abs(len(it) - len(name)) <= 3)
-    close = get_close_matches(name, list(islice(similar, _MOST_COMPARED)), cutoff=0.7)
+    compared = list(islice(similar, _MOST_COMPARED))
+    close = [it for it in compared if it[1:] == name[1:]] or get_close_matches(name, compared, cutoff=0.7)
     fixes = [Fix(f"Change to {it}", tuple((span, it) for span in spans)) for it in close]
     message = _message(name, uses[0].role) + (f"; did you mean {close[0]}?" if close else "")
     made = {fix.replacements for fix in fixes}
@@ -140,6 +143,20 @@ def _candidates(subject: Subject, use: Mention, instruction: Instruction | None)
         if instruction.opcode == "phi" and (source := subject.body.by_label.get(instruction.labels[index])):
             values = values_on_edge(subject.function, source, block)
     return (name for name, t in values if wanted in (None, t))
+
+
+def _under_other_sigil(subject: Subject, use: Mention, instruction: Instruction | None) -> list[str]:
+    """`@f` for `%f`, and the reverse."""
+    if instruction is None or use.role not in (Role.VALUE, Role.GLOBAL):
+        return []
+    if use.role is Role.VALUE:
+        uses = zip(instruction.operands, instruction.types, strict=True)
+        is_address = all(isinstance(t, PointerType) for name, t in uses if name == use.name)
+        return [name] if is_address and subject.module.definitions(name := "@" + use.name[1:]) else []
+    if (local := "%" + use.name[1:]) not in subject.parameters and local not in subject.body.definitions:
+        return []
+    values = values_before(subject.function, subject.homes[instruction], instruction.line)
+    return [name for name, _ in values if name == local]
 
 
 def _declaration(subject: Subject, use: Mention, instruction: Instruction | None) -> Fix | None:

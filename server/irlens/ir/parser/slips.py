@@ -6,10 +6,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from irlens.syntax.keywords import CONSTANT_WORDS, FLAGS, OPCODES, ORDERINGS, PRIMITIVE_TYPES, TAIL_MARKERS
-from irlens.syntax.names import NAME
+from irlens.syntax.names import NAME, canonical_name
 
 _OPCODE_PLACE = re.compile(rf"\s*+(?:{NAME}:\s*+)?+(?:%{NAME}\s*+=\s*+)?+([A-Za-z_]\w{{1,30}})(?![-\w$.:])", re.ASCII)
 _STARTS = sorted(OPCODES | TAIL_MARKERS)
+_START = rf"(?:{'|'.join(_STARTS)})\s"
+LABEL_WITH_SIGIL = re.compile(rf"\s*+(%{NAME}):\s*+", re.ASCII)
+RESULT_WITHOUT_SIGIL = re.compile(rf"\s*+({NAME})\s*+=\s*+{_START}", re.ASCII)
+RESULT_WITHOUT_EQUALS = re.compile(rf"\s*+(%{NAME})\s++{_START}", re.ASCII)
 _KEYWORDS = frozenset(_STARTS).union(
     CONSTANT_WORDS, FLAGS, ORDERINGS, PRIMITIVE_TYPES, ("to", "unwind", "cleanup", "catch", "filter", "align")
 )
@@ -32,6 +36,15 @@ class Misspelling(NamedTuple):
     written: str
     meant: str
     column: int
+
+
+def is_slip(code: str) -> bool:
+    return bool(LABEL_WITH_SIGIL.fullmatch(code) or misdefined_result(code) or misspelt_opcode(code))
+
+
+def misdefined_result(code: str) -> str | None:
+    match = RESULT_WITHOUT_SIGIL.match(code) or RESULT_WITHOUT_EQUALS.match(code)
+    return canonical_name("%" + match[1].removeprefix("%")) if match else None
 
 
 def misspelt_opcode(line: str) -> Misspelling | None:

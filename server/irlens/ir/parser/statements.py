@@ -8,7 +8,7 @@ from typing import NamedTuple
 from irlens.ir.parser.cursor import ParseError
 from irlens.ir.parser.instructions import InstructionParser
 from irlens.ir.parser.shapes import parse_common
-from irlens.ir.parser.slips import labels_without_colon, misspelt_opcode
+from irlens.ir.parser.slips import LABEL_WITH_SIGIL, is_slip, labels_without_colon, misdefined_result
 from irlens.ir.parser.values import Context
 from irlens.ir.types import UNKNOWN, VOID
 from irlens.ir.values import Instruction
@@ -89,11 +89,11 @@ class _Reader:
         return last
 
     def _before_slip(self, first: int, last: int) -> int:
-        """The last line of code before a misspelt opcode or a bare label, which continues nothing."""
+        """The last line of code before a new statement that a slip has disguised as a continuation."""
         before = first
         for line in range(first + 1, last + 1):
             if code := code_of(self._lines[line]):
-                if code in self._bare_labels or misspelt_opcode(code):
+                if code in self._bare_labels or is_slip(code):
                     break
                 before = line
         return before
@@ -159,7 +159,9 @@ class _Reader:
             code = code[label.end() :].lstrip()
         elif code in self._bare_labels:  # The block still counts, or each branch to it would be an error too.
             self._found.append(Label(label_name(code + ":"), first))
-        result = canonical_name(match[1]) if (match := _RESULT.match(code)) else None
+        elif match := LABEL_WITH_SIGIL.fullmatch(code):
+            self._found.append(Label(canonical_name(match[1]), first))
+        result = canonical_name(match[1]) if (match := _RESULT.match(code)) else misdefined_result(code)
         t = UNKNOWN if result else VOID
         self._found.append(Instruction("error", result, t, (), (), first, error=message, last_line=last))
 

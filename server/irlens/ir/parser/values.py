@@ -132,7 +132,7 @@ class ValueParser(TypeParser):
             self.at += 1
         if opcode in PREDICATES:
             if self.peek() not in PREDICATES[opcode]:
-                raise self.expected(f"a predicate of {opcode}")
+                raise self.expected(f"a predicate of {opcode} ({', '.join(sorted(PREDICATES[opcode]))})")
             self.at += 1
         return tuple(self.words[start : self.at])
 
