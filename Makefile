@@ -6,7 +6,7 @@ INSTALLED = $(VENV)/.installed
 FUZZ_ROUNDS ?= 500
 
 # Debian's names, for the tests that compile.
-COMPILER_PACKAGES = clang-22 flang-22 llvm-22 libflang-22-dev libclang-rt-22-dev cmake ninja-build
+COMPILER_PACKAGES = clang-22 flang-22 llvm-22 libflang-22-dev libclang-rt-22-dev cmake ninja-build graphviz
 FIXTURE_PACKAGES = clang-14 clang-16 clang-19 flang-19
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 apt_install = @dpkg -s $(1) >/dev/null 2>&1 || \

@@ -92,3 +92,10 @@ def test_a_system_header_gives_way_to_the_users_code():
 def test_a_variable_of_a_parallel_region_is_marked():
     found = {hint.text for hint in hints(analyzer_of("optimised/loops.O0.ll"), 0, 10**6)}
     assert {"u: shared", "j: private"} <= found
+
+
+def test_every_copy_of_an_unrolled_body_reads_the_element_that_the_source_reads():
+    """The optimiser hoists the `[k]`, and says the second copy's `i` with a bitwise or."""
+    output = run_irlens("annotate", FIXTURES / "optimised" / "distances.O2.ll", "--function", "unrolled").stdout
+    loads = [line.partition(";> ")[2] for line in output.splitlines() if "load double" in line]
+    assert loads == ["bodies[i].mass[k]"] * 3

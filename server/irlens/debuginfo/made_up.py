@@ -63,9 +63,12 @@ class TypeMaker:
 
     def basic(self, encoding: Encoding, size: int) -> Basic:
         if (encoding, size) not in self._basics:
-            long_size = 4 if "windows" in self._module.triple else self._module.layout.pointer_size()
-            self._basics[encoding, size] = basics.usual_basic(self._language, encoding, size, long_size)
+            self._basics[encoding, size] = basics.usual_basic(self._language, encoding, size, self.long_size)
         return self._basics[encoding, size]
+
+    @property
+    def long_size(self) -> int:
+        return 4 if "windows" in self._module.triple else self._module.layout.pointer_size()
 
     def without_records(self, ir_type: Type, convert: Callable[[Type], SourceType | None]) -> SourceType | None:
         """A scalar, or an array of whatever `convert` makes of its element."""

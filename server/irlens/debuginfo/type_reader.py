@@ -7,6 +7,8 @@ from typing import Literal
 from irlens.debuginfo import basics, bounds, members, nodes
 from irlens.debuginfo.flang_names import parse_symbol
 from irlens.debuginfo.flang_types import FlangTypes
+from irlens.debuginfo.library_classes import LibraryClasses
+from irlens.debuginfo.made_up import TypeMaker
 from irlens.debuginfo.name_index import NameIndex
 from irlens.debuginfo.nodes import child, children, has_flag, size_in_bytes, text
 from irlens.debuginfo.type_names import stem_of
@@ -59,6 +61,8 @@ class TypeReader:
         self._index = index
         self._is_old_flang = is_old_flang
         self._flang = FlangTypes(module)
+        maker = TypeMaker(module, language, self.void)
+        self._library = LibraryClasses(maker, module.layout.pointer_size(), self._defined)
         self._unknown = Basic(language, "?", None, "other")
         self._types: dict[int | Node, SourceType | None] = {}
         self._record_nodes: dict[Record, Node] = {}
@@ -155,6 +159,10 @@ class TypeReader:
         shapes = {(size_in_bytes(node), nodes.integer(node, "line")) for node in found}
         return found[0] if len(shapes) == 1 else None
 
+    def _defined(self, name: str) -> SourceType | None:
+        found = filter(None, map(self._metadata.node, self._index.definitions(stem_of(name))))
+        return next((self.read(node) for node in found if self.name_of(node) == name), None)
+
     def _array(self, node: Node) -> Array:
         element = self._part(node.fields.get("baseType"))
         attribute = bounds.array_attribute(node)
@@ -188,7 +196,11 @@ class TypeReader:
             self.name_of(node),
             size_in_bytes(node) or (None if is_declaration else 0),
             _KEYWORDS[text(node, "tag")],
-            lambda: members.arrange_members(record, self._members),
+            lambda: (
+                self._library.members(record.name, record.size)
+                if is_declaration
+                else members.arrange_members(record, self._members)
+            ),
             partial(members.read_methods, self._metadata, node, self._part),
             is_declaration,
             text(node, "identifier") or None,

@@ -125,9 +125,16 @@ class Fact:
     container: Container | None = None
     declaration: Location | None = None  # of the variable that `expr` starts from
     user_expr: str | None = None  # in code inlined from a system header, `expr` in the user's own names
+    in_users_cpp: bool = False  # in a C++ function of the user's, into which the standard library may be inlined
     summary: str | None = None  # a whole hint, where no other field says it: "overlap check: y against x"
     notes: list[str] = field(default_factory=list)  # further sentences for a hover
     is_brief: bool = False  # it was asked for a hint, so what only a hover or a record shows may be missing
+
+    @property
+    def hint_name(self) -> str | None:
+        """`expr` for those who read their own code, and have no use for the library's `__new_start`."""
+        is_reserved = self.in_users_cpp and self.expr and self.expr.lstrip("*(").startswith("__")
+        return self.user_expr or (None if is_reserved else self.expr)
 
     @property
     def says_something(self) -> bool:

@@ -65,6 +65,7 @@ class Questions:
         if describe is None and self._is_plain(point):
             return None
         fact = Fact("value", self.language, is_brief=brief)
+        fact.in_users_cpp = self.language == "c++" and self._is_users_function
         if describe:
             describe(fact, Namer(self.resolver, point, self.language), point)
         if instruction.result and instruction.opcode != "alloca":
@@ -152,7 +153,8 @@ class Questions:
             return
         shown = fact.expr or (fact.covers[0].expr if fact.covers else "")
         if shown and self._is_users_function and ("_M_" in shown or "__" in shown or self._is_in_system_header(point)):
-            fact.user_expr = addresses.user_expression(self.namer(point, user_only=True), place, access)
+            partly = self.language == "c++"  # The library's `this` or `__n` would mislead more than an IR name.
+            fact.user_expr = addresses.user_expression(self.namer(point, user_only=True), place, access, partly)
 
     def _element(self, fact: Fact, namer: Namer, point: Point) -> None:
         instruction = point.instruction
@@ -172,7 +174,9 @@ class Questions:
         found = dict(descriptors.passed(self.resolver, point)) if self.has_descriptors else {}
         passed = {position: descriptors.describe(namer, each) for position, each in found.items()}
         fact.descriptors = list(passed.values())
-        calls.describe_call(fact, namer, passed, None if fact.is_brief else lambda base: self._object(base, point))
+        is_for_user = fact.is_brief and fact.in_users_cpp
+        caller = self.namer(point, user_only=True) if is_for_user else namer
+        calls.describe_call(fact, caller, passed, None if fact.is_brief else lambda base: self._object(base, point))
         addresses.describe_block(fact, namer, point)
         self._allocation(fact, namer, point, found.get(0))
 
@@ -189,7 +193,7 @@ class Questions:
                 return
             found = heap.heap_object(self.resolver, point, site)
             heap.describe_heap(fact, namer, site, found)
-            if self._is_in_system_header(point):
+            if self._is_users_function and self._is_in_system_header(point):
                 heap.describe_for_user(fact, self.namer(point, user_only=True), found)
 
     def _object(self, base: Symbol, point: Point) -> tuple[str | None, Allocation] | None:

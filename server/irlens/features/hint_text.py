@@ -33,7 +33,7 @@ def fact_hint(fact: Fact | None, instruction: Instruction | None, name: str | No
     kind, text = _hint(fact, instruction)
     if fact.constant is not None and instruction and instruction.result and not fact.descriptors:
         value = result_text(fact, instruction)
-        named = fact.user_expr or fact.expr
+        named = fact.hint_name
         kind, text = (kind, f"{named} = {value}") if named else ("constants", f"= {value}")
     return (kind, text) if text and text != (name or "")[1:] else None
 
@@ -73,7 +73,7 @@ def _field(fact: Fact, field: str, instruction: Instruction | None) -> str:
 
 def _allocation(fact: Fact, allocation: Allocation) -> tuple[str, str | None]:
     """Of a temporary on the stack, the line already says all that is known."""
-    text, is_named = allocation_text(fact, allocation), fact.user_expr or fact.expr
+    text, is_named = allocation_text(fact, allocation), fact.hint_name
     if allocation.storage != "heap":
         return "variables", text if is_named else None
     return "allocations", text if is_named or not text else f"allocates {text}"
@@ -81,7 +81,7 @@ def _allocation(fact: Fact, allocation: Allocation) -> tuple[str, str | None]:
 
 def _object(fact: Fact, instruction: Instruction | None) -> str | None:
     ampersand = "&" if fact.role == "address" and fact.language != "fortran" else ""
-    name = fact.user_expr or fact.expr
+    name = fact.hint_name
     if name and fact.role == "value" and _RESERVED.fullmatch(name):
         return None
     if name and not _IR_NAME.fullmatch(name):
@@ -111,7 +111,7 @@ def _call(fact: Fact, instruction: Instruction) -> str | None:
     for at, argument in enumerate(arguments[: len(texts)]):
         texts[at] = f"copy of {texts[at]}" if argument.copy_in else texts[at]
     call = f"{short_function(name)}({', '.join(texts)})"
-    return f"{result} = {call}" if (result := fact.user_expr or fact.expr) and instruction.result else call
+    return f"{result} = {call}" if (result := fact.hint_name) and instruction.result else call
 
 
 def header_hint(analyzer: Analyzer, function: Function) -> str | None:

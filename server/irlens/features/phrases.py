@@ -79,7 +79,7 @@ def typed(expr: str | None, source_type: SourceType | None) -> str:
 
 def allocation_text(fact: Fact, allocation: Allocation) -> str:
     """`g->cells = cell_t[nx*ny]`, `allocate(m%rho(0:nx+1, ny)): real(8)`, or for a variable `v: double[n][m]`."""
-    name = fact.user_expr or fact.expr
+    name = fact.hint_name
     if allocation.storage != "heap" and fact.type and not (allocation.shape and has_variable_bounds(fact.type)):
         return typed(name, fact.type)
     if fact.language == "fortran" and name:

@@ -42,8 +42,10 @@ def sites(analyzer: Analyzer, functions: Iterable[Function] | None = None) -> It
     info = analyzer.info
     for subject in allocations(analyzer, functions):
         fact = subject.fact
+        if fact and fact.in_users_cpp and subject.function and subject.instruction:
+            fact = analyzer.facts(subject.function).of(subject.instruction, brief=True) or fact  # as its hint says it
         assert fact and fact.allocation
-        named = fact.user_expr or fact.expr
+        named = fact.hint_name
         name = named or subject.name or ""
         what = allocation_text(fact, fact.allocation)
         yield Site(

@@ -27,7 +27,13 @@ _ASSEMBLY = LinePattern(r"\.(?:text|file|section|globl|global|p2align|cfi_startp
 _OTHERS = {"MLIR": _MLIR, "assembly": _ASSEMBLY, "Fortran source": _FORTRAN, "C or C++ source": _C}
 _FRAGMENT = LinePattern(rf"%{NAME}[ \t]*=[ \t]*[a-z]|(?:ret|br|store|call)[ \t]+(?:void|label|ptr|i\d+)\b|define\b")
 _CODE = LinePattern(r"[^;\s]")
+_OTHER_TEXT = "text that is not IR"
 _CONTROL = re.compile(rb"[\x00-\x08]")
+
+
+def why_not_ir(kind: str) -> str:
+    """For what `looks_like` gave."""
+    return "no line starts a function, a global, a type or metadata" if kind == _OTHER_TEXT else f"it looks like {kind}"
 
 
 def looks_like(data: bytes | bytearray) -> str | None:
@@ -48,4 +54,4 @@ def looks_like(data: bytes | bytearray) -> str | None:
             return language
     if _FRAGMENT.search(data, 0, end) or not _CODE.search(data, 0, end):
         return None
-    return "binary data" if _CONTROL.search(data, 0, end) else "text that is not IR"
+    return "binary data" if _CONTROL.search(data, 0, end) else _OTHER_TEXT

@@ -17,7 +17,7 @@ from irlens.ir.module import Module
 from irlens.llvm.bitcode import Listing, disassemble
 from irlens.llvm.child import LLVMError
 from irlens.syntax.limits import MAX_FILE_BYTES
-from irlens.syntax.sniff import looks_like
+from irlens.syntax.sniff import looks_like, why_not_ir
 from irlens.workspace.objects import MAGIC_LENGTH, DamagedObject, holds_objects, objects_in
 
 STANDARD_INPUT = "<stdin>"
@@ -72,9 +72,7 @@ class Input:
             raise InputError(f"{self.name}: the file is empty")
         if kind:
             advice = "; clang and flang write IR with -g -S -emit-llvm" if kind.endswith("source") else ""
-            raise InputError(
-                f"{self.name}: not LLVM IR: it looks like {kind.replace('text that is not IR', 'other text')}{advice}"
-            )
+            raise InputError(f"{self.name}: not LLVM IR: {why_not_ir(kind)}{advice}")
         return text
 
 

@@ -3,7 +3,7 @@
 from irlens.checks.finding import Finding, Rule, Span
 from irlens.checks.ir.subject import report
 from irlens.ir.module import Module
-from irlens.syntax.sniff import looks_like
+from irlens.syntax.sniff import looks_like, why_not_ir
 
 RULE = Rule(
     "not-ir",
@@ -20,12 +20,9 @@ clang and flang write IR when given `-S -emit-llvm`. With `-S` alone they write 
 """,
 )
 
-_OTHER = "text that is not IR"
-
 
 def check(module: Module) -> Finding | None:
     kind = looks_like(module.buffer.data)
-    if kind in (None, "empty"):
+    if kind is None or kind == "empty":
         return None
-    reason = "no line starts a function, a global, a type or metadata" if kind == _OTHER else f"it looks like {kind}"
-    return report(RULE, f"this is not textual LLVM IR: {reason}", Span(0))
+    return report(RULE, f"this is not textual LLVM IR: {why_not_ir(kind)}", Span(0))

@@ -94,11 +94,11 @@ def describe_heap(fact: Fact, namer: Namer, site: Site, found: HeapObject) -> No
         fact.unknown = "its element type: the result never reaches a typed pointer in this function"
 
 
-def _prefer_names_of(fact: Fact, namer: Namer, found: HeapObject) -> None:
+def _prefer_names_of(fact: Fact, namer: Namer, found: HeapObject, always: bool = False) -> None:
     assert fact.allocation is not None
     other = Allocation("heap", fact.allocation.allocator)
     _measure(other, namer, found)
-    if is_users_own(str(other.bytes)):
+    if always or is_users_own(str(other.bytes)):
         fact.allocation = other
 
 
@@ -136,10 +136,11 @@ def destination_text(namer: Namer, destination: Destination) -> str | None:
 def describe_for_user(fact: Fact, namer: Namer, found: HeapObject) -> None:
     """In code inlined from a system header: the user's own object that takes the memory, such as a vector."""
     assert namer.point is not None
-    _prefer_names_of(fact, namer, found)
+    _prefer_names_of(fact, namer, found, always=fact.is_brief)
     result = namer.resolver.trace.operands.result(namer.point.instruction)[0]
     destinations = namer.resolver.destinations.of(result.base) if isinstance(result, Pointer) else ()
-    fact.user_expr = next(filter(None, (_users_name(namer, each) for each in destinations)), None)
+    whole = (each for each in destinations if each.offset in (0, found.guess.cookie if found.guess else 0))
+    fact.user_expr = next(filter(None, (_users_name(namer, each) for each in whole)), None)
 
 
 def _users_name(namer: Namer, destination: Destination) -> str | None:

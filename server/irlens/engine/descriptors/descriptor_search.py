@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from irlens.debuginfo.flang_names import identifier_of_table
 from irlens.debuginfo.types import Array, Record, SourceType
 from irlens.engine.descriptors.descriptor_cells import DescriptorCells
 from irlens.engine.descriptors.descriptor_fields import declared_rank
@@ -154,7 +155,7 @@ def passed(resolver: Resolver, point: Point) -> Iterator[tuple[int, Found]]:
     call = runtime_call(direct_callee(instruction), instruction.types)
     memory = point.after if call or effects_of(resolver.unit, instruction).only_first else point.memory
     for position, type in enumerate(instruction.types):
-        if isinstance(type, PointerType):
+        if isinstance(type, PointerType) and not _is_type_table(instruction.operands[position]):
             found = find_in_memory(resolver, point, position, memory, bool(call and position in call.descriptors))
             if (
                 found
@@ -162,6 +163,11 @@ def passed(resolver: Resolver, point: Point) -> Iterator[tuple[int, Found]]:
                 and (call or not _is_start_of_record(resolver, instruction, position, found))
             ):
                 yield position, found
+
+
+def _is_type_table(operand: object) -> bool:
+    """It starts with the descriptor of its bindings, but is passed as a whole."""
+    return isinstance(operand, str) and operand.startswith("@_Q") and identifier_of_table(operand) is not None
 
 
 def _is_start_of_record(resolver: Resolver, call: Instruction, position: int, found: Found) -> bool:

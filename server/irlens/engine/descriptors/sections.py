@@ -60,6 +60,11 @@ def target_of(namer: Namer, cells: DescriptorCells) -> Place | None:
         return None
     access = Access(size, "block") if isinstance(size, int) and size > 0 else None
     place = namer.resolver.resolve(Pointer(base.base, base.offset), Evidence(access=access), namer.point)
+    if place and cells.type_code == type_codes.STRUCT and place.path.member and fit.is_leaf(place.type):
+        # A polymorphic object may be longer than its declared type, but it is never that type's first component.
+        place = namer.resolver.best(
+            [place.root], place.address, Evidence(used_as=place.path.enclosing[-1].record), None
+        )
     if place is None or place.is_descriptor or place.ties or place.misfit >= 10 + fit.GOOD or not namer.is_named(place):
         return None
     if isinstance(place.type.bare, Array) and (size := place.type.bare.target.bare.size):

@@ -115,12 +115,12 @@ def _is_only_itself(namer: Namer, place: Place) -> bool:
     return namer.pointer(root.origin).text == (namer.point.instruction.result if namer.point else None)
 
 
-def user_expression(namer: Namer, place: Place, access: Access | None) -> str | None:
-    """The same place in the names of the user's own code, if they reach it."""
+def user_expression(namer: Namer, place: Place, access: Access | None, partly: bool = False) -> str | None:
+    """The same place in the names of the user's own code, if they reach it. With `partly`, IR names fill the gaps."""
     last = place.path.steps[-1] if place.path.steps else None
     is_library = isinstance(last, Member) and last.name.startswith(("_M_", "__"))
     text = namer.expression(place) if is_library or place.ties else _object(namer, place, access).expr
-    return text if is_users_own(text) else None
+    return text if is_users_own(text) or (partly and "?" not in text) else None
 
 
 def _object(namer: Namer, place: Place, access: Access | None) -> SourceObject:

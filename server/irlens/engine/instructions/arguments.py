@@ -43,7 +43,9 @@ class Passing:
     def describe(self, object_of: ObjectOf | None) -> None:
         argument, instruction = self._argument, self._point.instruction
         value, spelled = self._trace.operands.pair(instruction, self._position)
-        if argument.descriptor:
+        if record := self._type_described(value):
+            argument.expr = f"type({record.name})"
+        elif argument.descriptor:
             argument.expr, argument.type = argument.descriptor.expr, argument.descriptor.declared
             argument.pointee = argument.descriptor.declared
         elif isinstance(spelled, Pointer) and isinstance(value, Pointer) and spelled.base is not NOWHERE:
@@ -56,6 +58,12 @@ class Passing:
             type = instruction.types[self._position]
             argument.constant = constant_of(self._unit, self._trace, self._point, value, type)
             self._by_value(spelled)
+
+    def _type_described(self, value: Abstract) -> Record | None:
+        """flang's runtime is told a type by the address of its type-info table."""
+        if self._unit.is_fortran and isinstance(value, Pointer) and value.base.kind is Kind.GLOBAL and not value.offset:
+            return self._unit.tables.record(value.base.name or "")
+        return None
 
     def _by_value(self, spelled: Abstract) -> None:
         argument, wanted = self._argument, self._wanted

@@ -11,7 +11,7 @@ from irlens.engine.values.symbols import Kind, Pointer, Symbol, as_integer
 from irlens.ir.blocks import Block
 from irlens.ir.body import Body
 from irlens.ir.flow import Loop
-from irlens.ir.values import Instruction, Value
+from irlens.ir.values import Value
 
 _DEEPEST = 12
 _NARROWEST_COUNT = 16  # bits: a mask that keeps this many is taken to clear no high bit of a count
@@ -60,9 +60,8 @@ def is_invariant(value: Number, loop: Loop) -> bool:
     return all(symbol.point is None or symbol.point.block not in loop.blocks for symbol in symbols_in(value))
 
 
-def adds_to_counter(body: Body, instruction: Instruction) -> bool:
-    """Whether an `or` sets bits that a counter never has. Before `or disjoint`, that was how unrolled code added."""
-    counter, bits = instruction.operands
+def adds_to_counter(body: Body, counter: Value, bits: Value) -> bool:
+    """Whether an `or` sets bits that a counter never has, which is how unrolled code adds."""
     phi = body.definitions.get(counter) if isinstance(counter, str) else None
     if phi is None or phi.opcode != "phi" or not isinstance(bits, int) or bits <= 0:
         return False

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from irlens.engine.interpretation.escapes import Escapes
+from irlens.engine.interpretation.inductions import adds_to_counter
 from irlens.engine.interpretation.machine import Machine
 from irlens.engine.interpretation.spills import spilled_values
 from irlens.engine.interpretation.trace import Point, Trace
@@ -172,7 +173,14 @@ class _Interpreter:
         locations = [operands.spelled(*typed) for typed in zip(record.operands, record.types, strict=False)]
         if isinstance(address := record.debug.address, str) and address in operands.values:
             self._trace.variables.assign_home(record, operands.values[address], index, self._operate)
-        return self._trace.variables.bind(record, locations, index, self._operate, bindings)
+        operate = self._operate
+        match record.debug.expression:  # A record keeps no trace of `disjoint`.
+            case ("DW_OP_constu", int(bits), "DW_OP_or", "DW_OP_stack_value") if record.operands:
+                operate = self._add if adds_to_counter(self._body, record.operands[0], bits) else operate
+        return self._trace.variables.bind(record, locations, index, operate, bindings)
+
+    def _add(self, opcode: str, left: Abstract, right: Abstract) -> Abstract:
+        return self._operate("add", left, right)
 
     def _operate(self, opcode: str, left: Abstract, right: Abstract) -> Abstract:
         return arithmetic.binary(self._machine.reader, opcode, left, right, 64, ())

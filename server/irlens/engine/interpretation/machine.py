@@ -127,7 +127,7 @@ class Machine:
     def _or(self, point: Point) -> Pair | None:
         """Before `or disjoint`, unrolling added to a counter with a plain `or`."""
         instruction = point.instruction
-        if not instruction.flags and adds_to_counter(self.trace.body, instruction):
+        if not instruction.flags and adds_to_counter(self.trace.body, *instruction.operands):
             instruction = replace(instruction, opcode="add")
         return self._both(instruction, lambda values: compute(self._layout, self.reader, instruction, values))
 

@@ -9,10 +9,10 @@ from irlens.engine.facts import Quantity
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.inductions import numeric, quotient, with_divisions
 from irlens.engine.loops.motion import Motions, points_in
+from irlens.engine.naming import differences
 from irlens.engine.naming.naming import Namer
-from irlens.engine.places.resolver import pointee_of
 from irlens.engine.values.polynomial import Number, Poly, divide_exactly, sole_symbol, substitute, symbols_in
-from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.engine.values.symbols import Kind, Symbol
 from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
 
@@ -130,22 +130,11 @@ class TripCount:
         ends = {factor: part[0] for part, factor in terms.items() if len(part) == 1 and part[0].is_pointer}
         if len(terms) != 2 or ends.keys() != {1, -1} or operator not in ("!=", "<"):
             return None
-        types = (pointee_of(self._namer.resolver.type_of_symbol(end, self._namer.point)) for end in ends.values())
-        if not all(type and type.bare.size == step for type in types):
-            return None
-        return _in_source_terms("-".join(self._namer.pointer(Pointer(ends[sign])).text for sign in (1, -1)))
+        text, size = differences.between(self._namer, ends[1], ends[-1])
+        return _in_source_terms(text.text) if size == step else None
 
     def _written(self, count: Number | None) -> Quantity | None:
-        if isinstance(count, Poly) and any(self._holds_pointer(symbol, 0) for symbol in symbols_in(count)):
-            return None
         return _in_source_terms(self._namer.quantity(count))
-
-    def _holds_pointer(self, symbol: Symbol, depth: int) -> bool:
-        """A difference of pointers is in bytes here, but would be read as a count of elements."""
-        if symbol.kind is not Kind.OPERATION:
-            return symbol.is_pointer
-        inner = (each for operand in symbol.operands for each in symbols_in(numeric(operand) or 0))
-        return depth > _DEEPEST or any(self._holds_pointer(each, depth + 1) for each in inner)
 
 
 def _in_source_terms(count: Quantity | None) -> Quantity | None:

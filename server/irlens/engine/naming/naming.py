@@ -73,6 +73,9 @@ class Namer:
         """As a value: `p`, `g->cells`, `&a[i]`. With `pointee`, it is cast to that if its type is another."""
         return pointer_names.cast(self, pointer, pointee)
 
+    def typed_pointer(self, pointer: Pointer) -> pointer_names.Written:
+        return pointer_names.written(self, pointer)
+
     def uncast(self, pointer: Pointer, pointee: SourceType) -> Text:
         """As `pointer`, where the conversion goes without saying."""
         return pointer_names.written(self, pointer, pointee).text

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.scopes import Variable
+from irlens.debuginfo.types import SourceType
 from irlens.engine.facts import Quantity
 from irlens.engine.interpretation.variables import Binding
+from irlens.engine.naming import differences
 from irlens.engine.naming.call_names import call_text
 from irlens.engine.naming.overwriting import overwritten
 from irlens.engine.naming.place_names import sole_name
@@ -59,6 +61,8 @@ def number(namer: Namer, value: Number | None) -> Text:
         return Text(name)
     value = namer.resolver.loop_counters.rewritten(value, namer.point, namer.named)
     value = substitute(value, lambda symbol: _stand_in(namer, symbol))
+    if isinstance(value, Poly) and len(value.terms) > 1:
+        value = differences.in_elements(namer, value)
     if isinstance(value, int):
         return number_text(value)
     terms = [
@@ -104,7 +108,7 @@ def _stand_in(namer: Namer, symbol: Symbol) -> Number | None:
 def symbol_text(namer: Namer, symbol: Symbol) -> Text:
     if symbol in namer.stand_ins:
         return namer.stand_ins[symbol]
-    return namer.nested(by_origin, symbol) or earlier_name(namer, symbol, symbol.number)
+    return namer.nested(by_origin, symbol) or earlier_name(namer, symbol, symbol.number)[0]
 
 
 def by_origin(namer: Namer, symbol: Symbol) -> Text | None:
@@ -130,8 +134,8 @@ def _loaded(namer: Namer, symbol: Symbol) -> Text | None:
     return Text(f"old({text.text})") if is_stale else text
 
 
-def earlier_name(namer: Namer, symbol: Symbol, value: Abstract) -> Text:
-    """A variable that held it on the way here, or else its name in the IR."""
+def earlier_name(namer: Namer, symbol: Symbol, value: Abstract) -> tuple[Text, SourceType | None]:
+    """A variable that held it on the way here, with its type; or else its name in the IR."""
     scopes, trace, point = namer.resolver.scopes, namer.resolver.trace, namer.point
     for binding, variable in scopes.named(trace.variables.holders.get(symbol, ())[:_MOST_EARLIER_NAMES]):
         is_whole = binding.value == value and binding.size is None and variable.type and fit.is_leaf(variable.type)
@@ -139,15 +143,17 @@ def earlier_name(namer: Namer, symbol: Symbol, value: Abstract) -> Text:
             continue
         now = point.bindings.get(binding.key)
         if now and now.value == value:
-            return Text(variable.name)
+            return Text(variable.name), variable.type
         if trace.body.flow.dominates(trace.point_at(binding.index).block, point.block):
-            return Text(f"old({variable.name})")
-    return Text(trace.name_of(symbol, point))
+            return Text(f"old({variable.name})"), variable.type
+    return Text(trace.name_of(symbol, point)), None
 
 
 def _operation(namer: Namer, symbol: Symbol) -> Text | None:
     if symbol.depth > _DEEPEST_OPERATION:
         return None
+    if count := differences.quotient(namer, symbol):
+        return count
     operator, parts = symbol.operator, [namer.value(operand) for operand in symbol.operands]
     if sum(len(part.text) for part in parts) > _LONGEST_OPERATION or any(part.text.startswith("%") for part in parts):
         return None

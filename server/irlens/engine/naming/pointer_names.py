@@ -81,10 +81,10 @@ def _plainly(namer: Namer, pointer: Pointer, wanted: SourceType | None) -> Writt
             name = f"{resolver.trace.name_of(base, namer.point)}{pointer.offset:+}"
             return Written(Text(name, Binds.SUM), None)
         return Written(Text(name), None)
-    text = number_names.earlier_name(namer, base, pointer)
+    text, type = number_names.earlier_name(namer, base, pointer)
     if text.text[0] == "%" and (kept := _kept_in_variable(namer, pointer)):
         return kept
-    return _of_type(text, None if text.text[0] in "%?" else resolver.type_of_symbol(base, namer.point))
+    return _of_type(text, type if type or text.text[0] in "%?" else resolver.type_of_symbol(base, namer.point))
 
 
 def _kept_in_variable(namer: Namer, pointer: Pointer) -> Written | None:

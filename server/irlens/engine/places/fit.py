@@ -51,6 +51,7 @@ def _against_evidence(unit: Unit, path: Path, evidence: Evidence) -> float:
         total += _AGAINST_TAG
     if has_descriptor(type, path.member):
         inside = isinstance(path.rest, int) and 0 <= path.rest < 400
+        total += 2.0 if isinstance(evidence.used_as, Record) and not access else 0.0
         return total if inside else total + (1.0 if _is_dimension(path, evidence) else _MISALIGNED)
     if path.rest != 0:
         total += _MISALIGNED
@@ -89,7 +90,7 @@ def _same_members(left: SourceType, right: SourceType) -> bool:
 
 def passes_anchor(unit: Unit, path: Path, anchor: Anchor) -> bool:
     for distance, record, member in path.enclosing:
-        if _is_at(anchor, distance, record) and is_ir_type(unit, record, anchor.type):
+        if _is_at(anchor, distance) and is_ir_type(unit, record, anchor.type):
             start = member.bit_offset // 8
             if anchor.field in (None, start) or (member.is_bit_field and 0 <= start - anchor.field < 16):
                 return True
@@ -98,12 +99,10 @@ def passes_anchor(unit: Unit, path: Path, anchor: Anchor) -> bool:
     return is_here and isinstance(type, Record) and is_ir_type(unit, type, anchor.type)
 
 
-def _is_at(anchor: Anchor, distance: Number, record: Record) -> bool:
-    """In `p[i-1].x` the optimiser indexes `p[i]`, and folds the `-1` into the member's offset."""
-    if distance == anchor.distance:
-        return True
-    moved = distance - anchor.distance
-    return anchor.field is None and isinstance(moved, int) and bool(record.size) and moved % (record.size or 1) == 0
+def _is_at(anchor: Anchor, distance: Number) -> bool:
+    """A step that only indexes tells a stride, and not a start: the optimiser adds the parts of `p[i-1].x[k]` in any
+    order. No record lies inside another of its type, so this is the one that it indexes."""
+    return distance == anchor.distance or anchor.field is None
 
 
 def is_ir_type(unit: Unit, record: Record, type: NamedType) -> bool:
@@ -134,6 +133,8 @@ def stem_of(name: str) -> str:
 
 
 def _is_tagged(unit: Unit, record: Record, name: str) -> bool:
+    if record.is_declaration and not record.identifier:  # a part of a library class, which has only its stem
+        return stem_of(record.name) in name
     if name.startswith("_ZTS"):
         return record.identifier == name or (not record.identifier and record in unit.info.records_named(name))
     return record.name == name
@@ -153,6 +154,8 @@ def _against_target(unit: Unit, path: Path, target: Type) -> float:
         fits = isinstance(type, (Array, Character)) and type.size in (size, None)
     elif isinstance(target, NamedType):
         fits = isinstance(type, Record) and is_ir_type(unit, type, target)
+        if not fits and any(at != 0 and is_ir_type(unit, record, target) for at, record, _ in path.enclosing):
+            return 0.2  # as in `_is_at`
     else:
         fits = type.size == size and (isinstance(body, StructType) or not isinstance(type, (Record, Array)))
     return 0.0 if fits else 2.0

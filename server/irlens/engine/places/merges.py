@@ -25,7 +25,7 @@ _MERGED = 1.3
 
 def merged_place(resolver: Resolver, address: Pointer, evidence: Evidence, point: Point | None) -> Place | None:
     found: list[Place] = []
-    is_exact = True
+    is_exact, has_misfit = True, False
     pending = [(address, True)]
     seen: set[Symbol] = set()
     for _ in range(_MOST_VISITS):
@@ -41,7 +41,7 @@ def merged_place(resolver: Resolver, address: Pointer, evidence: Evidence, point
             found.append(place)
             is_exact = is_exact and is_here
         else:
-            is_exact = False
+            is_exact, has_misfit = False, True
     if not found:
         return None
     lowest = min(place.misfit for place in found)
@@ -53,7 +53,10 @@ def merged_place(resolver: Resolver, address: Pointer, evidence: Evidence, point
     )
     if is_exact or (agree and resolver.unit.is_fortran):
         return replace(first, misfit=lowest + _MERGED, alternatives=tuple(likely) if len(likely) > 1 else ())
-    return _anonymous(resolver, first, address, evidence, point) if agree else None
+    place = _anonymous(resolver, first, address, evidence, point) if agree else None
+    # One path's pointer may be a sentinel inside a larger object, as `end()` is in a map. The others' lie elsewhere.
+    is_outside = place is not None and type(start := place.root.origin.offset) is int and start < 0
+    return None if is_outside and has_misfit else place
 
 
 def chosen_place(resolver: Resolver, address: Pointer, evidence: Evidence, point: Point | None) -> Place | None:

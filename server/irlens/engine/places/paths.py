@@ -156,7 +156,7 @@ class Walker:
                 offset,
                 (*path.enclosing, Enclosing(path.rest, record, member)),
                 path.cost,
-                path.is_inferred,
+                path.is_inferred or record.is_declaration,
             )
             if member.is_bit_field:
                 yield inner

@@ -17,7 +17,7 @@ from irlens.engine.places.destinations import Destinations
 from irlens.engine.places.evidence import Access, Evidence, access_of, evidence_of
 from irlens.engine.places.inferred_roots import InferredRoots
 from irlens.engine.places.merges import chosen_place, merged_place
-from irlens.engine.places.paths import PAST_THE_POINTEE, Path, Walker
+from irlens.engine.places.paths import PAST_THE_POINTEE, Path, Subscripts, Walker
 from irlens.engine.places.places import Place, Root, Via, is_void
 from irlens.engine.places.roots import DEEPEST, Roots
 from irlens.engine.places.scopes import Scopes
@@ -30,6 +30,7 @@ from irlens.ir.values import Instruction
 _TIE = 0.004
 _NOT_THE_OPERAND = 0.25
 _ITSELF = 1.5
+_PAST_THE_REFERENCE = 8.5  # `(&x)[2]` is legal, but any other reading is likelier
 
 Fits = tuple[float, tuple[Path, ...]]
 
@@ -183,6 +184,8 @@ class Resolver:
             if not paths or (paths[0].cost >= PAST_THE_POINTEE and _is_guess(root)):
                 continue
             score += root.cost + (_NOT_THE_OPERAND if root.origin.offset != operand else 0)
+            if root.is_reference and _is_indexed(paths[0]):
+                score += _PAST_THE_REFERENCE
             if is_result and offset == 0 and operand != address.offset:
                 score += _ITSELF
             if best is None or score < best.misfit - _TIE:
@@ -261,6 +264,11 @@ def _note_rival(best: Place, rival: Place) -> None:
         best.alternatives = (*(best.alternatives or (replace(best),)), rival)
     elif not fit.same_type(rival.type, best.type):
         best.is_type_certain = False
+
+
+def _is_indexed(path: Path) -> bool:
+    first = path.steps[0] if path.steps else None
+    return isinstance(first, Subscripts) and isinstance(index := first.steps[-1], int) and index != 0
 
 
 def _is_guess(root: Root) -> bool:

@@ -10,7 +10,8 @@ from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.places.evidence import Access
 from irlens.engine.places.resolver import Resolver, pointee_of
 from irlens.engine.places.signatures import parameter_types
-from irlens.ir.types import IntType
+from irlens.engine.values.symbols import Pointer
+from irlens.ir.types import IntType, NamedType
 from irlens.ir.values import Instruction
 
 _MOST_USERS = 12
@@ -111,15 +112,33 @@ def accesses_through(resolver: Resolver, name: str) -> Iterator[tuple[Instructio
 
 
 def used_as(resolver: Resolver, name: str) -> SourceType | None:
-    """What the variable or parameter that takes this address points to."""
+    """What the variable, parameter or typed step that takes this address says is there."""
     trace = resolver.trace
     for _, variable in resolver.scopes.named(trace.variables.by_operand.get(name, ())[:_MOST_USERS]):
         if pointee := pointee_of(variable.type):
             return pointee.bare
     for user in trace.users.get(name, ())[:_MOST_USERS]:
+        is_typed_step = user.opcode == "getelementptr" and isinstance(user.source_type, NamedType)
+        if is_typed_step and user.source_type and (record := resolver.unit.info.for_ir_type(user.source_type)):
+            return record
+        if user.opcode == "phi" and (pointee := _walked_by(resolver, user, name)):
+            return pointee
         if user.call and name in user.operands and (signature := resolver.callees.signature(trace.points[user])):
             types = parameter_types(signature, user.call.argument_attributes)
             type = types[user.operands.index(name)] if types else None
             if type and (pointee := type if type.language == "fortran" else pointee_of(type)):
                 return pointee.bare
     return None
+
+
+def _walked_by(resolver: Resolver, phi: Instruction, name: str) -> SourceType | None:
+    """The record that a loop's pointer steps over, where `name` is its next value."""
+    trace = resolver.trace
+    now, following = trace.operands.result(phi)[0], trace.operands.values.get(name)
+    if not (isinstance(now, Pointer) and isinstance(following, Pointer) and now.base is following.base):
+        return None
+    roots = resolver.roots.near(now.base, trace.points.get(trace.body.definitions[name]))
+    types = (root.type.bare for root in roots if root.origin == now)
+    return next(
+        (type for type in types if type.size and following.offset - now.offset in (type.size, -type.size)), None
+    )
