@@ -6,8 +6,8 @@ INSTALLED = $(VENV)/.installed
 FUZZ_ROUNDS ?= 500
 
 # Debian's names, for the tests that compile.
-COMPILER_PACKAGES = clang-22 flang-22 llvm-22 libflang-22-dev libclang-rt-22-dev cmake ninja-build graphviz
-FIXTURE_PACKAGES = clang-14 clang-16 clang-19 flang-19
+COMPILER_PACKAGES = clang-22 flang-22 llvm-22 libflang-22-dev libclang-rt-22-dev \
+	clang-14 clang-16 clang-19 flang-19 cmake ninja-build graphviz
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 apt_install = @dpkg -s $(1) >/dev/null 2>&1 || \
 	{ $(SUDO) apt-get update && $(SUDO) apt-get install -y --no-install-recommends $(1); }
@@ -40,7 +40,6 @@ accuracy: $(INSTALLED) compilers
 
 # One fixture also needs rustc on PATH.
 fixtures: $(INSTALLED) compilers
-	$(call apt_install,$(FIXTURE_PACKAGES))
 	$(BIN)/python tests/fixtures/regenerate.py
 
 lint: $(VENV)/.linters

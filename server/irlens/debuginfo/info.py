@@ -111,6 +111,10 @@ class DebugInfo:
     def records_named(self, identifier_or_name: str) -> tuple[Record, ...]:
         return self._finder.named(identifier_or_name) if self.present else ()
 
+    def records_starting_with(self, first: Record) -> tuple[Record, ...]:
+        """Those that have it as their first member or base."""
+        return self._finder.starting_with(first)
+
     def records_for_ir_type(self, ir_type: Type) -> tuple[Record, ...]:
         """All whose name and layout fit. An IR name has no template arguments, so there may be several."""
         return self._finder.fitting(ir_type) if self.present else ()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 from irlens.debuginfo.demangle import demangle, plain_symbol
 from irlens.debuginfo.flang_names import type_name
@@ -36,6 +37,18 @@ class RecordFinder:
             if isinstance(ir_type, NamedType):
                 self._by_ir_type[ir_type] = self._fitting(ir_type)
         return self._by_ir_type[ir_type]
+
+    def starting_with(self, first: Record) -> tuple[Record, ...]:
+        outer = self._records(self._by_first_member.get(first, ()))
+        return _distinct(each for each in outer if any(member.type.bare is first for member in each.members[:1]))
+
+    @cached_property
+    def _by_first_member(self) -> dict[SourceType, list[int]]:
+        found: dict[SourceType, list[int]] = {}
+        for member, record in self._index.first_members():
+            if type := self._type_of(member):
+                found.setdefault(type.bare, []).append(record)
+        return found
 
     def _named(self, name: str) -> list[Record]:
         if (number := self._index.identified(name)) is not None:

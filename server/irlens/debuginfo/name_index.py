@@ -12,6 +12,7 @@ from irlens.syntax.names import decode, string_text
 _NUMBER = re.compile(rb"[ \t]*!(\d{1,10})")
 _STEM = re.compile(rb'\bname: "([^"<]*)')
 _BASE = re.compile(rb"\bbaseType: !(\d{1,10})")
+_SCOPE = re.compile(rb"\bscope: !(\d{1,10})")
 _IDENTIFIER = re.compile(rb'\bidentifier: "([^"]*)')
 
 
@@ -44,6 +45,13 @@ class NameIndex:
         """Every definition and typedef."""
         tables = (self._composites, self._typedefs)
         return sorted(number for table in tables for numbers in table.by_stem.values() for number in numbers)
+
+    def first_members(self) -> Iterator[tuple[int, int]]:
+        """The type of each member or base at offset 0, with the record that has it."""
+        for needle in (b"DW_TAG_member", b"DW_TAG_inheritance"):
+            for line, dump_start in self._lines_holding(needle):
+                if b" offset: " not in line and (base := _BASE.search(line)) and (scope := _SCOPE.search(line)):
+                    yield dump_start + int(base[1]), dump_start + int(scope[1])
 
     @cached_property
     def _composites(self) -> _Table:

@@ -69,7 +69,22 @@ def place_of_address(resolver: Resolver, point: Point) -> tuple[Place | None, Ac
         place = resolver.resolve(address, evidence._replace(access=None), point, is_result=True)
         is_sure = place and place.path.cost < PAST_THE_POINTEE and not place.is_inferred and not access.struct
         return place if is_sure else None, None
+    if place and _is_cast_of(place, address) and (outer := _as_part(resolver, address, point)):
+        return outer, None
     return place, access
+
+
+def _is_cast_of(place: Place, address: Pointer) -> bool:
+    root = place.root
+    return root.via is Via.POINTER and root.origin == address and not root.name and not root.holder
+
+
+def _as_part(resolver: Resolver, address: Pointer, point: Point) -> Place | None:
+    """The member that lies at an address which is used as something else, such as a buffer for a value."""
+    known = resolver.roots.near(address.base, point) + resolver.inferred.elsewhere(address, point, is_typed=True)
+    place = resolver.best((root for root in known if root.origin != address), address, Evidence(), point)
+    is_clear = place and place.misfit < fit.GOOD and place.path.member and not place.ties and not place.alternatives
+    return place if is_clear else None
 
 
 def _is_bit_field(place: Place) -> bool:

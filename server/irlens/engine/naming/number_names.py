@@ -19,7 +19,7 @@ from irlens.engine.naming.text import UNKNOWN, Binds, Text, number_text, product
 from irlens.engine.places import fit
 from irlens.engine.values import arithmetic
 from irlens.engine.values.contents import Abstract
-from irlens.engine.values.polynomial import Number, Poly, linear, substitute
+from irlens.engine.values.polynomial import Number, Poly, linear, sole_symbol, substitute
 from irlens.engine.values.symbols import Kind, Symbol
 from irlens.ir.types import int_type
 
@@ -154,7 +154,7 @@ def _operation(namer: Namer, symbol: Symbol) -> Text | None:
         return None
     if count := differences.quotient(namer, symbol):
         return count
-    operator, parts = symbol.operator, [namer.value(operand) for operand in symbol.operands]
+    operator, parts = symbol.operator, [_operand(namer, operand) for operand in symbol.operands]
     if sum(len(part.text) for part in parts) > _LONGEST_OPERATION or any(part.text.startswith("%") for part in parts):
         return None
     if operator == arithmetic.CLAMP:
@@ -165,6 +165,14 @@ def _operation(namer: Namer, symbol: Symbol) -> Text | None:
             return Text(f"merge({chosen}, {other}, {condition})")
         return Text(f"{condition} ? {chosen} : {other}", Binds.CHOICE)
     return _binary(operator, parts[0], parts[1], namer.is_fortran)
+
+
+def _operand(namer: Namer, value: Abstract) -> Text:
+    """A condition stays one, even where it looks like the guard of a lower bound."""
+    test = sole_symbol(value)
+    return (
+        namer.symbol(test) if test and test.operator == "==" and arithmetic.is_lower_guard(test) else namer.value(value)
+    )
 
 
 def _binary(operator: str, left: Text, right: Text, is_fortran: bool) -> Text:

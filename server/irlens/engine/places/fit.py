@@ -112,6 +112,8 @@ def is_ir_type(unit: Unit, record: Record, type: NamedType) -> bool:
     if size is not None and record.size not in (None, size) and not (is_without_padding and size < (record.size or 0)):
         return False
     stem = _ir_stem(type.text)
+    if stem == "anon" and not record.name and (known := unit.info.records_for_ir_type(type)):
+        return record in known or any(_same_members(record, each) for each in known)
     if stem == "anon" or record.language in ("rust", "other"):
         return True
     name = record.name or record.typedef_name

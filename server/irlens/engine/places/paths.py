@@ -19,6 +19,7 @@ _DEEPEST = 24
 _FAR_OUTSIDE = 9.0  # `a[i+40]` in an array of 8
 _OUT_OF_RANGE = 12.0
 _UNKNOWN_SUBSCRIPT = 9.0
+_FLEXIBLE = ([None], [-1], [0], [1])  # how a trailing array that runs on is declared
 PAST_THE_POINTEE = 8.0  # `p[1].x` is rarer than a pointer to something larger than its type says
 
 
@@ -186,9 +187,8 @@ class Walker:
                     yield member, offset - start
             elif _holds_array(member.type):
                 room = (member.bits or 0) // 8
-                if start in chosen or (
-                    start - max(room, 64) <= at and (at < start + 2 * room or member is members[-1])
-                ):
+                is_near = start - max(room, 64) <= at and (at < start + 2 * room or member is members[-1])
+                if start in chosen or is_near or (member is members[-1] and _is_flexible(member.type)):
                     yield member, offset - start
 
     def _elements(
@@ -202,6 +202,8 @@ class Walker:
     ) -> Iterator[Path]:
         is_flattened = element.language == "fortran" and len(shape.axes) > 1  # into one index
         for solution in solve(shape, path.rest, () if is_flattened else self._evidence.indices):
+            if solution.drops_terms and is_pointer and _is_polymorphic(element):
+                continue
             if solution.drops_terms and _holds_array(element):
                 continue  # they may be subscripts of an array inside the element
             beyond = _axis_beyond(shape, solution, is_open)
@@ -225,6 +227,20 @@ def _holds_array(type: SourceType, depth: int = 0) -> bool:
     if isinstance(type, Record) and depth < 6:
         return any(_holds_array(member.type, depth + 1) for member in type.members)
     return isinstance(type, (Array, Character)) and not has_descriptor(type)
+
+
+def _is_flexible(type: SourceType) -> bool:
+    array = type.bare
+    return isinstance(array, Array) and not array.attribute and [each.count for each in array.subranges] in _FLEXIBLE
+
+
+def _is_polymorphic(type: SourceType) -> bool:
+    """A byte offset from such an object leads to a base class, and not to a neighbour."""
+    while isinstance(record := type.bare, Record) and record.members and not record.members[0].is_artificial:
+        if not record.members[0].is_base:
+            return False
+        type = record.members[0].type
+    return isinstance(record, Record) and bool(record.members)
 
 
 def _virtual_shift(base: Member, offset: Number) -> Poly | None:

@@ -14,6 +14,7 @@ from irlens.engine.places import fit
 from irlens.engine.places.callees import Callees
 from irlens.engine.places.described_shapes import described_shape
 from irlens.engine.places.destinations import Destinations
+from irlens.engine.places.downcasts import reconsidered
 from irlens.engine.places.evidence import Access, Evidence, access_of, evidence_of
 from irlens.engine.places.inferred_roots import InferredRoots
 from irlens.engine.places.merges import chosen_place, merged_place
@@ -71,6 +72,8 @@ class Resolver:
                     best = found
                 if best and best.misfit < fit.GOOD:
                     break
+        if best and best.path.cost >= PAST_THE_POINTEE and not self.unit.is_fortran:
+            best = reconsidered(self, best, evidence, point)
         return best if best and best.misfit < fit.WRONG else None
 
     def _further(
@@ -181,8 +184,10 @@ class Resolver:
             ):
                 continue  # a pointer to a later part of an object says nothing of an earlier one
             score, paths = self._paths(root, offset, evidence, point)
-            if not paths or (paths[0].cost >= PAST_THE_POINTEE and _is_guess(root)):
+            if not paths or (paths[0].cost >= PAST_THE_POINTEE and _is_guess(root, offset)):
                 continue
+            if root.origin.offset != 0 and not root.name and not root.holder and _is_indexed(paths[0]):
+                continue  # a type that was seen at a later part of an object says nothing of its neighbours
             score += root.cost + (_NOT_THE_OPERAND if root.origin.offset != operand else 0)
             if root.is_reference and _is_indexed(paths[0]):
                 score += _PAST_THE_REFERENCE
@@ -267,10 +272,15 @@ def _note_rival(best: Place, rival: Place) -> None:
 
 
 def _is_indexed(path: Path) -> bool:
+    """By a constant or an unknown. A variable subscript is evidence of an array."""
     first = path.steps[0] if path.steps else None
-    return isinstance(first, Subscripts) and isinstance(index := first.steps[-1], int) and index != 0
+    return isinstance(first, Subscripts) and not isinstance(index := first.steps[-1], Poly) and index != 0
 
 
-def _is_guess(root: Root) -> bool:
+def _is_guess(root: Root, offset: Number) -> bool:
     """Too weak a root to index beyond: a union's arm, or a type that was seen further into an allocation."""
-    return (root.is_inferred and root.holder is not None) or (root.origin.base.is_distinct and root.origin.offset != 0)
+    start = root.origin.offset
+    is_backward = type(start) is int and type(offset) is int and offset < 0 < start
+    return (
+        (root.is_inferred and root.holder is not None) or (root.origin.base.is_distinct and start != 0) or is_backward
+    )

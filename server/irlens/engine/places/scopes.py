@@ -75,6 +75,14 @@ class Scopes:
                         found.append((ranks[place], binding, variable))
         if len(found) > 1:
             found.sort(key=lambda entry: (entry[0], -entry[1].index, -entry[1].key))
+            if found[0][0] != found[-1][0]:  # An inlined function's `n` hides its caller's.
+                nearest = {variable.name: rank for rank, _, variable in reversed(found)}
+                own = {
+                    (variable.name, binding.value)
+                    for rank, binding, variable in found
+                    if rank == nearest[variable.name]
+                }
+                found = [entry for entry in found if (entry[2].name, entry[1].value) in own]
         return found
 
     def homes(self, base: Symbol, ranks: Ranks) -> list[Binding]:

@@ -26,6 +26,7 @@ _FLOAT_OPERATIONS: dict[str, Callable[[float, float], float]] = {
     "fdiv": operator.truediv,
 }
 _FEW_TERMS = 8
+_INT_MAX = 2**31 - 1
 _NARROWEST_KEPT = 32  # a truncation to fewer bits is meant to change the value
 
 
@@ -36,7 +37,7 @@ def binary(reader: Reader, opcode: str, left: Abstract, right: Abstract, bits: i
         return _fold(opcode, left, right, bits)
     result: Number | None = None
     if opcode == "add" or (opcode == "or" and "disjoint" in flags):
-        result = left + right
+        result = _as_extent(reader, left, right) if isinstance(right, int) and right > 1 else left + right
     elif opcode == "sub":
         result = left - right
     elif opcode == "mul":
@@ -49,6 +50,14 @@ def binary(reader: Reader, opcode: str, left: Abstract, right: Abstract, bits: i
         return wrap(result, bits)
     may_have_grown = opcode in ("mul", "shl") or len(result.terms) > _FEW_TERMS
     return None if may_have_grown and result.is_too_large else result
+
+
+def _as_extent(reader: Reader, left: Number, right: int) -> Number:
+    """`smax(n, -3) + 3` is how the optimiser writes the extent of `-2:n`."""
+    bound = sole_symbol(left)
+    if bound and bound.operator == "max" and bound.operands[1] == -right and isinstance(bound.operands[0], Poly):
+        return clamp(reader, bound.operands[0] + right)
+    return left + right
 
 
 def _with_constant(reader: Reader, opcode: str, left: Poly, right: int, bits: int) -> Number | None:
@@ -180,6 +189,12 @@ def select(reader: Reader, condition: Abstract, chosen: Abstract, other: Abstrac
     if test and test.operator in (">", ">=", "<", "<=") and test.operands in ((chosen, other), (other, chosen)):
         takes_larger = (test.operator[0] == ">") == (test.operands[0] == chosen)
         return extremum(reader, "max" if takes_larger else "min", chosen, other)
+    if test and test.operator == "<" and (chosen, test.operands) == (0, (other, 1)):
+        return clamp(reader, other)
+    if (
+        test and test.operator == "<" and (other, test.operands) == (0, (chosen - 1, _INT_MAX))
+    ):  # unsigned, `chosen > 0`
+        return clamp(reader, chosen)
     return reader.operation("?", condition, chosen, other)
 
 
@@ -210,6 +225,8 @@ def unguarded(value: Number) -> Number:
         kept = symbol.operands[0] if symbol.operator == CLAMP else None
         if symbol.operator == "?":
             kept = _ordinary_case(symbol)
+        elif symbol.operator == "==" and is_lower_guard(symbol):
+            kept = 0
         return unguarded(kept) if isinstance(kept, (int, Poly)) else None
 
     return substitute(value, inside)
@@ -217,12 +234,17 @@ def unguarded(value: Number) -> Number:
 
 def _ordinary_case(choice: Symbol) -> Abstract:
     """`new T[n]` asks for -1 bytes on overflow, and flang gives an empty dimension a lower bound of 1."""
-    condition, chosen, other = choice.operands
-    test = sole_symbol(condition)
+    _, chosen, other = choice.operands
     if chosen == -1 and not isinstance(other, int):
         return other
-    is_empty_test = test and test.operator == "==" and test.operands[1] == 0 and sole_symbol(test.operands[0])
-    return other if chosen == 1 and is_empty_test and is_empty_test.operator == CLAMP else None
+    return other if is_lower_guard(choice) else None
+
+
+def is_lower_guard(guard: Symbol) -> bool:
+    """`extent == 0 ? 1 : lower`, which for a lower bound of 0 is just the test."""
+    test = sole_symbol(guard.operands[0]) if guard.operator == "?" and guard.operands[1] == 1 else guard
+    extent = sole_symbol(test.operands[0]) if test and test.operator == "==" and test.operands[1] == 0 else None
+    return extent is not None and extent.operator == CLAMP
 
 
 def without_minimum(value: Number) -> Number:
