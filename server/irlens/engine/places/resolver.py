@@ -31,6 +31,8 @@ from irlens.ir.values import Instruction
 _TIE = 0.004
 _NOT_THE_OPERAND = 0.25
 _ITSELF = 1.5
+_NEIGHBOURHOOD = 128  # bytes
+_FAR_ALONG = 2.4  # `first[193]` is more likely the member that follows the array `first`
 _PAST_THE_REFERENCE = 8.5  # `(&x)[2]` is legal, but any other reading is likelier
 
 Fits = tuple[float, tuple[Path, ...]]
@@ -191,6 +193,8 @@ class Resolver:
             score += root.cost + (_NOT_THE_OPERAND if root.origin.offset != operand else 0)
             if root.is_reference and _is_indexed(paths[0]):
                 score += _PAST_THE_REFERENCE
+            if type(offset) is int and abs(offset) > _NEIGHBOURHOOD and _is_indexed(paths[0]):
+                score += _FAR_ALONG
             if is_result and offset == 0 and operand != address.offset:
                 score += _ITSELF
             if best is None or score < best.misfit - _TIE:
