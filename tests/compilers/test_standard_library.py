@@ -62,3 +62,12 @@ def test_an_allocation_is_not_named_after_a_pointer_into_it(built):
 def test_the_librarys_variables_name_no_allocation(built):
     (hint,) = [hint for hint in shown(built, "adopt") if "int[" in hint]
     assert "__" not in hint
+
+
+def test_a_smart_pointer_stands_for_its_pointer(built):
+    assert "forces[0]->apply(node)" in shown(built, "push")
+    assert "buffer = double[n]" in shown(built, "resize")
+
+
+def test_an_iterator_that_is_passed_by_value_is_not_dereferenced(built):
+    assert "drop(node.children._M_impl._M_start)" in shown(built, "drop_first")

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from irlens.cli import COMMANDS
-from support import EXAMPLES, line_with, module_of, run_irlens
+from support import EXAMPLES, FIXTURES, line_with, module_of, run_irlens
 
 GRID = EXAMPLES / "grid.O0.ll"
 
@@ -103,3 +103,11 @@ def test_a_fault_inside_irlens_is_reported_and_leaves_the_work_incomplete(monkey
     result = run_irlens(*arguments)
     assert result.exit_code == 2
     assert "internal fault in @grid_new: ZeroDivisionError" in result.stderr
+
+
+def test_sites_names_descriptors_and_leaves_type_tables_to_json():
+    file = FIXTURES / "places" / "polymorphic.O0.ll"
+    table = run_irlens("sites", file).stdout
+    assert "descriptor, 40 bytes" in table  # a scalar's 24, and the addendum
+    assert "name of" not in table
+    assert "EXdtXcircle" in run_irlens("sites", file, "--format", "json").stdout

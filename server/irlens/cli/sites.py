@@ -42,7 +42,7 @@ def command(
             for site in chosen:
                 print(common.json_line({"file": file.name, **site.record}))
         else:
-            rows += [_row(file, site) for site in chosen]
+            rows += [_row(file, site) for site in chosen if not site.is_type_info]
         notes += [f"{file.name}: {note}"] if note else []
         for fault in faults:
             batch.fail(f"{file.name}: {fault}")

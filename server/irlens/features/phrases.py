@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from irlens.debuginfo.types import Array, SourceType
 from irlens.engine.facts import Allocation, Argument, Constant, Descriptor, Fact, Loop, Quantity
+from irlens.engine.naming.text import owner_of
 from irlens.features.abbreviations import short_type
 from irlens.ir.types import I1, StructType
 from irlens.ir.values import Instruction, Special, Value
@@ -175,7 +176,7 @@ def call_text(fact: Fact, instruction: Instruction) -> tuple[str, list[str]]:
         not symbol.startswith("@")
         and texts
         and fact.language != "c"
-        and re.fullmatch(rf"{re.escape(texts[0].lstrip('&'))}(->|[.%])~?\w+", name)
+        and re.fullmatch(rf"{re.escape(owner_of(texts[0].lstrip('&')))}(->|[.%])~?\w+", name)
     ):
         return name, texts[1:]  # the object is before the method's name already
     return name, texts

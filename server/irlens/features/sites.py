@@ -1,5 +1,6 @@
 """Every allocation of a module: where, what and how many."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -9,7 +10,10 @@ from irlens.engine.analyzer import Analyzer
 from irlens.features.phrases import allocation_text
 from irlens.features.records import Json, record
 from irlens.features.subjects import Subject, global_subject, source_of, subjects_of, user_location
+from irlens.fortran.descriptor import layout_of
 from irlens.ir.module import Function
+
+_TYPE_INFO = re.compile(r'@"?_Q\w*E[X.]')
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +25,11 @@ class Site:
     storage: str
     source: Location | None  # in the user's own code
     record: Json
+
+    @property
+    def is_type_info(self) -> bool:
+        """One of the tables that flang makes for each derived type, which would crowd a list."""
+        return bool(_TYPE_INFO.match(str(self.record.get("value"))))
 
 
 def allocations(analyzer: Analyzer, functions: Iterable[Function] | None = None) -> Iterator[Subject]:
@@ -48,6 +57,9 @@ def sites(analyzer: Analyzer, functions: Iterable[Function] | None = None) -> It
         named = fact.hint_name
         name = named or subject.name or ""
         what = allocation_text(fact, fact.allocation)
+        slot = subject.instruction.source_type if subject.instruction and not named else None
+        if slot and (layout := layout_of(slot, analyzer.module)):
+            what = f"descriptor, {layout.size} bytes"
         yield Site(
             line=subject.line,
             function=source_name(subject.function.name) if subject.function else None,

@@ -37,7 +37,8 @@ class Code:
 
 
 def sites_in(data: bytes, settings: Settings) -> list[Site]:
-    return sorted(sites(Analyzer(Module(data), settings)), key=lambda site: site.line)
+    found = sites(Analyzer(Module(data), settings))
+    return sorted((site for site in found if not site.is_type_info), key=lambda site: site.line)
 
 
 def definitions_in(path: Path) -> list[Definition]:

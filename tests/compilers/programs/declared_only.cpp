@@ -38,3 +38,10 @@ struct Owner { std::unique_ptr<Label> label; };
 void relabel(Owner &owner) { owner.label = std::make_unique<Label>(); }
 
 void adopt(Node *first, Node *second, bool which, int id) { (which ? first : second->id ? first + 1 : second)->children.push_back(id); }
+
+struct Force { virtual void apply(Node &node); };
+void Force::apply(Node &) {}
+void push(std::vector<std::unique_ptr<Force>> &forces, Node &node) { forces[0]->apply(node); }
+void resize(std::unique_ptr<double[]> &buffer, long n) { buffer = std::make_unique<double[]>(n); }
+__attribute__((noinline)) void drop(std::vector<int>::iterator at) { *at = 0; }
+void drop_first(Node &node) { drop(node.children.begin()); }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from math import prod
 
-from irlens.debuginfo.types import Array
+from irlens.debuginfo.types import Alias, Array
 from irlens.engine.allocations.allocation_sites import Site
 from irlens.engine.allocations.element_types import Guess, count_of, element_type
 from irlens.engine.facts import Allocation, Fact, Quantity
@@ -137,6 +137,9 @@ def describe_for_user(fact: Fact, namer: Namer, found: HeapObject) -> None:
     """In code inlined from a system header: the user's own object that takes the memory, such as a vector."""
     assert namer.point is not None
     _prefer_names_of(fact, namer, found, always=fact.is_brief)
+    assert fact.allocation is not None
+    while isinstance(alias := fact.allocation.element, Alias) and alias.name.startswith("std::") and "<" in alias.name:
+        fact.allocation.element = alias.target  # such as `std::remove_extent_t<double[]>`
     result = namer.resolver.trace.operands.result(namer.point.instruction)[0]
     destinations = namer.resolver.destinations.of(result.base) if isinstance(result, Pointer) else ()
     whole = (each for each in destinations if each.offset in (0, found.guess.cookie if found.guess else 0))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from irlens.debuginfo.types import Array, Character, SourceType
+from irlens.debuginfo.types import Array, Basic, Character, SourceType
 from irlens.engine.facts import Allocation, Fact, Quantity, SourceObject
 from irlens.engine.naming.naming import Namer
 from irlens.engine.places.evidence import NO_EVIDENCE
@@ -56,6 +56,8 @@ def allocation_of(namer: Namer, base: Symbol, root: Root | None, size: Number | 
     allocation = Allocation("global" if base.kind is Kind.GLOBAL else "stack", bytes=namer.quantity(size))
     if root is None or has_descriptor(root.type) or (root.binding and (root.binding.size or root.binding.is_indirect)):
         return allocation
+    if root.variable is None and isinstance(root.type, Basic) and root.type.name == "integer(1)":
+        return allocation  # flang's temporary string, which the IR calls bytes
     if root.binding:  # a variable's bounds are set only where it is declared
         namer = namer.at(namer.resolver.trace.point_at(root.binding.index))
     walker = Walker(namer.resolver.unit, NO_EVIDENCE, lambda number: namer.resolver.scopes.bound(number, namer.point))

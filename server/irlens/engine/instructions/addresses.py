@@ -62,6 +62,9 @@ def place_of_address(resolver: Resolver, point: Point) -> tuple[Place | None, Ac
     user, access = min(accesses, key=lambda entry: (entry[1].size, not entry[1].struct), default=(None, None))
     evidence = evidence._replace(access=access, used_as=None if access else uses.used_as(resolver, name))
     place = resolver.resolve(address, evidence, point, is_result=True)
+    if place and _is_in_union(place) and len({(each.size, each.kind) for _, each in accesses}) > 1:
+        whole = resolver.resolve(address, evidence._replace(access=None), point, is_result=True)
+        return whole or place, None  # its uses take different arms
     if place and user and access and not user.call and _is_bit_field(place):
         access = uses.with_bits(resolver, user, access)
         place = resolver.resolve(address, evidence._replace(access=access), point, is_result=True)
@@ -89,6 +92,10 @@ def _as_part(resolver: Resolver, address: Pointer, point: Point) -> Place | None
 
 def _is_bit_field(place: Place) -> bool:
     return place.path.member is not None and place.path.member.is_bit_field
+
+
+def _is_in_union(place: Place) -> bool:
+    return any(distance == 0 and record.keyword == "union" for distance, record, _ in place.path.enclosing)
 
 
 def _is_anonymous(place: Place) -> bool:

@@ -92,9 +92,12 @@ class Passing:
 
     def _is_reference(self) -> bool:
         """Also for a class that is passed by value in memory."""
+        call = self._point.instruction
+        if self._wanted is not None and isinstance(self._wanted.bare, Record) and call.call:
+            attributes = call.call.argument_attributes[self._position : self._position + 1]
+            return self._wanted.bare.size != self._unit.layout.pointer_size() or any(attributes)  # else, an iterator
         if self._wanted is not None:
             return not (isinstance(self._wanted.bare, source.Pointer) and self._wanted.bare.sigil == "*")
-        call = self._point.instruction
         references = references_by_symbol(self._unit, direct_callee(call) or "", len(call.operands))
         return any(references[self._position : self._position + 1])
 

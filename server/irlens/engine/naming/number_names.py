@@ -170,9 +170,7 @@ def _operation(namer: Namer, symbol: Symbol) -> Text | None:
 def _operand(namer: Namer, value: Abstract) -> Text:
     """A condition stays one, even where it looks like the guard of a lower bound."""
     test = sole_symbol(value)
-    return (
-        namer.symbol(test) if test and test.operator == "==" and arithmetic.is_lower_guard(test) else namer.value(value)
-    )
+    return namer.symbol(test) if test and arithmetic.is_empty_test(test) else namer.value(value)
 
 
 def _binary(operator: str, left: Text, right: Text, is_fortran: bool) -> Text:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from irlens.debuginfo.types import Member, Record
 from irlens.engine.descriptors.descriptor_fields import inquiry
 from irlens.engine.naming.overwriting import overwritten
-from irlens.engine.naming.text import Binds, Text, address_of, dereferenced
+from irlens.engine.naming.text import Binds, Text, address_of, dereferenced, owner_of
 from irlens.engine.places import fit
 from irlens.engine.places.evidence import Evidence, access_of
 from irlens.engine.places.paths import PathStep, Subscripts, Substring
@@ -135,8 +135,11 @@ def _dereference(
 ) -> tuple[Text, Sequence[PathStep]]:
     """The pointer with its first step, and the steps that remain."""
     pointer = _pointer(namer, root)
+    is_container = namer.user_only and (_is_container(namer, root) or pointer.text.endswith(("_M_start", "_M_p")))
+    if namer.user_only:
+        pointer = Text(owner_of(pointer.text), pointer.binds)
     is_address = pointer.binds is Binds.PREFIX and pointer.text[0] == "&"
-    if first.steps[-1] != 0 or (lanes > 1 and not rest and len(first.steps) == 1) or _is_container(namer, root):
+    if first.steps[-1] != 0 or (lanes > 1 and not rest and len(first.steps) == 1) or is_container:
         return _step(namer, pointer, first, rest, lanes), rest
     if len(first.steps) - first.skipped > 1:
         if namer.language == "rust":  # it follows a reference by itself

@@ -27,6 +27,7 @@ class Text:
 
 
 UNKNOWN = Text("?")
+_LIBRARY_POINTER = re.compile(r"\.(?:_M_impl\._M_start|_M_dataplus\._M_p|_M_t\._M_t\._M_head_impl|_M_ptr|_M_current)$")
 
 
 def number_text(value: int) -> Text:
@@ -73,3 +74,8 @@ def _is_cast(text: str) -> bool:
 def is_users_own(text: str) -> bool:
     """Whether it is free of IR names, gaps and the standard library's reserved names."""
     return re.search(r"%\w|\b__|\?", text) is None
+
+
+def owner_of(pointer: str) -> str:
+    """`v` for `v._M_impl._M_start`: the container or smart pointer that the user writes in place of its pointer."""
+    return _LIBRARY_POINTER.sub("", pointer)

@@ -11,7 +11,7 @@ from irlens.engine.places import fit
 from irlens.engine.places.evidence import Evidence
 from irlens.engine.places.paths import Subscripts
 from irlens.engine.places.places import Place, Root, Via
-from irlens.engine.values.arithmetic import COMPARISONS
+from irlens.engine.values.arithmetic import COMPARISONS, is_empty_test
 from irlens.engine.values.polynomial import substitute, symbols_in
 from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
 
@@ -77,7 +77,7 @@ def chosen_place(resolver: Resolver, address: Pointer, evidence: Evidence, point
 
 def _constant_arms(symbol: Symbol) -> list[int]:
     if symbol.operator in COMPARISONS.values():
-        return [1, 0]
+        return [] if is_empty_test(symbol) else [1, 0]
     arms = symbol.operands[1:] if symbol.operator == "?" else symbol.operands if symbol.kind is Kind.MERGE else ()
     constants = [arm for arm in arms if isinstance(arm, int)]
     return constants if len(constants) == len(arms) <= _MOST_ALTERNATIVES else []

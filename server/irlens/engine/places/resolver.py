@@ -14,11 +14,12 @@ from irlens.engine.places import fit
 from irlens.engine.places.callees import Callees
 from irlens.engine.places.described_shapes import described_shape
 from irlens.engine.places.destinations import Destinations
+from irlens.engine.places.detours import detour
 from irlens.engine.places.downcasts import reconsidered
 from irlens.engine.places.evidence import Access, Evidence, access_of, evidence_of
 from irlens.engine.places.inferred_roots import InferredRoots
 from irlens.engine.places.merges import chosen_place, merged_place
-from irlens.engine.places.paths import PAST_THE_POINTEE, Path, Subscripts, Walker
+from irlens.engine.places.paths import PAST_THE_POINTEE, Path, Walker
 from irlens.engine.places.places import Place, Root, Via, is_void
 from irlens.engine.places.roots import DEEPEST, Roots
 from irlens.engine.places.scopes import Scopes
@@ -31,9 +32,6 @@ from irlens.ir.values import Instruction
 _TIE = 0.004
 _NOT_THE_OPERAND = 0.25
 _ITSELF = 1.5
-_NEIGHBOURHOOD = 128  # bytes
-_FAR_ALONG = 2.4  # `first[193]` is more likely the member that follows the array `first`
-_PAST_THE_REFERENCE = 8.5  # `(&x)[2]` is legal, but any other reading is likelier
 
 Fits = tuple[float, tuple[Path, ...]]
 
@@ -177,24 +175,11 @@ class Resolver:
             if best is not None and root.cost > best.misfit + _TIE:
                 continue
             offset = address.offset - root.origin.offset
-            if (
-                address.base.is_distinct
-                and root.via is Via.POINTER
-                and type(offset) is int
-                and offset < 0
-                and not root.name
-            ):
-                continue  # a pointer to a later part of an object says nothing of an earlier one
             score, paths = self._paths(root, offset, evidence, point)
-            if not paths or (paths[0].cost >= PAST_THE_POINTEE and _is_guess(root, offset)):
+            further = (detour(root, address, offset, paths[0]) if offset != 0 else 0.0) if paths else None
+            if further is None:
                 continue
-            if root.origin.offset != 0 and not root.name and not root.holder and _is_indexed(paths[0]):
-                continue  # a type that was seen at a later part of an object says nothing of its neighbours
-            score += root.cost + (_NOT_THE_OPERAND if root.origin.offset != operand else 0)
-            if root.is_reference and _is_indexed(paths[0]):
-                score += _PAST_THE_REFERENCE
-            if type(offset) is int and abs(offset) > _NEIGHBOURHOOD and _is_indexed(paths[0]):
-                score += _FAR_ALONG
+            score += root.cost + further + (_NOT_THE_OPERAND if root.origin.offset != operand else 0)
             if is_result and offset == 0 and operand != address.offset:
                 score += _ITSELF
             if best is None or score < best.misfit - _TIE:
@@ -273,18 +258,3 @@ def _note_rival(best: Place, rival: Place) -> None:
         best.alternatives = (*(best.alternatives or (replace(best),)), rival)
     elif not fit.same_type(rival.type, best.type):
         best.is_type_certain = False
-
-
-def _is_indexed(path: Path) -> bool:
-    """By a constant or an unknown. A variable subscript is evidence of an array."""
-    first = path.steps[0] if path.steps else None
-    return isinstance(first, Subscripts) and not isinstance(index := first.steps[-1], Poly) and index != 0
-
-
-def _is_guess(root: Root, offset: Number) -> bool:
-    """Too weak a root to index beyond: a union's arm, or a type that was seen further into an allocation."""
-    start = root.origin.offset
-    is_backward = type(start) is int and type(offset) is int and offset < 0 < start
-    return (
-        (root.is_inferred and root.holder is not None) or (root.origin.base.is_distinct and start != 0) or is_backward
-    )

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 DEEPEST = 40  # of loads and merges that a type is carried through
 _STRUCTURAL = 0.6
 _BY_SIGNATURE = 1.2
+_RANGE = 1.1  # the reference that a range-for makes to its container
 _IN_ANOTHER_CALL = 3.5
 
 
@@ -47,6 +48,8 @@ class Roots:
         """The variables in scope that hold the pointer or live there, and the way that it was reached."""
         roots = self.structural(base)
         variables = self._trace.variables
+        if point and self._unit.is_fortran and base.address and len(variables.homes.get(base.address.base, ())) > 1:
+            roots = self._as_selected(base, point) or roots
         if point is None or (base not in variables.holders and base not in variables.homes):
             return roots
         ranks = self._scopes.ranks(point) if ranks is None else ranks
@@ -54,13 +57,25 @@ class Roots:
         if last and last[0] is point.bindings and last[1] is ranks:
             return last[2]
         held = [
-            self._at_cost(root, min(0.7 * rank, 1.0)) if rank else root
-            for rank, binding, _ in self._scopes.holders(base, point, ranks)
+            self._at_cost(root, _RANGE if variable.name.startswith("__range") else min(0.7 * rank, 1.0))
+            for rank, binding, variable in self._scopes.holders(base, point, ranks)
             for root in self.of_binding(binding)
         ]
         roots = held + self._homes(base, ranks, point) + roots if base in variables.homes else held + roots
         self._last_asked[base] = point.bindings, ranks, roots
         return roots
+
+    def _as_selected(self, load: Symbol, point: Point) -> list[Root]:
+        """`select type` declares its variable anew in each branch, and they all share one load of the object."""
+        assert load.address is not None
+        homes = self._trace.variables.homes[load.address.base]
+        current = [home for home in homes if home.value == load.address and point.bindings.get(home.key) is home]
+        if len(current) < 2 or len({variable.name for _, variable in self._scopes.named(current)}) > 1:
+            return []
+        evidence = Evidence(access=self._resolver.pointer_access())
+        holder = self._resolver.best(self.of_binding(current[-1]), load.address, evidence, point)
+        root = root_held_in(holder, Pointer(load)) if holder else None
+        return [replace(root, cost=_STRUCTURAL)] if root else []
 
     def _homes(self, base: Symbol, ranks: Ranks, point: Point) -> list[Root]:
         variables = self._trace.variables

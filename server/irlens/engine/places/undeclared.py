@@ -13,7 +13,7 @@ from irlens.engine.places.ir_types import type_of, undeclared_descriptor
 from irlens.engine.places.places import Root, Via
 from irlens.engine.places.subscripts import Axis, Shape, shared_factor, solve
 from irlens.engine.unit import Unit, direct_callee
-from irlens.engine.values.arithmetic import CLAMP, is_lower_guard, unguarded, without_minimum
+from irlens.engine.values.arithmetic import CLAMP, is_empty_test, is_lower_guard, unguarded, without_minimum
 from irlens.engine.values.polynomial import Number, Poly, constant_part, divide_exactly, linear
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.fortran.descriptor import MAX_RANK, layout_of
@@ -171,9 +171,12 @@ def _extents_indexed(size: int, offsets: list[Number]) -> list[Number | None]:
 def _lower_bound(shape: Shape, axis: int, offsets: list[Number]) -> Number:
     """An extent of `n+2` may be `1:n+2` or `0:n+1`. The bound that leaves the subscripts plainest is likelier."""
     steps = [next(solve(shape, offset)).steps[axis] for offset in offsets]
-    subtracted = (part for step in steps if isinstance(step, Poly) for part, by in step.terms.items() if by == -1)
-    if guard := next((part[0] for part in subtracted if len(part) == 1 and is_lower_guard(part[0])), None):
-        return guard.number
+    terms = (term for step in steps if isinstance(step, Poly) for term in step.terms.items())
+    for guard, factor in ((part[0], factor) for part, factor in terms if len(part) == 1):
+        if factor == -1 and is_lower_guard(guard):
+            return guard.number
+        if is_empty_test(guard):
+            return guard.number * -factor + (factor + 1)
     extent = shape.axes[axis].extent
     clamped = linear(extent)
     if extent is None or not clamped or clamped[0].operator != CLAMP or constant_part(unguarded(extent)) <= 0:

@@ -189,6 +189,8 @@ def select(reader: Reader, condition: Abstract, chosen: Abstract, other: Abstrac
     if test and test.operator in (">", ">=", "<", "<=") and test.operands in ((chosen, other), (other, chosen)):
         takes_larger = (test.operator[0] == ">") == (test.operands[0] == chosen)
         return extremum(reader, "max" if takes_larger else "min", chosen, other)
+    if test and isinstance(chosen, int) and isinstance(other, int) and is_empty_test(test):
+        return test.number * (chosen - other) + other  # so that it stays in sight when constants are folded into it
     if test and test.operator == "<" and (chosen, test.operands) == (0, (other, 1)):
         return clamp(reader, other)
     if (
@@ -225,7 +227,7 @@ def unguarded(value: Number) -> Number:
         kept = symbol.operands[0] if symbol.operator == CLAMP else None
         if symbol.operator == "?":
             kept = _ordinary_case(symbol)
-        elif symbol.operator == "==" and is_lower_guard(symbol):
+        elif is_empty_test(symbol):
             kept = 0
         return unguarded(kept) if isinstance(kept, (int, Poly)) else None
 
@@ -241,9 +243,13 @@ def _ordinary_case(choice: Symbol) -> Abstract:
 
 
 def is_lower_guard(guard: Symbol) -> bool:
-    """`extent == 0 ? 1 : lower`, which for a lower bound of 0 is just the test."""
-    test = sole_symbol(guard.operands[0]) if guard.operator == "?" and guard.operands[1] == 1 else guard
-    extent = sole_symbol(test.operands[0]) if test and test.operator == "==" and test.operands[1] == 0 else None
+    """`extent == 0 ? 1 : lower`. For a constant it is `lower + (1-lower)*(extent == 0)` instead."""
+    test = sole_symbol(guard.operands[0]) if guard.operator == "?" and guard.operands[1] == 1 else None
+    return test is not None and is_empty_test(test)
+
+
+def is_empty_test(test: Symbol) -> bool:
+    extent = sole_symbol(test.operands[0]) if test.operator == "==" and test.operands[1] == 0 else None
     return extent is not None and extent.operator == CLAMP
 
 
