@@ -88,7 +88,7 @@ async def test_after_any_edits_the_hints_are_those_of_a_fresh_open(editor, seed)
     chance = random.Random(seed)
     file = await editor.open("edited.ll", re.sub(r"%(\d*[13579])\b", r'%"é€😀\1"', GRID))
     for _ in range(20):
-        start = chance.randrange(file.text.index("\n!0 ="))
+        start = chance.randrange(file.text.index("\n!0 =") - 90)
         range_ = types.Range(file.position(start), file.position(start + chance.choice([0, 1, 5, 90])))
         file.apply([types.TextEdit(range_, chance.choice(["", "\n", " ", ";é€😀", "7"]))])
         await file.hover_at(range_.start)

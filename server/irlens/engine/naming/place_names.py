@@ -70,11 +70,12 @@ def _from_visible_root(namer: Namer, subject: Place) -> Place:
 
 
 def _is_visible(namer: Namer, root: Root) -> bool:
-    """A variable in memory keeps its name, but a pointer variable of an inlined call that has ended does not."""
+    """A variable in memory keeps its name. A pointer or dummy argument loses it when its inlined call ends."""
     binding = root.binding
+    is_dummy = namer.is_fortran and root.variable is not None and root.variable.argument
     return (
         binding is None
-        or (binding.is_home and not namer.user_only)
+        or (binding.is_home and not namer.user_only and not is_dummy)
         or namer.resolver.scopes.rank_of(binding, namer.ranks) is not None
     )
 

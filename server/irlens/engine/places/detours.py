@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from irlens.engine.places.fit import is_leaf
 from irlens.engine.places.paths import PAST_THE_POINTEE, Path, Subscripts
 from irlens.engine.places.places import Root, Via
 from irlens.engine.values.polynomial import Number, Poly
@@ -9,7 +10,7 @@ from irlens.engine.values.symbols import Pointer
 
 _PAST_THE_REFERENCE = 8.5  # `(&x)[2]` is legal, but any other reading is likelier
 _NEIGHBOURHOOD = 128  # bytes
-_FAR_ALONG = 2.4  # `first[193]` is more likely the member that follows the array `first`
+_FAR_ALONG = 0.5  # `first[193]` is more likely the member that follows the array `first`
 _ROUNDABOUT = 1.0  # `end[i-n]` for `begin[i]`
 
 
@@ -26,7 +27,7 @@ def detour(root: Root, address: Pointer, offset: Number, path: Path) -> float | 
         return cost
     if start != 0 and not root.name and not root.holder:
         return None  # a type that was seen at a later part of an object says nothing of its neighbours
-    is_far = type(offset) is int and abs(offset) > _NEIGHBOURHOOD
+    is_far = type(offset) is int and abs(offset) > _NEIGHBOURHOOD and is_leaf(root.type)
     return cost + _PAST_THE_REFERENCE * root.is_reference + _FAR_ALONG * is_far
 
 

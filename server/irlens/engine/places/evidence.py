@@ -14,7 +14,7 @@ from irlens.ir.values import Instruction
 
 AccessKind: TypeAlias = Literal["integer", "float", "pointer", "block"]
 
-_LONGEST_TRAIL = 8
+_LONGEST_TRAIL = 20
 
 
 class Anchor(NamedTuple):

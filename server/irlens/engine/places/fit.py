@@ -17,6 +17,7 @@ GOOD = 3.0  # below this, nothing is gained by looking further
 WRONG = 28.0  # from this on, the object is not named
 _CONTRADICTED = 100.0
 _AGAINST_TAG = 20.0
+_TAG_AGREES = 0.5  # in place of the cost of `p[2].x`, where an alias tag finds its struct just there
 _MISALIGNED = 30.0
 _IR_NAME = re.compile(r'%"?(?:struct|class|union)\.(.*?)(?:\.\d+|\.base)*"?')
 _POINTER_TAG = re.compile(r"p(\d+) (.*)")
@@ -26,6 +27,8 @@ def misfit(unit: Unit, path: Path, evidence: Evidence) -> float:
     against = _against_evidence(unit, path, evidence)
     if path.cost >= PAST_THE_POINTEE and not _is_borne_out(path, evidence, against):
         return path.cost + against + WRONG
+    if path.cost >= PAST_THE_POINTEE and against < _TAG_AGREES and evidence.access and evidence.access.struct:
+        return path.cost + against - PAST_THE_POINTEE + _TAG_AGREES
     return path.cost + against
 
 

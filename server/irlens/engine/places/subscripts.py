@@ -9,7 +9,16 @@ from typing import NamedTuple
 
 from irlens.engine.places.evidence import Index
 from irlens.engine.values.arithmetic import CLAMP
-from irlens.engine.values.polynomial import Number, Poly, constant_part, divide, number, sole_symbol, symbols_in
+from irlens.engine.values.polynomial import (
+    Number,
+    Poly,
+    constant_part,
+    divide,
+    number,
+    sole_symbol,
+    symbols_in,
+    variable_part,
+)
 from irlens.engine.values.symbols import Kind, Symbol
 
 
@@ -74,7 +83,8 @@ def _as_written(shape: Shape, offset: Number, written: Sequence[Index]) -> Solut
                 total, offset = total + index.value, offset - index.value * stride
         steps.append(total)
     size = shape.element_size
-    if isinstance(size, int) and 0 <= constant_part(offset) < size and divide(offset, size)[0] == 0:
+    lowest = -size if isinstance(size, int) and isinstance(offset, Poly) else 0  # as in `a[2].b[j-1]`
+    if isinstance(size, int) and lowest <= constant_part(offset) < size and variable_part(divide(offset, size)[0]) == 0:
         return Solution(tuple(reversed(steps)), offset, is_written=True)
     return None
 
