@@ -29,7 +29,8 @@ test-install: $(INSTALLED)
 	$(BIN)/pytest tests/install
 
 fuzz: $(INSTALLED) compilers
-	IRLENS_FUZZ_ROUNDS=$(FUZZ_ROUNDS) $(BIN)/pytest -m fuzz --keep-duplicates tests tests/compilers
+	IRLENS_FUZZ_ROUNDS=$(FUZZ_ROUNDS) $(BIN)/pytest -m fuzz
+	IRLENS_FUZZ_ROUNDS=$(FUZZ_ROUNDS) $(BIN)/pytest -m fuzz tests/compilers
 
 bench: $(INSTALLED) compilers
 	$(BIN)/python benchmarks/speed $(or $(IR),$(error name the files to time: make bench IR="a.ll b.ll"))
