@@ -38,4 +38,4 @@ def run_irlens(*arguments, input=None):
 
 def rounds(quick):
     """How many rounds a seeded property test runs: `make fuzz` asks for more."""
-    return int(os.environ.get("IRLENS_FUZZ_ROUNDS", quick))
+    return max(quick, int(os.environ.get("IRLENS_FUZZ_ROUNDS", 0)))

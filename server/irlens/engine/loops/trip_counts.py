@@ -30,9 +30,16 @@ def _ways_out(block: Block, loop: Loop) -> Iterator[Block]:
     branch = block.terminator
     unwinds = branch.labels[-1] if branch and branch.opcode == "invoke" and branch.labels else None
     for target in block.successors:
-        aborts = target.terminator is not None and target.terminator.opcode == "unreachable"
-        if target not in loop.blocks and target.label != unwinds and not aborts:
+        if target not in loop.blocks and target.label != unwinds and not _aborts(target):
             yield target
+
+
+def _aborts(block: Block) -> bool:
+    for _ in range(_DEEPEST):
+        if len(block.successors) != 1:
+            break
+        block = block.successors[0]
+    return block.terminator is not None and block.terminator.opcode == "unreachable"
 
 
 class TripCount:
