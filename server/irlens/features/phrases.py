@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from irlens.debuginfo.types import Array, SourceType
+from irlens.engine.allocations.element_types import has_flexible_member
 from irlens.engine.facts import Allocation, Argument, Constant, Descriptor, Fact, Loop, Quantity
 from irlens.engine.naming.text import owner_of
 from irlens.features.abbreviations import short_type
@@ -107,7 +108,8 @@ def contents_text(allocation: Allocation, language: str) -> str:
     if not parts and allocation.count not in (None, 1):
         parts = [str(allocation.count)]
     if not parts:
-        return f"{element}, in {size}" if size and allocation.count is None else element
+        is_plain = allocation.count is not None and not has_flexible_member(allocation.element)
+        return element if is_plain or not size else f"{element}, in {size}"
     if language == "fortran":
         return subscripted(f"{element} :: ", parts)
     return element + "".join(f"[{part}]" for part in parts)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeGuard
 
 from irlens.debuginfo.demangle import source_name
 from irlens.engine.allocations.allocators import ALLOCATORS
@@ -135,14 +136,15 @@ class AllocationSites:
             )
             if symbol:
                 parameters[symbol] = position
-        for result, values in _outputs(trace, parameters).items():
-            calls = _origins(values)
+        for result, values in sorted(_outputs(trace, parameters).items(), key=lambda output: output[0] is not None):
+            header = _header(values) if result is None else 0
+            calls = _origins([value + -header if _is_not_null(value) else value for value in values])
             sites = [self.site(trace, call, depth - 1) for call in calls]
             if sites and all(sites):
                 sizes = {self._canonical_size(trace, site) for site in sites if site}
                 size = sizes.pop() if len(sizes) == 1 else None
                 if not isinstance(size, int):
-                    return _Wrapper(size, parameters, result)
+                    return _Wrapper(None if size is None else size - header, parameters, result)
         return self._forwarding(trace, parameters, depth)
 
     def _forwarding(self, trace: Trace, parameters: dict[Symbol, int], depth: int) -> _Wrapper | None:
@@ -185,6 +187,17 @@ def _outputs(trace: Trace, parameters: dict[Symbol, int]) -> dict[int | None, li
             elif isinstance(target, Pointer) and target.offset == 0 and target.base in parameters:
                 outputs.setdefault(parameters[target.base], []).append(trace.value(instruction, 0))
     return outputs
+
+
+def _is_not_null(value: Abstract) -> TypeGuard[Pointer]:
+    return isinstance(value, Pointer) and value.base is not NOWHERE
+
+
+def _header(values: list[Abstract]) -> int:
+    """The bytes that a wrapper keeps for itself, before what it returns."""
+    offsets = {value.offset for value in values if _is_not_null(value)}
+    offset = offsets.pop() if len(offsets) == 1 else 0
+    return offset if isinstance(offset, int) and offset > 0 else 0
 
 
 def _leaves(values: list[Abstract]) -> list[Symbol]:

@@ -53,8 +53,10 @@ def element_type(
 ) -> Guess | None:
     offsets = [each.offset for each in destinations if isinstance(each.offset, int)]
     cookie = min(offsets) if "[]" in site.allocator and offsets and min(offsets) in _COOKIES else 0
-    guesses = [*_stated(resolver, point, site, cookie)]
     result = resolver.trace.operands.result(point.instruction)[0]
+    if not cookie and "[]" in site.allocator and isinstance(result, Pointer):
+        cookie = _cookie_stored(resolver, result, size)
+    guesses = [*_stated(resolver, point, site, cookie)]
     if not guesses and isinstance(result, Pointer):
         guesses += _constructed(resolver, result.base, cookie)
     if not guesses or guesses[0].hint not in (Hint.SITE, Hint.WRAPPER):
@@ -65,6 +67,16 @@ def element_type(
     if first and "[]" in site.allocator and first.is_declared and count_of(first, size) is not None:
         return first  # `new T[n]` is a `T *`, whatever it is cast to later
     return min(guesses, key=lambda guess: _doubt(guess, size), default=None)
+
+
+def _cookie_stored(resolver: Resolver, start: Pointer, size: Number | None) -> int:
+    """The size is `k*n + cookie`, and `n` is stored at the start."""
+    trace = resolver.trace
+    if not isinstance(size, Poly) or size.constant not in _COOKIES:
+        return 0
+    counts = (trace.spelled(store.instruction, 0) for store in trace.stores_to(start)[:1])
+    quotients = (divide_exactly(size - size.constant, count) for count in counts if isinstance(count, Poly))
+    return size.constant if any(isinstance(quotient, int) for quotient in quotients) else 0
 
 
 def _stated(resolver: Resolver, point: Point, site: Site, cookie: int) -> Iterator[Guess]:

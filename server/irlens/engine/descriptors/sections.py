@@ -67,8 +67,9 @@ def target_of(namer: Namer, cells: DescriptorCells) -> Place | None:
         )
     if place is None or place.is_descriptor or place.ties or place.misfit >= 10 + fit.GOOD or not namer.is_named(place):
         return None
-    if isinstance(place.type.bare, Array) and (size := place.type.bare.target.bare.size):
-        return namer.resolver.best([place.root], place.address, Evidence(access=Access(size, "block", 1)), namer.point)
+    if isinstance(array := place.type.bare, Array) and (size := array.target.bare.size):
+        first = Evidence(access=Access(size, "block", 1)) if array.size else Evidence(used_as=array.target.bare)
+        return namer.resolver.best([place.root], place.address, first, namer.point)
     return place
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from irlens.engine.interpretation.escapes import Escapes
+from irlens.engine.interpretation.false_records import is_callees_dummy, sunk_into
 from irlens.engine.interpretation.inductions import adds_to_counter
 from irlens.engine.interpretation.machine import Machine
 from irlens.engine.interpretation.spills import spilled_values
@@ -53,6 +54,7 @@ class _Interpreter:
         self._machine = Machine(unit, function, self._escapes)
         self._trace = self._machine.trace
         self._edges: dict[tuple[Block, Block], _State] = {}
+        self._sunk: list[tuple[Block, int, Binding | None]] = []  # a successor, and what a key holds on the other edges
         self._loop_phis: list[tuple[Instruction, Symbol]] = []
 
     def run(self, seed: Callable[[Machine], None] | None) -> Trace:
@@ -149,10 +151,11 @@ class _Interpreter:
         machine, trace, bindings = self._machine, self._trace, state.bindings
         reader, sequence, points = machine.reader, trace.sequence, trace.points
         machine.memory = state.memory
+        self._sunk.clear()
         for instruction in block.instructions:
             if instruction.debug:
                 for record in (instruction, *spilled_values(self._unit, trace, instruction)):
-                    bindings = self._bind(record, bindings)
+                    bindings = self._bind(record, bindings, block)
                 continue
             memory = machine.memory
             point = Point(instruction, block, len(sequence), memory, memory, bindings, state.nulls, state.is_live)
@@ -165,12 +168,20 @@ class _Interpreter:
                 point.after = machine.memory
         return _State(machine.memory, bindings, state.nulls, state.is_live)
 
-    def _bind(self, record: Instruction, bindings: PersistentMap[Binding]) -> PersistentMap[Binding]:
+    def _bind(self, record: Instruction, bindings: PersistentMap[Binding], block: Block) -> PersistentMap[Binding]:
         assert record.debug is not None
         if record.opcode == "dbg_label":
             return bindings
         operands, index = self._machine.operands, len(self._trace.sequence)
         locations = [operands.spelled(*typed) for typed in zip(record.operands, record.types, strict=False)]
+        at = locations[0] if locations else None
+        is_declared = self._unit.is_fortran and record.opcode == "dbg_declare"
+        if is_declared and isinstance(at, Pointer) and is_callees_dummy(self._unit, self._trace, record, at, block):
+            at.base.is_temporary |= at.base.kind is Kind.STACK and at.base not in self._trace.variables.homes
+            return bindings
+        if record.debug.expression and (successor := sunk_into(block, record)):
+            key = self._trace.variables.keys_changed_by(record)[0]
+            self._sunk.append((successor, key, bindings.get(key)))
         if isinstance(address := record.debug.address, str) and address in operands.values:
             self._trace.variables.assign_home(record, operands.values[address], index, self._operate)
         operate = self._operate
@@ -214,6 +225,9 @@ class _Interpreter:
                 nulls = dict(list(state.nulls.items())[-_MOST_NULL_TESTS:])
                 nulls[test[0]] = test[1] == (target.label == terminator.labels[0])
                 edge = _State(state.memory, state.bindings, nulls, state.is_live)
+            for successor, key, earlier in reversed(self._sunk):
+                if target is not successor:
+                    edge = _State(edge.memory, edge.bindings.set(key, earlier), edge.nulls, edge.is_live)
             self._edges[block, target] = edge
 
     def _taken(self, terminator: Instruction) -> tuple[str | None, tuple[Symbol, bool] | None]:

@@ -100,6 +100,9 @@ class Namer:
 
     def holders(self, subject: Symbol | Poly) -> list[tuple[int, Binding, Variable]]:
         found = self.resolver.scopes.holders(subject, self.point, self.ranks) if self.point else []
+        if found and found[-1][0] and self.point and not (isinstance(subject, Symbol) and subject.is_pointer):
+            is_hidden = self.resolver.scopes.is_hidden
+            found = [entry for entry in found if not is_hidden(entry[1], entry[2], self.point, self.ranks)]
         stale = self.resolver.loop_counters.stale_variable(self.point) if found else None
         return [entry for entry in found if entry[2] is not stale] if stale else found
 

@@ -69,6 +69,8 @@ def number(namer: Namer, value: Number | None) -> Text:
         (factor < 0, product(abs(factor), [namer.symbol(symbol) for symbol in monomial]))
         for monomial, factor in value.terms.items()
     ]
+    if any(part.kind is Kind.COUNTER for monomial in value.terms for part in monomial):
+        return UNKNOWN
     return total(terms + [(value.constant < 0, Text(str(abs(value.constant))))] * bool(value.constant))
 
 
@@ -140,6 +142,8 @@ def earlier_name(namer: Namer, symbol: Symbol, value: Abstract) -> tuple[Text, S
     for binding, variable in scopes.named(trace.variables.holders.get(symbol, ())[:_MOST_EARLIER_NAMES]):
         is_whole = binding.value == value and binding.size is None and variable.type and fit.is_leaf(variable.type)
         if not is_whole or point is None or binding.index > point.index or scopes.rank_of(binding, namer.ranks) is None:
+            continue
+        if not symbol.is_pointer and scopes.is_hidden(binding, variable, point, namer.ranks):
             continue
         now = point.bindings.get(binding.key)
         if now and now.value == value:

@@ -23,6 +23,8 @@ def detour(root: Root, address: Pointer, offset: Number, path: Path) -> float | 
         return None
     own = address.offset.terms if isinstance(address.offset, Poly) else ()
     cost = _ROUNDABOUT if isinstance(start, Poly) and any(term not in own for term in start.terms) else 0.0
+    if cost and not root.name and not root.holder:
+        return None
     if not _is_indexed(path):
         return cost
     if start != 0 and not root.name and not root.holder:

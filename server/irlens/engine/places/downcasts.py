@@ -27,8 +27,12 @@ def reconsidered(resolver: Resolver, place: Place, evidence: Evidence, point: Po
         return place
     index = first.steps[-1] if isinstance(first, Subscripts) else None
     is_stated = evidence.anchors or (evidence.access and evidence.access.struct)
-    if not isinstance(index, int) or index <= 0 or is_stated or not _pointees(record):
+    if index and not is_stated and _is_unoptimised(resolver):  # where a subscript would have the element's type
+        return None
+    if not isinstance(index, int) or is_stated or not _pointees(record):
         return place
+    if index <= 0:
+        return None if index and _is_linked(record) else place
     offset = place.address.offset - root.origin.offset
     larger = [each for each in _extensions(resolver, record) if isinstance(offset, int) and offset < (each.size or 0)]
     if not larger:
@@ -36,6 +40,10 @@ def reconsidered(resolver: Resolver, place: Place, evidence: Evidence, point: Po
     cast = Root(Via.POINTER, root.origin, larger[0], cost=CAST, is_inferred=True)
     found = resolver.best([cast], place.address, evidence, point) if len(larger) == 1 else None
     return found if found and found.misfit < CAST + fit.GOOD and not found.ties else None
+
+
+def _is_unoptimised(resolver: Resolver) -> bool:
+    return "optnone" in resolver.unit.module.attributes(resolver.trace.function.attributes)
 
 
 def _extensions(resolver: Resolver, record: Record) -> list[Record]:

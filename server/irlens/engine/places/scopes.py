@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from irlens.debuginfo.scopes import Scope, Variable
 from irlens.engine.interpretation.trace import Point, Trace
@@ -75,14 +76,25 @@ class Scopes:
                         found.append((ranks[place], binding, variable))
         if len(found) > 1:
             found.sort(key=lambda entry: (entry[0], -entry[1].index, -entry[1].key))
-            if found[0][0] != found[-1][0]:  # An inlined function's `n` hides its caller's.
-                nearest = {variable.name: rank for rank, _, variable in reversed(found)}
-                own = {
-                    (variable.name, binding.value)
-                    for rank, binding, variable in found
-                    if rank == nearest[variable.name]
-                }
-                found = [entry for entry in found if (entry[2].name, entry[1].value) in own]
+        return found
+
+    def is_hidden(self, binding: Binding, variable: Variable, point: Point, ranks: Ranks) -> bool:
+        """An inlined function's `n` hides its caller's, unless both hold the same."""
+        own = self.rank_of(binding, ranks) or 0
+        for frame, key in self._namesakes.get(variable.name, ()) if own else ():
+            inner = point.bindings.get(key) if ranks.get((frame, None), own) < own else None
+            if inner and not inner.is_home and inner.value != binding.value:
+                return True
+        return False
+
+    @cached_property
+    def _namesakes(self) -> dict[str, dict[tuple[int | None, int], None]]:
+        """The frame and key of each inlined variable, by name."""
+        found: dict[str, dict[tuple[int | None, int], None]] = {}
+        for bindings in self._variables.by_number.values():
+            for binding, variable in self.named(bindings):
+                if (frame := self._variables.frame(binding.record)) is not None:
+                    found.setdefault(variable.name, {})[frame, binding.key] = None
         return found
 
     def homes(self, base: Symbol, ranks: Ranks) -> list[Binding]:
