@@ -59,9 +59,10 @@ def test_helix_with_the_documented_lines(terminal, workspace):
     for name, text in zip(["languages.toml", "config.toml"], documented("Helix"), strict=True):
         (folder / name).write_text(text)
     terminal.start(EDITORS / "bin" / "hx", "grid.O0.ll:32:4")
+    terminal.expect("@calloc(")
 
     def hints_after_a_key():  # Helix asks for them only in the pause after a key, once the server is up
-        terminal.tmux("send-keys", "Escape")
+        terminal.tmux("send-keys", "_")  # Escape could garble the terminal's replies into commands that edit.
         terminal.expect("g->cells = cell_t[nx*ny]", timeout=2)
 
     retry(hints_after_a_key)
