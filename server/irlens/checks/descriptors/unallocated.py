@@ -7,7 +7,8 @@ from irlens.checks.finding import Finding, Related, Rule
 from irlens.engine.descriptors.descriptor_search import Found, find_in_memory, find_in_value
 from irlens.engine.descriptors.descriptors import expression_of
 from irlens.engine.interpretation.trace import Point
-from irlens.engine.values.symbols import NOWHERE, Pointer
+from irlens.engine.values.polynomial import sole_symbol
+from irlens.engine.values.symbols import NOWHERE, Kind, Pointer
 from irlens.fortran.descriptor import POINTER
 from irlens.ir.values import Instruction
 
@@ -42,9 +43,21 @@ def check(subject: Subject) -> Iterator[Finding]:
         if (address.base is NOWHERE or point.nulls.get(address.base)) and (read := _base_read(subject, access)):
             found = _descriptor(subject, read)
             name = expression_of(subject.namer(read), found) if found else None
-            if found and name not in reported:
+            if found and name not in reported and not _is_in_empty_loop(subject, point):
                 reported.add(name)
                 yield _report(subject, access, found, name, _related(subject, read, found))
+
+
+def _is_in_empty_loop(subject: Subject, point: Point) -> bool:
+    """flang counts a loop's trips down to 0, and they may be known to start there."""
+    trace = subject.trace
+    for loop in subject.resolver.loop_counters.motions.outwards(trace.body.flow.loop_of(point.block)):
+        branch = loop.header.terminator
+        test = sole_symbol(trace.value(branch, 0)) if branch and branch.opcode == "br" and branch.operands else None
+        left = sole_symbol(test.operands[0]) if test and test.operator == ">" and test.operands[1] == 0 else None
+        if left and left.kind is Kind.LOOP and all(isinstance(start, int) and start <= 0 for start in left.choices):
+            return True
+    return False
 
 
 def _base_read(subject: Subject, access: Instruction) -> Point | None:

@@ -61,8 +61,21 @@ def check_count(caller: Interface, callee: Interface) -> Mismatch | None:
     are_lengths = len(surplus) <= shorter.lengths and all(map(_is_integer_value, surplus))
     if are_lengths or (callee.variadic and passed > taken):
         return None
+    if _source_count(caller) == _source_count(callee):
+        return _other_width(caller, callee)
     expected = ("at least " if callee.variadic else "") + counted(_source_count(callee), "argument")
     return Mismatch(RULE.code, f"{callee.name} takes {expected}, but this call passes {_source_count(caller)}")
+
+
+def _other_width(caller: Interface, callee: Interface) -> Mismatch | None:
+    """The sources agree on the number of arguments, but a value takes two registers on one side only."""
+    actuals, dummies = ([each for each in side.parameters if each.passing != "part"] for side in (caller, callee))
+    for position, (actual, dummy) in enumerate(zip(actuals, dummies, strict=False), 1):
+        sizes = [side.data.size if side.data and side.passing == "value" else None for side in (actual, dummy)]
+        if sizes[0] != sizes[1]:
+            pair = Pair(position, actual, dummy, caller, callee, is_module_procedure=False)
+            return Mismatch(RULE.code, pair.contrast(describe(dummy), describe(actual)))
+    return None
 
 
 def check_lengths(call: Call, caller: Interface, callee: Interface) -> Mismatch | None:
@@ -103,6 +116,8 @@ def _result_is_harmless(call: Call, caller: Interface, callee: Interface) -> boo
 def _values_agree(one: Data, other: Data, caller: Interface, callee: Interface) -> bool:
     """Without debug info, a small struct cannot be told from the scalar in whose register it travels."""
     categories = {one.category, other.category}
+    if categories == {"complex"}:
+        return alike(one, other)
     if "record" in categories or ("complex" in categories and not (caller.is_fortran and callee.is_fortran)):
         return True
     if categories == {"address", "integer"}:

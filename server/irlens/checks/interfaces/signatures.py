@@ -19,6 +19,7 @@ Slot = tuple[Type, Attributes]
 
 _VARIABLE = re.compile(rb"dbg[._](?:declare|value)\([^!\n]*!(\d+)")
 _REGISTER = 8  # bytes
+_HALF = Parameter("value", Data("unknown", None, "part of a struct"))
 
 
 def is_module_procedure(symbol: str) -> bool:
@@ -35,12 +36,20 @@ def plain_interface(symbol: str, slots: Sequence[Slot], result: Type, is_fortran
     """What the IR's types alone say. Fortran's trailing `i64`s are taken for character lengths."""
     in_memory = bool(slots) and "sret" in slots[0][1]
     parameters = [_plain(slot, is_fortran) for slot in slots[in_memory:]]
+    for at in range(in_memory, len(slots) - 1):
+        if not is_fortran and _may_be_half(slots[at]) and _may_be_half(slots[at + 1]):
+            parameters[at - in_memory] = parameters[at + 1 - in_memory] = _HALF
     lengths = 0
     while is_fortran and 2 * (lengths + 1) <= len(parameters) and slots[-1 - lengths][0] is I64:
         lengths += 1
     name = source_name(symbol).removesuffix("_") if is_fortran else symbol[1:]
     returned = Data("record", None, "a struct") if in_memory else from_ir(result, is_fortran)
     return Interface(name, is_fortran, tuple(parameters[: len(parameters) - lengths]), lengths, returned, in_memory)
+
+
+def _may_be_half(slot: Slot) -> bool:
+    """Of a small struct, whose registers clang and flang give different types. clang marks each scalar `noundef`."""
+    return not isinstance(slot[0], PointerType) and "noundef" not in slot[1]
 
 
 def _plain(slot: Slot, is_fortran: bool) -> Parameter:

@@ -47,9 +47,11 @@ def difference(passed: Data, expected: Data, *, common_part: bool = False) -> st
     for offset in sorted({*ours.edges(), *theirs.edges()}):
         mine, other = ours.at(offset), theirs.at(offset)
         if offset < limit and not _agree(mine, other, passed.size or 0, expected.size or 0, offset):
+            is_same_name = expected.spelling == passed.spelling
+            first, second = ("the first", "the second") if is_same_name else (expected.spelling, passed.spelling)
             return (
-                f"at offset {offset}, {expected.spelling} has {_name(other, offset, expected)}, "
-                f"and {passed.spelling} has {_name(mine, offset, passed)}"
+                f"at offset {offset}, {first} has {_name(other, offset, expected)}, "
+                f"and {second} has {_name(mine, offset, passed)}"
             )
     return None
 

@@ -12,6 +12,7 @@ from irlens.engine.allocations.heap import heap_object
 from irlens.engine.analyzer import Analyzer
 from irlens.engine.function_facts import Questions
 from irlens.engine.unit import Unit
+from irlens.engine.values.symbols import Pointer
 from irlens.ir.module import Function
 from irlens.ir.values import Instruction
 
@@ -29,7 +30,8 @@ struct node *n = malloc(sizeof n);    // this allocates 8 bytes, but it is used 
 ```
 
 Tail padding, all but the smallest member of a union, and all but one element of a trailing array may be left out. An
-array of one element or none at the end of a struct may be left out altogether.
+array of one element or none at the end of a struct may be left out altogether. `malloc(1)` in place of `malloc(0)` is
+reported only if its result is read or written there.
 """,
 )
 
@@ -66,6 +68,9 @@ def _may_allocate(unit: Unit, call: Instruction) -> bool:
 def _check_call(questions: Questions, call: Instruction) -> Finding | None:
     point, site = questions.trace.points.get(call), questions.site(call)
     if point is None or not point.is_live or site is None or not isinstance(size := site.bytes, int) or size <= 0:
+        return None
+    result = questions.trace.operands.result(call)[0]
+    if size == 1 and not (isinstance(result, Pointer) and questions.trace.accesses.get(result.base)):
         return None
     guess = heap_object(questions.resolver, point, site).guess
     if guess is None or (whole := guess.type.bare.size) is None or size >= whole:

@@ -70,7 +70,7 @@ class Roots:
         assert load.address is not None
         homes = self._trace.variables.homes[load.address.base]
         current = [home for home in homes if home.value == load.address and point.bindings.get(home.key) is home]
-        if len(current) < 2 or len({variable.name for _, variable in self._scopes.named(current)}) > 1:
+        if not current or len({variable.name for _, variable in self._scopes.named(current)}) > 1:
             return []
         evidence = Evidence(access=self._resolver.pointer_access())
         holder = self._resolver.best(self.of_binding(current[-1]), load.address, evidence, point)
@@ -80,11 +80,16 @@ class Roots:
     def _homes(self, base: Symbol, ranks: Ranks, point: Point) -> list[Root]:
         variables = self._trace.variables
         homes = variables.homes.get(base, ())
-        if len(homes) == 1 and (base.kind is Kind.STACK or variables.frame(homes[0].record) is None):
+        is_alias = self._unit.is_fortran and base.kind is Kind.GLOBAL
+        if len(homes) == 1 and not is_alias and (base.kind is Kind.STACK or variables.frame(homes[0].record) is None):
             return self.of_binding(homes[0])
         roots, seen = [], set()
-        for binding in reversed(self._scopes.homes(base, ranks)):
-            is_current = binding.key < 0 or point.bindings.get(binding.key) is binding
+        near = self._scopes.homes(base, ranks)
+        current = [binding for binding in near if binding.key < 0 or point.bindings.get(binding.key) is binding]
+        for binding in reversed(near):
+            is_current = binding in current
+            if self._unit.is_fortran and not is_current and self._has_other_name(binding, current):
+                continue  # the name of an `associate` or `select type` further on, or in another branch
             rank = self._scopes.rank_of(binding, ranks)
             cost = (0.0 if is_current else 0.5) + (_IN_ANOTHER_CALL if rank is None else min(0.7 * rank, 1.0))
             for root in self.of_binding(binding):
@@ -93,6 +98,11 @@ class Roots:
                     is_dummy = rank is None and self._unit.is_fortran and root.variable and root.variable.argument
                     roots.append(self._as_actual(root, cost) if is_dummy else self._at_cost(root, cost))
         return roots
+
+    def _has_other_name(self, home: Binding, current: list[Binding]) -> bool:
+        assert isinstance(home.value, Pointer)
+        is_global = any(root.variable and root.origin == home.value for root in self.structural(home.value.base))
+        return is_global or any(each.value == home.value for each in current)
 
     def _as_actual(self, dummy: Root, cost: float) -> Root:
         """Outside an inlined routine, its dummy argument tells the type of the actual, but not the name."""
