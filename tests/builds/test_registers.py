@@ -12,4 +12,6 @@ def test_without_debug_info_the_halves_of_a_struct_may_have_other_types():
 
 def test_a_wider_value_is_reported_by_its_type_and_not_as_a_count():
     files = sorted((FIXTURES / "builds" / "registers").glob("*.O0.ll"))
-    assert "argument 1 (z) of real_part is _Complex float, but" in run_irlens("check", *files).stdout
+    output = run_irlens("check", *files).stdout
+    assert "argument 1 (z) of real_part is _Complex float, but" in output
+    assert "argument 1 (p) of across is struct point by value, but" in output

@@ -186,6 +186,8 @@ class Resolver:
                 best = Place(root, paths[0], address, score, paths if len(paths) > 1 else ())
             elif score < best.misfit + _TIE and root.name is None and root.holder is None:
                 _note_rival(best, Place(root, paths[0], address, score))
+            elif score < best.misfit + _TIE and _is_other_reading(root, best.root):
+                best.alternatives = (*(best.alternatives or (replace(best),)), Place(root, paths[0], address, score))
         return best
 
     def _paths(self, root: Root, offset: Number, evidence: Evidence, point: Point | None) -> Fits:
@@ -249,6 +251,15 @@ def pointee_of(type: SourceType | None) -> SourceType | None:
 def _route(path: Path) -> tuple[Member, ...]:
     """Paths that differ only in their subscripts are one answer."""
     return tuple(step for step in path.steps if isinstance(step, Member))
+
+
+def _is_other_reading(root: Root, other: Root) -> bool:
+    """The pointer was loaded from one of two arrays. A union's arms, by contrast, are the same object."""
+    if not (root.is_inferred and root.holder and other.holder and root.holder.address is other.holder.address):
+        return False
+    return root.holder is not other.holder and all(
+        each.record.keyword != "union" for each in root.holder.path.enclosing
+    )
 
 
 def _note_rival(best: Place, rival: Place) -> None:
