@@ -173,7 +173,7 @@ class Type:
     def target(self) -> Type | None:
         """What a pointer points to, or an array's element."""
         bare = self._source.bare
-        return Type(bare.target) if isinstance(bare, _types.Pointer | _types.Array) else None
+        return Type(bare.target) if isinstance(bare, (_types.Pointer, _types.Array)) else None
 
     @property
     def extents(self) -> tuple[int | None, ...]:

@@ -61,8 +61,8 @@ class DebugInfo:
         return ((number, found) for number in self._index.named_types() if (found := self.type(number)))
 
     def variable(self, reference: Metadatum) -> Variable | None:
-        number = reference.number if isinstance(reference, Ref | Node) else reference
-        if not isinstance(number, int):
+        number = reference.number if isinstance(reference, (Ref, Node)) else reference
+        if type(number) is not int:
             return None
         if number not in self._variables:
             node = self._metadata.node(number)
@@ -98,9 +98,10 @@ class DebugInfo:
         while dbg is not None and dbg not in chain and len(chain) < _MAX_INLINING and (found := self.position(dbg)):
             chain[dbg], dbg = found, found.inlined_at
         location = None
-        for line, column, scope, _ in reversed(chain.values()):
+        for position in reversed(chain.values()):
+            scope = position.scope
             function = scope.subprogram.name if scope.subprogram else None
-            location = Location(scope.file, scope.directory, line, column, function, location)
+            location = Location(scope.file, scope.directory, position.line, position.column, function, location)
         return location
 
     def record_named(self, identifier_or_name: str) -> Record | None:
@@ -178,8 +179,9 @@ class DebugInfo:
 
     def _read_position(self, number: int) -> Position | None:
         if plain := self._metadata.location(number):
-            scope = self.scope(plain[2])
-            return Position(plain[0], plain[1], scope, plain[3]) if scope else None
+            line, column, within, inlined_at = plain
+            scope = self._scopes.numbered(within)
+            return Position(line, column, scope, inlined_at) if scope else None
         node = self._metadata.node(number)
         scope = self.scope(node.fields.get("scope")) if node and node.kind == "DILocation" else None
         if node is None or scope is None:

@@ -116,7 +116,7 @@ class RecordFinder:
         if field is None:
             return False
         declared = innermost(member.type)
-        while isinstance(field, ArrayType | VectorType):
+        while isinstance(field, (ArrayType, VectorType)):
             field = field.element
         if declared.language == "fortran":
             return True

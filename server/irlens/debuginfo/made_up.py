@@ -73,7 +73,7 @@ class TypeMaker:
     def without_records(self, ir_type: Type, convert: Callable[[Type], SourceType | None]) -> SourceType | None:
         """A scalar, or an array of whatever `convert` makes of its element."""
         size = self._module.layout.size(ir_type)
-        if isinstance(ir_type, ArrayType | VectorType):
+        if isinstance(ir_type, (ArrayType, VectorType)):
             return self._array(ir_type, convert)
         if isinstance(ir_type, PointerType):
             target = convert(ir_type.pointee) if ir_type.pointee else self._void
@@ -93,7 +93,7 @@ class TypeMaker:
         """A struct with numbered members. Any other type keeps its IR spelling."""
         layout = self._module.layout
         body, size = layout.resolve(ir_type), layout.size(ir_type)
-        if not isinstance(body, StructType | NamedType):
+        if not isinstance(body, (StructType, NamedType)):
             return Basic(self._language, str(ir_type), size, "other")
 
         def load_members() -> tuple[Member, ...]:

@@ -83,4 +83,4 @@ def declaration_of(metadata: Metadata, node: Node) -> Location | None:
 
 def expression_of(node: Node | None) -> tuple[str | int, ...]:
     """The operations of a `DIExpression`."""
-    return tuple(item for item in node.items if isinstance(item, str | int)) if node else ()
+    return tuple(item for item in node.items if isinstance(item, (str, int))) if node else ()

@@ -56,6 +56,9 @@ class ScopeReader:
             scope = self._scopes[number] = self._scope(number, inner, scope)
         return scope
 
+    def numbered(self, number: int) -> Scope | None:
+        return self._scopes.get(number) or self.scope(self._metadata.node(number))
+
     def variable(self, node: Node) -> Variable | None:
         if node.kind not in ("DILocalVariable", "DIGlobalVariable") or node.number is None:
             return None

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from irlens.debuginfo.locations import Location
 from irlens.debuginfo.types import Language, Record, Signature, SourceType
@@ -57,7 +56,8 @@ class Variable:
     common_block: str | None = None
 
 
-class Position(NamedTuple):
+@dataclass(slots=True)
+class Position:
     line: int
     column: int
     scope: Scope

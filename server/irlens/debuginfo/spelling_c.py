@@ -36,7 +36,7 @@ class _Declarator:
                 type_ = type_.target
             elif isinstance(type_, Alias) and (self._canonical or (bounds and isinstance(type_.bare, Array))):
                 typedef, type_ = type_.name, type_.target
-            elif isinstance(type_, Pointer | MemberPointer):
+            elif isinstance(type_, (Pointer, MemberPointer)):
                 sigil = type_.sigil if isinstance(type_, Pointer) else f"{type_.owner.name}::*"
                 inner = sigil + " ".join([*qualifiers, inner] if inner else qualifiers)
                 qualifiers, typedef, type_ = [], "", type_.target

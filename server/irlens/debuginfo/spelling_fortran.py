@@ -24,7 +24,7 @@ def declare_fortran(type_: SourceType, name: str, bounds: Sequence[str]) -> str:
             break
         if isinstance(type_, Array):
             shape = shape or _shape(type_)
-        if isinstance(type_, Array | Pointer) and type_.attribute in ("allocatable", "pointer"):
+        if isinstance(type_, (Array, Pointer)) and type_.attribute in ("allocatable", "pointer"):
             attribute = type_.attribute
         elif isinstance(type_, Pointer) and isinstance(type_.target, Signature):
             attribute = "pointer"

@@ -51,7 +51,11 @@ class FunctionFacts:
         """A brief fact is enough for a hint."""
         questions = self.questions
         point = questions.trace.points.get(instruction) if questions else None
-        return self.guarded(lambda: questions.fact(point, brief)) if questions and point else None
+        try:  # `guarded`, less two calls for each instruction
+            return questions.fact(point, brief) if questions and point else None
+        except Exception as error:
+            self.error = self._analyzer.note_fault(self._name, error)
+            return None
 
     def of_parameter(self, name: str) -> Fact | None:
         questions = self.questions

@@ -32,7 +32,7 @@ def _lines(questions: Questions, point: Point) -> Iterator[str]:
                 yield f"  root {root.name or '-'}: {seen_as} at {root.origin!r}, cost {root.cost:.2f}"
     yield "variables:"
     for _, binding in point.bindings.items():
-        variable = trace.variables.variable(binding)
+        variable = binding.variable
         yield f"  {variable.name if variable else '?'} {'at' if binding.is_home else '='} {binding.value!r}"
     yield "memory afterwards:"
     slots = (value.base for value in trace.operands.values.values() if isinstance(value, Pointer))

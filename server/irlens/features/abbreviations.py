@@ -14,6 +14,7 @@ _TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _UP_TO_MEMBER = re.compile(r"(?:[^\[\]()]|\[[^\[\]]*\]|\([^()]*\))*(?:\.|->|%)")
 
 
+@lru_cache(maxsize=256)
 def short_type(source_type: SourceType) -> str:
     """`std::_Vector_base<Point, std::allocator<Point> >::pointer` is better known as `Point *`."""
     spelled = spell(source_type)

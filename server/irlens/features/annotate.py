@@ -9,7 +9,9 @@ from irlens.features.remarks import Remark
 from irlens.features.sources import NO_SOURCES, Sources
 from irlens.ir.module import Function
 
-_COLUMN = 72
+_COLUMN = 70
+_SEPARATOR = b"  " + MARKER
+_is_unusual = re.compile(rb'[";/\r]').search
 
 # All that precedes a line's comment. It stops short where a string or a block comment goes on to the next line.
 _CODE = re.compile(rb'(?:[^";/]+|"[^"]*"|/\*.*?\*/|/(?!\*))*+')
@@ -27,8 +29,12 @@ def with_hints(text: bytes, first_line: int, hints: Iterable[Hint]) -> bytes:
     lines = text.split(b"\n")
     if MARKER in text:
         lines = [_commented(line, None) if MARKER in line else line for line in lines]
-    for hint in hints:
-        lines[hint.line - first_line] = _commented(lines[hint.line - first_line], hint.text)
+    for number, hint, _ in hints:
+        line = lines[number - first_line]
+        if _is_unusual(line):
+            lines[number - first_line] = _commented(line, hint)
+        else:
+            lines[number - first_line] = line.rstrip().ljust(_COLUMN) + _SEPARATOR + hint.encode()
     return b"\n".join(lines)
 
 
@@ -49,4 +55,4 @@ def _commented(line: bytes, hint: str | None) -> bytes:
         return line
     bare = (code + kept).rstrip()
     ending = b"\r" if line.endswith(b"\r") else b""
-    return (bare if hint is None else bare.ljust(_COLUMN - 2) + b"  " + MARKER + hint.encode()) + ending
+    return (bare if hint is None else bare.ljust(_COLUMN) + _SEPARATOR + hint.encode()) + ending

@@ -71,7 +71,7 @@ class ConstantMemory:
             first = max(bisect_right(offsets, start - at) - 1, 0)
             for index in range(first, min(bisect_right(offsets, end - at), len(value.elements))):
                 yield from self._leaves(body.fields[index], value.elements[index], at + offsets[index], start, end)
-        elif isinstance(value, Aggregate | Splat) and isinstance(body, ArrayType | VectorType):
+        elif isinstance(value, (Aggregate, Splat)) and isinstance(body, (ArrayType, VectorType)):
             stride = self._layout.size(body.element) or 1
             count = body.count if isinstance(value, Splat) else len(value.elements)
             for index in range(max(start - at, 0) // stride, min(-((at - end) // stride), count)):
@@ -115,7 +115,7 @@ def _offset(type_: Type, indices: tuple[Value, ...], layout: DataLayout) -> int 
         offsets = layout.offsets(body) or ()
         if isinstance(index, int) and isinstance(body, StructType) and 0 <= index < len(offsets):
             offset, body = offset + offsets[index], layout.resolve(body.fields[index])
-        elif isinstance(index, int) and isinstance(body, ArrayType | VectorType):
+        elif isinstance(index, int) and isinstance(body, (ArrayType, VectorType)):
             offset, body = offset + index * (layout.size(body.element) or 0), layout.resolve(body.element)
         else:
             return None

@@ -101,7 +101,7 @@ class _Writer:
             yield from self._array(type_, offset, depth + 1)
         elif isinstance(type_, Character) and type_.size is not None:
             yield self._characters(type_.size, type_.kind, offset)
-        elif isinstance(type_, Pointer | Array | Character) or type_.name == "std::nullptr_t":
+        elif isinstance(type_, (Pointer, Array, Character)) or type_.name == "std::nullptr_t":
             yield self._address(type_, offset, leaf)  # a descriptor starts with the address of its data
         elif isinstance(type_, Basic) and type_.encoding == "complex":
             size = (type_.size or 0) // 2
@@ -115,7 +115,7 @@ class _Writer:
             yield self._float(offset, type_.size or 0)
         elif isinstance(type_, MemberPointer):
             yield self._member_pointer(type_, offset, leaf)
-        elif leaf and isinstance(leaf.value, Instruction | str):
+        elif leaf and isinstance(leaf.value, (Instruction, str)):
             yield scalars.address_text(leaf.value, None, self._info, self._limit)
         else:
             yield self._integer(type_, 8 * offset, 8 * (type_.size or 0))
@@ -211,7 +211,7 @@ class _Writer:
         size = self._info.module.layout.pointer_size()
         if self._memory.is_zero(offset, size):
             return scalars.null_text(type_.language)
-        if leaf and isinstance(leaf.value, Instruction | str | Opaque):
+        if leaf and isinstance(leaf.value, (Instruction, str, Opaque)):
             pointee = type_.target if isinstance(type_, Pointer) else None
             text = scalars.address_text(leaf.value, pointee, self._info, self._limit)
             return text.removeprefix("&") if isinstance(type_, Pointer) and type_.sigil != "*" else text
@@ -220,7 +220,7 @@ class _Writer:
 
     def _member_pointer(self, pointer: MemberPointer, offset: int, leaf: Leaf | None) -> str:
         """As the Itanium ABI has it: a member's offset or -1, and a method's address or 1 past its slot's offset."""
-        if leaf and isinstance(leaf.value, Instruction | str):
+        if leaf and isinstance(leaf.value, (Instruction, str)):
             return "&" + scalars.address_text(leaf.value, None, self._info, self._limit)
         size, owner = self._info.module.layout.pointer_size(), pointer.owner.bare
         data = self._memory.data(offset, size)
@@ -261,6 +261,6 @@ def _starts_with(type_: SourceType, leaf: Leaf) -> bool:
         first = innermost(first.members[0].type)
     if isinstance(first, Basic) and first.encoding == "float":
         return isinstance(leaf.type, FloatType) and leaf.size == first.size
-    if isinstance(first, Basic | Enumeration):
+    if isinstance(first, (Basic, Enumeration)):
         return isinstance(leaf.type, IntType) and leaf.size == first.size
     return isinstance(first, Pointer) and isinstance(leaf.type, PointerType)

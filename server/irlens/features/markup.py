@@ -41,7 +41,7 @@ Section: TypeAlias = Code | Text | Link
 
 def visible(line: str) -> str:
     """One line, with each character that would control a terminal or reorder the text written as an escape."""
-    return _INVISIBLE.sub(_escape, line)
+    return line if line.isprintable() else _INVISIBLE.sub(_escape, line)
 
 
 def visible_lines(text: str) -> str:

@@ -197,7 +197,7 @@ def _argument(argument: Argument, operand: Value) -> str:
         return constant_text(argument.constant)
     if isinstance(operand, Special):
         return operand.value
-    return str(operand) if isinstance(operand, str | int | float) else "…"
+    return str(operand) if isinstance(operand, (str, int, float)) else "…"
 
 
 def result_text(fact: Fact, instruction: Instruction | None) -> str:

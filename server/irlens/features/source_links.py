@@ -43,7 +43,7 @@ def ir_type_definition(analyzer: Analyzer, line: int, column: int) -> Span | Non
     """The named IR type of what is under the cursor, for when the source's cannot be shown."""
     referent = _referent(analyzer, line, column)
     t = _ir_type(analyzer.module, referent) if isinstance(referent, Subject) else referent
-    while isinstance(t, ArrayType | VectorType | PointerType):
+    while isinstance(t, (ArrayType, VectorType, PointerType)):
         t = t.pointee if isinstance(t, PointerType) else t.element
     entities = analyzer.module.definitions(t.text, line) if isinstance(t, NamedType) else []
     return name_span(analyzer.module, entities[0]) if entities else None

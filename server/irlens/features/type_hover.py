@@ -35,7 +35,7 @@ def describe_source_type(type_: SourceType) -> TypeDescription:
         declaration = _typedef(type_)
         if isinstance(type_.target, Alias) and canonical(type_) != spell(type_.target):
             notes.append(f"That is {canonical(type_)}.")
-    elif isinstance(type_, Record | Enumeration) and type_.language == "c++" and type_.name:
+    elif isinstance(type_, (Record, Enumeration)) and type_.language == "c++" and type_.name:
         declaration = f"{type_.keyword if isinstance(type_, Record) else 'enum'} {declaration}"
     if isinstance(bare, Record) and bare.is_declaration:
         advice = "; compile with -fstandalone-debug" if bare.language == "c++" else ""
@@ -82,7 +82,7 @@ def descriptor_summary(descriptor: DescriptorLayout) -> str:
 
 def _typedef(alias: Alias) -> str:
     target = alias.target
-    if isinstance(target, Record | Enumeration) and not target.name:  # its spelling is this typedef's name
+    if isinstance(target, (Record, Enumeration)) and not target.name:  # its spelling is this typedef's name
         return f"typedef {target.keyword if isinstance(target, Record) else 'enum'} {{...}} {alias.name}"
     return (
         f"using {alias.name} = {spell(target)}" if alias.language == "c++" else f"typedef {declare(target, alias.name)}"

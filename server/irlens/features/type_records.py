@@ -76,7 +76,7 @@ class _Closure:
             enumerators={name: value for value, name in bare.enumerators.items()}
             if isinstance(bare, Enumeration)
             else None,
-            refers_to=None if isinstance(bare, Record | Enumeration) else self._references(bare),
+            refers_to=None if isinstance(bare, (Record, Enumeration)) else self._references(bare),
         )
 
     def _ir(self, type_: Type) -> Json:
@@ -119,11 +119,11 @@ class _Closure:
             if (type_ := pending.popleft()) in seen:
                 continue
             seen.add(type_)
-            if isinstance(type_, Record | Enumeration | NamedType | StructType | TargetType):
+            if isinstance(type_, (Record, Enumeration, NamedType, StructType, TargetType)):
                 found.append(self._id(type_))
             elif isinstance(type_, Type):
                 pending += parts_of(type_)
-            elif isinstance(type_, Derived | Signature):
+            elif isinstance(type_, (Derived, Signature)):
                 pending += type_.types if isinstance(type_, Signature) else (type_.target,)
         return found or None
 

@@ -45,7 +45,7 @@ def type_uses(module: Module) -> Counter[Type]:
 
 def parts_of(type_: Type) -> tuple[Type, ...]:
     """The types that are written inside this one."""
-    if isinstance(type_, ArrayType | VectorType):
+    if isinstance(type_, (ArrayType, VectorType)):
         return (type_.element,)
     if isinstance(type_, StructType):
         return type_.fields
@@ -132,5 +132,5 @@ def _types_in(value: object) -> Iterator[Type]:
     elif isinstance(value, Node):
         inner = (*value.items, *value.fields.values())
     for part in inner:
-        if isinstance(part, Instruction | Aggregate | Splat | Typed | Node):
+        if isinstance(part, (Instruction, Aggregate, Splat, Typed, Node)):
             yield from _types_in(part)

@@ -146,7 +146,7 @@ class DataLayout:
         return _Measure(end, _aligned(end, alignment), alignment, tuple(offsets))
 
     def _bits(self, t: Type) -> int | None:
-        if isinstance(t, IntType | FloatType):
+        if isinstance(t, (IntType, FloatType)):
             return t.bits
         if isinstance(t, PointerType):
             return self._pointer(t.address_space)[0]

@@ -15,10 +15,11 @@ from irlens.syntax.index import Index
 __all__ = ["Metadata", "written_number"]
 
 _CACHED_NODES = 400_000
+_CACHED_LOCATIONS = 5_000
 _NODE_LINE = re.compile(rb"[ \t]*!([0-9]{1,10})[ \t]*=")
 _LOCATION = re.compile(
-    rb"!\d+ = (?:distinct )?!DILocation\(line: (\d{1,9}), (?:column: (\d{1,9}), )?scope: !(\d{1,9})"
-    rb"(?:, inlinedAt: !(\d{1,9}))?\)\r?\n"
+    rb"\n!(\d{1,9}) = (?:distinct )?!DILocation\(line: (\d{1,9}), (?:column: (\d{1,9}), )?scope: !(\d{1,9})"
+    rb"(?:, inlinedAt: !(\d{1,9}))?(?:, atomGroup: \d+, atomRank: \d+)?\)(?![^\r\n])"
 )
 
 
@@ -26,6 +27,7 @@ class Metadata:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._nodes: dict[int, Node | None] = {}
+        self._locations: dict[int, tuple[bytes, ...]] = {}
 
     def node(self, m: object) -> Node | None:
         """The node that a reference or a number stands for; None if there is none, or it cannot be read."""
@@ -46,13 +48,26 @@ class Metadata:
 
         None also for one that is written in another way.
         """
-        found = self._find(number)
-        match = _LOCATION.match(found[0].buffer.data, found[1]) if found else None
-        if match is None:
+        fields = self._locations.get(number) or self._locations_around(number).get(number)
+        if fields is None:
             return None
-        line, column, scope, call = match.groups()
-        dump = number - written_number(number)
+        written, line, column, scope, call = fields
+        dump = number - int(written)
         return int(line), int(column or 0), int(scope) + dump, int(call) + dump if call else None
+
+    def _locations_around(self, number: int) -> dict[int, tuple[bytes, ...]]:
+        """A function's locations lie together, and one search finds sixty sooner than six are looked up."""
+        written = written_number(number)
+        stretch = self._index.nodes(dump_of(number)).stretch_around(written) if number >= 0 else None
+        if stretch is None:
+            return {}
+        text, numbers = stretch
+        found = reversed(_LOCATION.findall(text))
+        around = {own + number - written: fields for fields in found if (own := int(fields[0])) in numbers}
+        if len(self._locations) > _CACHED_LOCATIONS:
+            self._locations.clear()
+        self._locations |= around
+        return around
 
     def has(self, number: int) -> bool:
         return self._find(number) is not None

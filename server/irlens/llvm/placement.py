@@ -78,7 +78,7 @@ def _instructions(module: Module, complaint: Complaint) -> list[Instruction]:
 def _key(instruction: Instruction, numbers: Mapping[str, str]) -> Hashable:
     values = (instruction.result, instruction.call and instruction.call.callee, *instruction.operands)
     kept = [_kept(value, numbers) for value in (*values, *instruction.labels)]
-    scalars = [t for t in (instruction.type, *instruction.types) if isinstance(t, IntType | FloatType)]
+    scalars = [t for t in (instruction.type, *instruction.types) if isinstance(t, (IntType, FloatType))]
     attachments = frozenset(instruction.attachments or ())
     return instruction.opcode, *kept, *scalars, frozenset(instruction.flags), attachments
 

@@ -1,5 +1,6 @@
 """Finds the line of a numbered metadata node without listing them all."""
 
+import sys
 from bisect import bisect_right
 from functools import cached_property
 
@@ -33,6 +34,19 @@ class NodeIndex:
             return None
         offset, index = divmod(found, len(self.sections))
         return self.sections[index], self.sections[index].tail_start + offset
+
+    def stretch_around(self, number: int) -> tuple[bytearray, range] | None:
+        """The few kilobytes where `find` looks first, and all the numbers for which it looks there."""
+        numbers, block = self._numbers, bisect_right(self._numbers, number)
+        if not block or not self._is_in_order:
+            return None
+        tail = self._largest.tail_start
+        text = self._largest.buffer.data[tail + self._offsets[block - 1] : tail + self._offsets[block]]
+        return text, range(numbers[block - 1], numbers[block] if block < len(numbers) else sys.maxsize)
+
+    @cached_property
+    def _is_in_order(self) -> bool:
+        return self._numbers == sorted(self._numbers)
 
     def _add_checkpoints(self, section: Section) -> None:
         tail, end = section.tail_start, section.end

@@ -82,7 +82,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     for base, homes in variables.homes.items():
         layout = layout_of(base.type, subject.unit.module) if base.kind is Kind.STACK and base.type else None
         own = (home for home in homes if home.value == Pointer(base) and not home.is_indirect and not home.offset)
-        named = [(home, variable) for home in own if (variable := variables.variable(home))] if layout else []
+        named = [(home, variable) for home in own if (variable := home.variable)] if layout else []
         if layout and named and all(_wrong_rank(variable.type, layout) for _, variable in named):
             home, variable = named[0]
             storage = subject.defined(f"a descriptor of rank {layout.rank}", Pointer(base))

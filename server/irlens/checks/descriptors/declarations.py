@@ -61,7 +61,7 @@ def _has_other_declarations(resolver: Resolver, found: Found, type: SourceType) 
     assert found.place is not None
     address, variables = found.place.address, resolver.trace.variables
     homes = (home for home in variables.homes.get(address.base, ()) if home.value == address + -found.offset)
-    others = (variable.type.bare for home in homes if (variable := variables.variable(home)) and variable.type)
+    others = (variable.type.bare for home in homes if (variable := home.variable) and variable.type)
     return any(not isinstance(other, source.Record) and _summary(other) != _summary(type) for other in others)
 
 

@@ -140,7 +140,7 @@ class Sightings:
             yield sighting, blame
 
     def _may_write_field(self, store: Instruction) -> bool:
-        if not isinstance(store.operands[0], int | Aggregate) or isinstance(store.types[0], StructType | FloatType):
+        if not isinstance(store.operands[0], (int, Aggregate)) or isinstance(store.types[0], (StructType, FloatType)):
             return False
         if self._subject.storage(store, 1):
             return True

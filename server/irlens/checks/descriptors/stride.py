@@ -53,7 +53,7 @@ def judge(subject: Subject, sighting: Sighting) -> Complaint | tuple[Cause, Find
             right = dense if isinstance(dense, int) else None
             allocated = subject.related("allocated here", call)
             return Complaint(RULE, message, at, header.index_size, "the stride", right, (allocated,))
-        if not isinstance(extent[0], int | Poly) or (isinstance(dense, Poly) and dense.is_too_large):
+        if not isinstance(extent[0], (int, Poly)) or (isinstance(dense, Poly) and dense.is_too_large):
             return None
         dense, spelled = dense * extent[0], spelled * (as_number(extent[1]) or extent[0])
     asked, as_written = (as_number(side) for side in subject.trace.operands.pair(call, 0))

@@ -55,7 +55,7 @@ def _fault(layout: DataLayout, instruction: Instruction) -> str | None:
 def _fault_on_path(layout: DataLayout, t: Type, indices: tuple[object, ...], is_address: bool) -> str | None:
     for index in indices:
         body = layout.resolve(t)
-        if is_address and isinstance(body, ArrayType | VectorType):
+        if is_address and isinstance(body, (ArrayType, VectorType)):
             t = body.element
         elif isinstance(body, NamedType) or not isinstance(index, int):
             return None

@@ -85,4 +85,4 @@ class DescriptorCells:
 
 
 def as_number(value: Abstract) -> Number | None:
-    return value if isinstance(value, int | Poly) else None
+    return value if isinstance(value, (int, Poly)) else None

@@ -40,7 +40,7 @@ def declared_layout(unit: Unit, type: SourceType) -> DescriptorLayout:
 def declared_attribute(unit: Unit, place: Place) -> Literal["allocatable", "pointer"] | None:
     """Of a scalar, only a component's is known, from the type-info tables."""
     type, member = place.type.bare, place.path.member
-    attribute = type.attribute if isinstance(type, Array | source.Pointer) else None
+    attribute = type.attribute if isinstance(type, (Array, source.Pointer)) else None
     if attribute is None and member and place.path.enclosing:
         components = unit.tables.components(place.path.enclosing[-1].record)
         listed = next((each.type.bare for each in components if each.bit_offset == member.bit_offset), None)

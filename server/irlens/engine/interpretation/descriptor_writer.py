@@ -34,7 +34,7 @@ def combine(operation: Callable[..., Number], *pairs: Pair) -> Pair:
     """Applied to the values, and to the spellings."""
     results: list[Abstract] = []
     for side in zip(*pairs, strict=True):
-        result = operation(*side) if all(isinstance(value, int | Poly) for value in side) else None
+        result = operation(*side) if all(isinstance(value, (int, Poly)) for value in side) else None
         results.append(None if isinstance(result, Poly) and result.is_too_large else result)
     return results[0], results[1]
 
@@ -70,7 +70,7 @@ class DescriptorWriter:
         homes = (
             [home for home in variables.homes.get(address[1].base, ()) if home.value == address[1]] if address else []
         )
-        variable = variables.variable(homes[0]) if len(homes) == 1 and not homes[0].is_indirect else None
+        variable = homes[0].variable if len(homes) == 1 and not homes[0].is_indirect else None
         return variable.type.bare if variable and variable.type and has_descriptor(variable.type) else None
 
     def rank(self, position: int = 0) -> int | None:

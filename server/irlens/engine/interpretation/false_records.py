@@ -24,7 +24,7 @@ def is_callees_dummy(unit: Unit, trace: Trace, record: Instruction, address: Poi
     if isinstance(base.type, ArrayType) and base.type.element is I8:  # an equivalence or a common block
         return False
     homes = (home for home in variables.homes.get(base, ()) if home.value == address)
-    earlier = [variables.variable(home) for home in homes if variables.frame(home.record) == variables.frame(record)]
+    earlier = [home.variable for home in homes if home.frame == variables.frame(record)]
     if any(each and each.name == variable.name for each in earlier):  # as in `select type`
         return False
     is_taken = bool(earlier) or (base.kind is Kind.STACK and _was_just_stored(trace, address))

@@ -52,7 +52,7 @@ def numeric(value: Abstract) -> Number | None:
     """A pointer counts as its address."""
     if isinstance(value, Pointer):
         return as_integer(value)
-    return value if isinstance(value, int | Poly) else None
+    return value if isinstance(value, (int, Poly)) else None
 
 
 def is_invariant(value: Number, loop: Loop) -> bool:

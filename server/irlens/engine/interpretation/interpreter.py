@@ -53,6 +53,7 @@ class _Interpreter:
         self._escapes = Escapes(unit, function, self._blocks)
         self._machine = Machine(unit, function, self._escapes)
         self._trace = self._machine.trace
+        self._is_rust = unit.info.language == "rust"
         self._edges: dict[tuple[Block, Block], _State] = {}
         self._sunk: list[tuple[Block, int, Binding | None]] = []  # a successor, and what a key holds on the other edges
         self._loop_phis: list[tuple[Instruction, Symbol]] = []
@@ -154,7 +155,8 @@ class _Interpreter:
         self._sunk.clear()
         for instruction in block.instructions:
             if instruction.debug:
-                for record in (instruction, *spilled_values(self._unit, trace, instruction)):
+                bindings = self._bind(instruction, bindings, block)
+                for record in spilled_values(self._unit, trace, instruction) if self._is_rust else ():
                     bindings = self._bind(record, bindings, block)
                 continue
             memory = machine.memory
@@ -173,7 +175,7 @@ class _Interpreter:
         if record.opcode == "dbg_label":
             return bindings
         operands, index = self._machine.operands, len(self._trace.sequence)
-        locations = [operands.spelled(*typed) for typed in zip(record.operands, record.types, strict=False)]
+        locations = list(map(operands.spelled, record.operands, record.types))
         at = locations[0] if locations else None
         is_declared = self._unit.is_fortran and record.opcode == "dbg_declare"
         if is_declared and isinstance(at, Pointer) and is_callees_dummy(self._unit, self._trace, record, at, block):

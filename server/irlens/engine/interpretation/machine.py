@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from irlens.engine.allocations.allocators import ALLOCATORS
 from irlens.engine.interpretation.call_effects import Effects, effects_of
@@ -32,6 +33,8 @@ _CHECKED = re.compile(r"@llvm\.[su](add|sub|mul)\.with\.overflow\.i\d+")
 _PASSES_THROUGH = re.compile(r"@llvm\.(expect|threadlocal\.address|launder|strip\.invariant|ptr\.annotation)")
 _LONGEST_FILL = 4096
 
+_Evaluate = Callable[[Instruction, list[Abstract]], Abstract]
+
 
 class Machine:
     def __init__(self, unit: Unit, function: Function, escapes: Escapes) -> None:
@@ -43,6 +46,7 @@ class Machine:
         self.memory = Memory(PersistentMap(), {}, {})
         self.objects: dict[str, Symbol] = {}  # the isolated ones, by name
         self._layout = unit.layout
+        self._compute = partial(compute, unit.layout, self.reader)
         self._handlers: dict[str, Callable[[Point], Pair | None]] = {
             "alloca": self._alloca,
             "load": self._load,
@@ -61,7 +65,8 @@ class Machine:
 
     def execute(self, point: Point) -> None:
         instruction = point.instruction
-        pair = self._handlers.get(instruction.opcode, self._pure)(point)
+        handler = self._handlers.get(instruction.opcode)
+        pair = handler(point) if handler else self._both(instruction, self._compute)
         if instruction.result:
             self.define(instruction, pair)
 
@@ -99,37 +104,21 @@ class Machine:
         if isinstance(value, Pointer) and value.base is not NOWHERE:
             self.trace.flows[value.base].append(Flow(value, point, position, target))
 
-    def _both(self, instruction: Instruction, evaluate: Callable[[list[Abstract]], Abstract]) -> Pair | None:
+    def _both(self, instruction: Instruction, evaluate: _Evaluate) -> Pair | None:
         """Evaluates on the values, and again on the spellings if any differs."""
-        operands, spellings = self.operands, self.operands.spellings
-        values = [
-            operands.value(operand, type)
-            for operand, type in zip(instruction.operands, instruction.types, strict=False)
-        ]
-        value = spelled = evaluate(values)
-        if spellings:
-            names = [
-                spellings.get(operand, known) if isinstance(operand, str) else known
-                for operand, known in zip(instruction.operands, values, strict=False)
-            ]
-            for name, known in zip(names, values, strict=True):
-                if name is not known:
-                    spelled = evaluate(names)
-                    break
+        values, names = self.operands.all_of(instruction)
+        value = evaluate(instruction, values)
+        spelled = evaluate(instruction, names) if names else value
         if value is None:
             return None if spelled is None else (spelled, spelled)
         return value, value if spelled is None else spelled
-
-    def _pure(self, point: Point) -> Pair | None:
-        instruction = point.instruction
-        return self._both(instruction, lambda values: compute(self._layout, self.reader, instruction, values))
 
     def _or(self, point: Point) -> Pair | None:
         """Before `or disjoint`, unrolling added to a counter with a plain `or`."""
         instruction = point.instruction
         if not instruction.flags and adds_to_counter(self.trace.body, *instruction.operands):
             instruction = replace(instruction, opcode="add")
-        return self._both(instruction, lambda values: compute(self._layout, self.reader, instruction, values))
+        return self._both(instruction, self._compute)
 
     def _compare(self, point: Point) -> Pair | None:
         instruction = point.instruction
@@ -139,12 +128,12 @@ class Machine:
         bits = type.bits if isinstance(type, IntType) else 64
         return self._both(
             instruction,
-            lambda values: arithmetic.compare(self.reader, predicate, values[0], values[1], bits, point.nulls),
+            lambda _, values: arithmetic.compare(self.reader, predicate, values[0], values[1], bits, point.nulls),
         )
 
     def _select(self, point: Point) -> Pair | None:
         instruction = point.instruction
-        pair = self._pure(point)
+        pair = self._both(instruction, self._compute)
         if pair or not isinstance(instruction.type, PointerType):
             return pair
         arms = [self.operands.pair(instruction, position) for position in (1, 2)]
@@ -285,14 +274,14 @@ class Machine:
         type = instruction.types[0] if len(instruction.types) == 2 else None
         if isinstance(type, IntType) and (bound := _EXTREMUM.fullmatch(name)):
             sign, which = bound.groups()
-            return self._both(instruction, lambda values: self._extremum(sign, which, values, type.bits))
+            return self._both(instruction, lambda _, values: self._extremum(sign, which, values, type.bits))
         if isinstance(type, IntType) and (checked := _CHECKED.fullmatch(name)):
             return self._with_overflow(instruction, checked[1], type)
         return self._call_result(instruction, name)
 
     def _with_overflow(self, instruction: Instruction, opcode: str, type: IntType) -> Pair:
         """The result, and after it a flag that is not followed."""
-        pair = self._both(instruction, lambda v: arithmetic.binary(self.reader, opcode, v[0], v[1], type.bits, ()))
+        pair = self._both(instruction, lambda _, v: arithmetic.binary(self.reader, opcode, v[0], v[1], type.bits, ()))
         size = self._layout.store_size(type)
         result = Slice(unknown().written(0, Cell(size, *pair), self.unit.order) if pair and size else unknown())
         return result, result

@@ -37,7 +37,7 @@ class Operands:
                 )
                 return found
         if isinstance(operand, int):
-            return wrap(operand, type.bits) if isinstance(type, IntType) else operand
+            return wrap(operand, type.bits) if operand and isinstance(type, IntType) else operand
         return self._constant(operand, type)
 
     def spelled(self, operand: Value, type: Type) -> Abstract:
@@ -47,8 +47,28 @@ class Operands:
 
     def pair(self, instruction: Instruction, position: int) -> Pair:
         operand = instruction.operands[position]
+        if type(operand) is str:
+            value = self.values.get(operand) or self.value(operand, instruction.types[position])
+            return value, self.spellings.get(operand, value)
         value = self.value(operand, instruction.types[position])
-        return value, self.spellings.get(operand, value) if isinstance(operand, str) else value
+        return value, value
+
+    def all_of(self, instruction: Instruction) -> tuple[list[Abstract], list[Abstract] | None]:
+        """The operands' values, and their spellings if any differs."""
+        values: list[Abstract] = []
+        spellings = None
+        for position, operand in enumerate(instruction.operands):
+            if type(operand) is not str:
+                value = spelled = self.value(operand, instruction.types[position])
+            else:
+                value = self.values.get(operand) or self.value(operand, instruction.types[position])
+                spelled = self.spellings.get(operand, value)
+                if spelled is not value and spellings is None:
+                    spellings = values.copy()
+            values.append(value)
+            if spellings is not None:
+                spellings.append(spelled)
+        return values, spellings
 
     def result(self, instruction: Instruction) -> Pair:
         value = self.values.get(instruction.result or "")

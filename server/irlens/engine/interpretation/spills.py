@@ -16,7 +16,7 @@ _LONGEST_SPILL = 4  # instructions: a slice is two stores, each with its address
 def spilled_values(unit: Unit, trace: Trace, record: Instruction) -> Iterator[Instruction]:
     """The `dbg_value`s that the declaration of such a copy implies: the code goes on using what was stored."""
     is_plain = record.opcode == "dbg_declare" and record.operands and record.debug and not record.debug.expression
-    if not is_plain or unit.info.language != "rust" or record.debug is None:
+    if not is_plain or record.debug is None:
         return
     if record.operands[0] not in _spill_slots(unit, trace):
         return

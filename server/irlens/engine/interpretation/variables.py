@@ -12,11 +12,12 @@ from irlens.engine.values.contents import Abstract
 from irlens.engine.values.persistent import PersistentMap
 from irlens.engine.values.polynomial import Poly, linear
 from irlens.engine.values.symbols import NOWHERE, Pointer, Symbol, as_integer, as_pointer
-from irlens.ir.values import Instruction, Ref
+from irlens.ir.values import DebugRecord, Instruction, Ref
 
 Expression = tuple[str | int, ...]
 Operate = Callable[[str, Abstract, Abstract], Abstract]
 
+_WHOLE = (0, None)
 _OPERATORS = {
     "DW_OP_plus": "add",
     "DW_OP_minus": "sub",
@@ -38,6 +39,8 @@ class Binding:
 
     key: int
     record: Instruction
+    variable: Variable | None
+    frame: int | None  # the call that it was inlined at
     value: Abstract
     offset: int  # of the fragment, in bytes
     size: int | None
@@ -57,9 +60,6 @@ class Variables:
         self.by_number: dict[int, list[Binding]] = defaultdict(list)  # of the variable's node
         self.by_operand: dict[str, list[Binding]] = defaultdict(list)  # those that hold just this IR value
 
-    def variable(self, binding: Binding) -> Variable | None:
-        return self._info.variable(binding.record.debug.variable) if binding.record.debug else None
-
     def frame(self, record: Instruction) -> int | None:
         """The call that the record was inlined at."""
         position = self._info.position(record.dbg)
@@ -68,8 +68,12 @@ class Variables:
     def keys_changed_by(self, record: Instruction) -> list[int]:
         """The record's own key, then those of the fragments that it overlaps."""
         assert record.debug is not None
-        fragments = self._keys.setdefault((record.debug.variable, self.frame(record)), {})
-        start, size = own = _fragment(record.debug.expression)
+        return self._keys_of(record.debug, self.frame(record))
+
+    def _keys_of(self, debug: DebugRecord, frame: int | None) -> list[int]:
+        variable = debug.variable
+        fragments = self._keys.setdefault((variable.number if type(variable) is Ref else variable, frame), {})
+        start, size = own = _fragment(debug.expression) if debug.expression else _WHOLE
         if own not in fragments:
             fragments[own] = self._count
             self._count += 1
@@ -90,19 +94,22 @@ class Variables:
         now: PersistentMap[Binding],
     ) -> PersistentMap[Binding]:
         assert record.debug is not None
-        key, *overlapped = self.keys_changed_by(record)
+        frame = self.frame(record)
+        key, *overlapped = self._keys_of(record.debug, frame)
         for other in overlapped:
             now = now.set(other, None)
         expression = record.debug.expression
         value, dereferenced = _evaluate(expression, locations, operate)
         if value is None or not locations:
             return now.set(key, None)
-        binding = Binding(key, record, value, *_fragment(expression), index)
+        variable = self._info.variable(record.debug.variable)
+        offset, size = _fragment(expression) if expression else _WHOLE
+        binding = Binding(key, record, variable, frame, value, offset, size, index)
         if record.opcode == "dbg_declare" or dereferenced:
             binding.is_home, binding.is_indirect = True, dereferenced and record.opcode == "dbg_declare"
         self._list(binding)
         if record.opcode == "dbg_declare" and isinstance(value, Pointer) and value.base.is_temporary:
-            value.base.is_temporary = not names_variable(self._info, record)  # it was reached through a load or phi
+            value.base.is_temporary = not is_nameable(variable)  # it was reached through a load or phi
         if not binding.is_home and value is locations[0] and isinstance(name := record.operands[0], str):
             self.by_operand[name].append(binding)
         return now.set(key, binding)
@@ -115,7 +122,8 @@ class Variables:
             start = address + -_fragment(record.debug.expression)[0]
             known = self.homes.get(address.base, ())
             if not any(old.record.debug and old.record.debug.variable == record.debug.variable for old in known):
-                self._list(Binding(-1, record, start, 0, None, index, is_home=True))
+                variable = self._info.variable(record.debug.variable)
+                self._list(Binding(-1, record, variable, self.frame(record), start, 0, None, index, is_home=True))
 
     def _list(self, binding: Binding) -> None:
         value = binding.value
@@ -149,7 +157,7 @@ def _fragment(expression: Expression) -> tuple[int, int | None]:
         start, size = expression[-2:]
         if isinstance(start, int) and isinstance(size, int):
             return start // 8, size // 8
-    return 0, None
+    return _WHOLE
 
 
 def _evaluate(expression: Expression, locations: Sequence[Abstract], operate: Operate) -> tuple[Abstract, bool]:

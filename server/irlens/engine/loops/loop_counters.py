@@ -173,8 +173,8 @@ class LoopCounters:
             and variable.declaration
             and variable.declaration.line == position.line
             and not variable.argument
-            and self._trace.variables.frame(binding.record) == position.inlined_at
-            and isinstance(binding.value, int | Poly)
+            and binding.frame == position.inlined_at
+            and isinstance(binding.value, (int, Poly))
         ]
         return declared[0] if len(declared) == 1 else None
 
@@ -214,9 +214,9 @@ def _starts(phi: Symbol) -> Iterator[tuple[Number, Number]]:
         spellings = dict(zip(dict.fromkeys(merge.choices), merge.operands, strict=False))
         for choice in merge.choices:
             inner = sole_symbol(choice)
-            if isinstance(choice, int | Poly):
+            if isinstance(choice, (int, Poly)):
                 spelled = spellings.get(choice) if len(spellings) == len(merge.operands) else None
-                yield choice, spelled if isinstance(spelled, int | Poly) else choice
+                yield choice, spelled if isinstance(spelled, (int, Poly)) else choice
             if inner and inner.kind is Kind.MERGE and inner not in pending and len(pending) < _MOST_MERGES:
                 pending.append(inner)
 

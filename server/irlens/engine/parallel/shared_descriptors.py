@@ -139,7 +139,7 @@ def _portable(namer: Namer, pair: Pair) -> Iterator[int | _Formula | str | None]
             yield value.base.name
     elif isinstance(value, int):
         yield value
-    elif isinstance(spelled, int | Poly):
+    elif isinstance(spelled, (int, Poly)):
         plain = arithmetic.unguarded(spelled)
         names = {symbol: namer.number(symbol.number).at_least(Binds.ATOM) for symbol in symbols_in(plain)}
         if not any(map(has_ir_name, names.values())):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import SourceType
@@ -74,7 +73,7 @@ class InferredRoots:
                 cost = _FURTHER_ON if len(sightings) == 1 else _ON_ANOTHER_PATH
             else:
                 continue
-            roots.append(replace(root, cost=cost + root.cost))
+            roots.append(root.at_cost(cost + root.cost))
         return roots
 
     def _collect(self, base: Symbol) -> Sightings:
@@ -100,7 +99,7 @@ class InferredRoots:
             if isinstance(address, Pointer) and address.base is base and not self._unit.is_fortran:
                 access = access_of(self._unit, user.type if user.result else user.types[0], user)
                 for root in self.casts(address, evidence_of(self._unit, address, access)):
-                    yield replace(root, cost=0.1 + root.is_lookalike), self._trace.points[user]
+                    yield root.at_cost(0.1 + root.is_lookalike), self._trace.points[user]
 
 
 def _cast(address: Pointer, distance: Number, type: SourceType, is_lookalike: bool) -> Root:

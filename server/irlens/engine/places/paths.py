@@ -101,7 +101,7 @@ class Walker:
         shape = Shape((*axes, Axis(0, None)), element.bare.size)
         paths = self._elements(start, shape, element, array if axes and isinstance(array, Array) else None, True)
         if isinstance(element.bare, Record) and not axes and offset != 0:
-            inside = replace(start, steps=(Subscripts((0,), shape, True),))
+            inside = Path((Subscripts((0,), shape, True),), pointee, offset)
             size = element.bare.size
             if not size or isinstance(offset, Poly) or offset >= size:  # in a flexible or trailing array
                 return [*islice(self._members(inside, element.bare, True), _MOST_PATHS), *islice(paths, _MOST_PATHS)]

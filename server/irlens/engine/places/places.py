@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import IntEnum, auto
+from operator import attrgetter
 
 from irlens.debuginfo import types as source
 from irlens.debuginfo.scopes import Variable
@@ -41,10 +42,19 @@ class Root:
     is_lookalike: bool = False  # its type may be another instance of the right template
     shape: Shape | None = None  # of an array whose descriptor is gone
 
+    def at_cost(self, cost: float) -> Root:
+        """`dataclasses.replace` takes ten times as long."""
+        copy = Root(*_root_fields(self))
+        copy.cost = cost
+        return copy
+
     @property
     def has_source_name(self) -> bool:
         name = self.holder.root.name if self.holder and not self.holder.path.steps else self.name
         return name[0] not in "%@" if name else self.holder is not None
+
+
+_root_fields = attrgetter(*(field.name for field in fields(Root)))
 
 
 @dataclass(slots=True, eq=False)

@@ -141,7 +141,7 @@ class Resolver:
         access = access_of(self.unit, type, instruction)
         name = instruction.result or instruction.operands[0]
         if access and isinstance(name, str) and (bindings := self.trace.variables.by_operand.get(name)):
-            variable = self.trace.variables.variable(bindings[0])
+            variable = bindings[0].variable
             if variable and variable.type and bindings[0].size is None:
                 return access._replace(receiver=variable.type.bare)
         return access

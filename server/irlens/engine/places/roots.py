@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo import types as source
@@ -75,13 +74,13 @@ class Roots:
         evidence = Evidence(access=self._resolver.pointer_access())
         holder = self._resolver.best(self.of_binding(current[-1]), load.address, evidence, point)
         root = root_held_in(holder, Pointer(load)) if holder else None
-        return [replace(root, cost=_STRUCTURAL)] if root else []
+        return [root.at_cost(_STRUCTURAL)] if root else []
 
     def _homes(self, base: Symbol, ranks: Ranks, point: Point) -> list[Root]:
         variables = self._trace.variables
         homes = variables.homes.get(base, ())
         is_alias = self._unit.is_fortran and base.kind is Kind.GLOBAL
-        if len(homes) == 1 and not is_alias and (base.kind is Kind.STACK or variables.frame(homes[0].record) is None):
+        if len(homes) == 1 and not is_alias and (base.kind is Kind.STACK or homes[0].frame is None):
             return self.of_binding(homes[0])
         roots, seen = [], set()
         near = self._scopes.homes(base, ranks)
@@ -116,7 +115,7 @@ class Roots:
         if not cost:
             return root
         if (found := self._costlier.get((root, cost))) is None:
-            found = self._costlier[root, cost] = replace(root, cost=cost)
+            found = self._costlier[root, cost] = root.at_cost(cost)
         return found
 
     def of_binding(self, binding: Binding) -> list[Root]:

@@ -93,7 +93,7 @@ class Scopes:
         found: dict[str, dict[tuple[int | None, int], None]] = {}
         for bindings in self._variables.by_number.values():
             for binding, variable in self.named(bindings):
-                if (frame := self._variables.frame(binding.record)) is not None:
+                if (frame := binding.frame) is not None:
                     found.setdefault(variable.name, {})[frame, binding.key] = None
         return found
 
@@ -102,30 +102,30 @@ class Scopes:
         if (by_frame := self._homes.get(base)) is None:
             by_frame = self._homes[base] = {}
             for binding in self._variables.homes.get(base, ()):
-                by_frame.setdefault(self._variables.frame(binding.record), []).append(binding)
+                by_frame.setdefault(binding.frame, []).append(binding)
         near = [binding for frame, scope in ranks if scope is None for binding in by_frame.get(frame, ())]
         return near or self._variables.homes.get(base, [])[:_MOST_HOMES]
 
     def _by_scope(self, bindings: Iterable[Binding]) -> dict[Place, dict[int, Variable]]:
         keys: dict[Place, dict[int, Variable]] = {}
         for binding, variable in self.named(bindings):
-            in_scope = keys.setdefault((self._variables.frame(binding.record), variable.scope), {})
+            in_scope = keys.setdefault((binding.frame, variable.scope), {})
             if len(in_scope) < _MOST_HOLDERS:
                 in_scope[binding.key] = variable
         return keys
 
     def named(self, bindings: Iterable[Binding]) -> Iterator[tuple[Binding, Variable]]:
         for binding in bindings:
-            variable = self._variables.variable(binding)
+            variable = binding.variable
             if variable and is_nameable(variable):
                 yield binding, variable
 
     def rank_of(self, binding: Binding, ranks: Ranks) -> int | None:
         """None if the variable belongs to a call that the instruction is not in."""
-        return ranks.get((self._variables.frame(binding.record), None))
+        return ranks.get((binding.frame, None))
 
     def is_users(self, binding: Binding) -> bool:
-        variable = self._variables.variable(binding)
+        variable = binding.variable
         return bool(variable and variable.scope and not variable.scope.is_system)
 
     def bound(self, number: int, point: Point | None) -> Number | None:
@@ -138,7 +138,7 @@ class Scopes:
         binding = next((each for each in reversed(near) if point is None or each.index <= point.index), near[0])
         value = binding.value
         if binding.is_home and isinstance(value, Pointer):
-            variable = self._variables.variable(binding)
+            variable = binding.variable
             size = (variable.type.bare.size if variable and variable.type else None) or 8
             at = self._trace.point_at(binding.index)
             reader = self._trace.reader.scratch(at)

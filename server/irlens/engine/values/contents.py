@@ -78,7 +78,10 @@ class Contents:
     def cell_around(self, offset: int) -> tuple[int, Cell] | None:
         if cell := self.cells.get(offset):
             return offset, cell
-        return next(((at, cell) for at, cell in self.cells.items() if at < offset < at + cell.size), None)
+        for at, cell in self.cells.items():
+            if at < offset < at + cell.size:
+                return at, cell
+        return None
 
     def written(self, offset: int, cell: Cell, order: ByteOrder) -> Contents:
         if nesting(cell.value) > _DEEPEST:

@@ -127,7 +127,7 @@ def as_pointer(value: Number) -> Pointer | None:
 
 def depth_of(value: object) -> int:
     if isinstance(value, Pointer):
-        return max(value.base.depth, depth_of(value.offset))
+        return value.base.depth if type(value.offset) is int else max(value.base.depth, depth_of(value.offset))
     if isinstance(value, Poly):
         return max([symbol.depth for monomial in value.terms for symbol in monomial])
     return 0

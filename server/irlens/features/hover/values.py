@@ -188,6 +188,6 @@ def laid_out(fact: Fact) -> tuple[SourceType | None, int | None]:
     if fact.container:
         return fact.container.type, fact.container.offset
     source_type = fact.type and fact.type.bare
-    if isinstance(source_type, Pointer | Array):
+    if isinstance(source_type, (Pointer, Array)):
         return source_type.target, None
     return source_type, None

@@ -100,7 +100,7 @@ class InstructionParser(ValueParser):
 
     def _expression(self, written: Metadatum) -> tuple[str | int, ...]:
         node = written if isinstance(written, Node) else self.context.node(written)
-        return tuple(item for item in node.items if isinstance(item, str | int)) if node else ()
+        return tuple(item for item in node.items if isinstance(item, (str, int))) if node else ()
 
     def _debug_call(self, name: str) -> Instruction:
         def argument() -> Metadatum:

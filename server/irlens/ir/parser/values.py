@@ -222,7 +222,7 @@ class ValueParser(TypeParser):
         parsed = self.metadata()
         if isinstance(parsed, Typed):
             return parsed.value
-        return parsed if isinstance(parsed, Ref | Node) else Opaque(_spaced(self.words[start : self.at]))
+        return parsed if isinstance(parsed, (Ref, Node)) else Opaque(_spaced(self.words[start : self.at]))
 
     def metadata(self) -> Metadatum:
         """An operand of a node or a debug record, or the value of a field."""
