@@ -26,7 +26,7 @@ from irlens.workspace.inputs import Input, InputError
 from irlens.workspace.parallel import cores, worker_pool
 from irlens.workspace.surroundings import surroundings
 
-_PIECE_LINES = 3000
+_PIECE_LINES = 1000
 _WORTH_WORKERS = 15_000  # lines of code; fewer are done sooner than a worker starts
 
 

@@ -1,14 +1,13 @@
 """Type-based alias tags, which name types and variables even where there is no debug info."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from irlens.debuginfo.nodes import MAX_DEPTH
 from irlens.ir.module import Module
 from irlens.ir.values import Metadatum, Node, Ref, Typed
 
 
-@dataclass(frozen=True, slots=True)
-class AliasTag:
+class AliasTag(NamedTuple):
     base: str  # the struct that the access goes through, or `access` again: "cell", "_ZTS4Cell"; "" if untagged
     access: str  # "double", "p1 _ZTS4Cell", "any pointer", "descriptor member"
     offset: int  # within `base`

@@ -82,7 +82,7 @@ class DebugInfo:
         return self._scopes.scope(self._metadata.node(reference))
 
     def subprogram(self, function: Function) -> Subprogram | None:
-        scope = self.scope(function.dbg)
+        scope = None if function.dbg is None else self._scopes.numbered(function.dbg)
         return scope.subprogram if scope else None
 
     def position(self, dbg: int | None) -> Position | None:

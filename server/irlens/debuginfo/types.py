@@ -23,7 +23,7 @@ class SourceType:
     size: int | None  # bytes that one takes in an array; None if that is not constant or not known
     declaration: Location | None = field(default=None, kw_only=True)
 
-    @property
+    @cached_property
     def bare(self) -> SourceType:
         """Without typedefs and qualifiers, and the definition in place of a forward declaration."""
         return self

@@ -5,8 +5,6 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-import yaml
-
 from irlens.debuginfo.locations import Location
 from irlens.features.remarks import Remark
 
@@ -33,6 +31,8 @@ def _read(path: Path, _modified: int) -> tuple[Remark, ...]:
 
 def _remark(tag: bytes, text: bytes) -> Remark | None:
     """None for a remark with no location, or a damaged one."""
+    import yaml  # slow to import, and most IR has no remarks
+
     try:
         fields = yaml.load(text, yaml.BaseLoader)
         at = fields["DebugLoc"]

@@ -2,17 +2,21 @@
 
 from irlens.engine.unit import Unit
 from irlens.engine.values.polynomial import Number, constant_part
+from irlens.engine.values.reading import is_scalar
 from irlens.engine.values.symbols import Kind, Pointer
 from irlens.fortran.descriptor import DescriptorLayout, is_c_dimension, layout_of
 from irlens.ir.types import ArrayType, StructType, Type
 
 _DEEPEST = 16
+_OBJECTS = (Kind.STACK, Kind.GLOBAL)
 
 
 def storage_of(unit: Unit, spelled: Pointer, value: Pointer) -> tuple[DescriptorLayout, Number] | None:
     """The descriptor that an address lies in, and the offset there."""
+    whole = value.base.type if value.base.kind in _OBJECTS else None
+    if spelled.trail is None and (whole is None or is_scalar(whole)):
+        return None
     cache = unit.cache("descriptors inside")
-    whole = value.base.type if value.base.kind in (Kind.STACK, Kind.GLOBAL) else None
     for candidate in (whole and (whole, value.offset), _stepped_into(unit, spelled)):
         if not candidate:
             continue

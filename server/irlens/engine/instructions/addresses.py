@@ -59,10 +59,10 @@ def place_of_address(resolver: Resolver, point: Point) -> tuple[Place | None, Ac
         if place and not place.ties and not _is_bit_field(place) and not _is_anonymous(place):
             return place, None
     accesses = list(uses.accesses_through(resolver, name))
-    user, access = min(accesses, key=lambda entry: (entry[1].size, not entry[1].struct), default=(None, None))
-    evidence = evidence._replace(access=access, used_as=None if access else uses.used_as(resolver, name))
+    user, access = min(accesses, key=_narrowest) if accesses[1:] else accesses[0] if accesses else (None, None)
+    evidence = Evidence(*evidence[:3], access, None if access else uses.used_as(resolver, name))
     place = resolver.resolve(address, evidence, point, is_result=True)
-    if place and _is_in_union(place) and len({(each.size, each.kind) for _, each in accesses}) > 1:
+    if place and accesses[1:] and _is_in_union(place) and len({(each.size, each.kind) for _, each in accesses}) > 1:
         whole = resolver.resolve(address, evidence._replace(access=None), point, is_result=True)
         return whole or place, None  # its uses take different arms
     if place and user and access and not user.call and _is_bit_field(place):
@@ -75,6 +75,10 @@ def place_of_address(resolver: Resolver, point: Point) -> tuple[Place | None, Ac
     if place and _is_cast_of(place, address) and (outer := _as_part(resolver, address, point)):
         return outer, None
     return place, access
+
+
+def _narrowest(use: tuple[Instruction, Access]) -> tuple[int, bool]:
+    return use[1].size, not use[1].struct
 
 
 def _is_cast_of(place: Place, address: Pointer) -> bool:
@@ -108,7 +112,8 @@ def describe(fact: Fact, namer: Namer, place: Place, access: Access | None) -> N
     if fact.role == "address" and _is_only_itself(namer, place):
         fact.type, fact.basis = place.root.type, "inferred"
         return
-    fact.basis = "inferred" if place.is_inferred or not namer.resolver.unit.info.present else "declared"
+    if not fact.is_brief:
+        fact.basis = "inferred" if place.is_inferred or not namer.resolver.unit.info.present else "declared"
     if place.is_descriptor:
         _describe_field(fact, namer, place, access)
     elif place.ties:

@@ -39,8 +39,11 @@ class Passing:
         self._namer, self._point, self._position = namer, point, position
         self._resolver, self._trace, self._unit = namer.resolver, namer.resolver.trace, namer.resolver.unit
         self._argument, self._wanted = argument, wanted
+        self._only_text = False
 
     def describe(self, object_of: ObjectOf | None) -> None:
+        """Without `object_of` it is for a hint, which shows no types."""
+        self._only_text = object_of is None
         argument, instruction = self._argument, self._point.instruction
         value, spelled = self._trace.operands.pair(instruction, self._position)
         if record := self._type_described(value):
@@ -70,7 +73,7 @@ class Passing:
         argument.type = wanted
         if isinstance(spelled, Poly):
             argument.expr = _if_named(self._namer.number(spelled).text)
-            symbol = sole_symbol(spelled)
+            symbol = None if self._only_text else sole_symbol(spelled)
             argument.type = (self._resolver.type_of_symbol(symbol, self._point) if symbol else None) or wanted
         elif isinstance(spelled, Slice) and spelled.origin:
             size = self._unit.layout.store_size(self._point.instruction.types[self._position]) or 0
@@ -102,12 +105,17 @@ class Passing:
         return any(references[self._position : self._position + 1])
 
     def _pointer(self, spelled: Pointer, value: Pointer, is_reference: bool) -> None:
-        argument, place = self._argument, self._place(spelled, pointee_of(self._wanted))
-        text, pointee = self._written(spelled, place)
-        if is_reference and text.text[0] != "%":
-            argument.expr, argument.type = argument.expr or _if_named(dereferenced(text).text), pointee
+        argument = self._argument
+        is_computed = spelled.trail is not None and not pointer_names.held_by_variable(self._namer, spelled)
+        place = self._place(spelled, pointee_of(self._wanted)) if is_computed or not self._only_text else None
+        text, pointee = self._written(spelled, place if is_computed else None)
+        is_object = is_reference and text.text[0] != "%"
+        argument.expr = argument.expr or _if_named((dereferenced(text) if is_object else text).text)
+        if self._only_text:
+            return
+        if is_object:
+            argument.type = pointee
         else:
-            argument.expr = argument.expr or _if_named(text.text)
             declared = self._resolver.type_of_symbol(spelled.base, self._point) if spelled.offset == 0 else None
             if declared is not None and pointee_of(declared) is pointee and text.text[0] != "&":
                 argument.type = declared
@@ -122,8 +130,7 @@ class Passing:
 
     def _written(self, spelled: Pointer, place: Place | None) -> Written:
         namer = self._namer
-        is_computed = spelled.trail is not None and not pointer_names.held_by_variable(namer, spelled)
-        if place is None or place.ties or place.alternatives or not is_computed or not namer.is_named(place):
+        if place is None or place.ties or place.alternatives or not namer.is_named(place):
             return pointer_names.written(namer, spelled, pointee_of(self._wanted))
         if isinstance(array := place.type.bare, Array):
             return Written(namer.place(place), array.target)

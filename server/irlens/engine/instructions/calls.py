@@ -20,7 +20,7 @@ def describe_call(fact: Fact, namer: Namer, passed: dict[int, Descriptor], objec
     assert point is not None and point.instruction.call is not None
     callee, signature = resolver.unit.callee(point.instruction), resolver.callees.signature(point)
     fact.callee = _callee_text(namer, point)
-    names = parameter_names(resolver.unit, callee) if callee else []
+    names = parameter_names(resolver.unit, callee) if callee and not fact.is_brief else []
     types = parameter_types(signature, point.instruction.call.argument_attributes) if signature else []
     fact.arguments = []
     for position in range(len(point.instruction.operands)):

@@ -107,6 +107,8 @@ class _Interpreter:
         return {source: state for source, state in known.items() if state.is_live} or known
 
     def _arrive(self, block: Block) -> _State:
+        if len(block.predecessors) == 1 and (only := self._edges.get((block.predecessors[0], block))):
+            return only
         states = list(self._incoming(block).values())
         if not states:
             return _State(Memory(PersistentMap(), {}, {}), PersistentMap(), {}, False)

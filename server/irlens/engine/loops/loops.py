@@ -41,7 +41,8 @@ class Loops:
     def describe(self, fact: Fact, point: Point) -> None:
         if point.instruction.opcode == "icmp":
             fact.summary = self._overlaps.summary(point)
-        loop = self._flow.loop_of(point.block)
+        is_wanted = not fact.is_brief or point.block in self._flow.loops
+        loop = self._flow.loop_of(point.block) if is_wanted else None
         if loop is None:
             return
         if point.block is loop.header and self._trace.sequence[point.index - 1].block is not point.block:

@@ -22,21 +22,38 @@ if TYPE_CHECKING:
 # Where libstdc++ and libc++ keep the pointer that a container or smart pointer stands for.
 _LIBRARY_POINTERS = ("_M_start", "__begin_", "_M_p", "_M_ptr", "__ptr_", "_M_head_impl", "_M_current", "__i_")
 _LIBRARY_ARRAYS = ("_M_elems", "__elems_")
+_STAND_IN = Text("\0")
 
 
 def place(namer: Namer, place: Place, lanes: int = 1) -> Text:
     if namer.user_only or not _is_visible(namer, place.root):
         place = _from_visible_root(namer, place)
-    root = place.root
-    steps: Sequence[PathStep] = place.path.steps
+    root, steps = place.root, place.path.steps
     if root.via is Via.POINTER and not namer.is_fortran and steps and isinstance(steps[0], Subscripts):
-        text, steps = _dereference(namer, root, steps[0], steps[1:], lanes)
+        text = _behind(namer, _pointer(namer, root), place, lanes)
     else:
-        text = _object(namer, root)
-    for position, step in enumerate(steps):
-        text = _step(namer, text, step, steps[position + 1 :], lanes)
+        text = _along(namer, _object(namer, root), steps, lanes)
     if place.member_pointer is not None:
         return Text(f"{text.at_least(Binds.ATOM)}.*{namer.number(place.member_pointer).text}", Binds.PREFIX)
+    return text
+
+
+def _behind(namer: Namer, pointer: Text, subject: Place, lanes: int) -> Text:
+    """Most paths are shared by the whole module, so each is written once, around a stand-in for the pointer."""
+    path = subject.path
+    if pointer.binds is Binds.ATOM and lanes == 1 and not namer.user_only and pointer.text != "this":
+        if path.template is None:
+            text = _along(namer, *_dereference(namer, _STAND_IN, subject, 1), 1) if path.is_constant else Text("")
+            path.template = text.text
+        if path.template:
+            binds = Binds.PREFIX if path.template[0] == "*" else Binds.ATOM
+            return Text(path.template.replace(_STAND_IN.text, pointer.text, 1), binds)
+    return _along(namer, *_dereference(namer, pointer, subject, lanes), lanes)
+
+
+def _along(namer: Namer, text: Text, steps: Sequence[PathStep], lanes: int) -> Text:
+    for position, step in enumerate(steps):
+        text = _step(namer, text, step, steps[position + 1 :], lanes)
     return text
 
 
@@ -93,7 +110,8 @@ def _object(namer: Namer, root: Root) -> Text:
 def _pointer(namer: Namer, root: Root) -> Text:
     binding, holder, point = root.binding, root.holder, namer.point
     now = point.bindings.get(binding.key) if binding and point else None
-    is_current = binding is not None and now is not None and now.value == binding.value and _is_visible(namer, root)
+    is_held = now is not None and binding is not None and (now is binding or now.value == binding.value)
+    is_current = is_held and _is_visible(namer, root)
     if is_current and root.name:
         text = Text(root.name)
     elif holder and (is_current or _was_stored(namer, root)):
@@ -131,11 +149,10 @@ def _was_stored(namer: Namer, root: Root) -> bool:
     return not is_replaced and trace.body.flow.dominates(store.block, point.block)
 
 
-def _dereference(
-    namer: Namer, root: Root, first: Subscripts, rest: Sequence[PathStep], lanes: int
-) -> tuple[Text, Sequence[PathStep]]:
+def _dereference(namer: Namer, pointer: Text, subject: Place, lanes: int) -> tuple[Text, Sequence[PathStep]]:
     """The pointer with its first step, and the steps that remain."""
-    pointer = _pointer(namer, root)
+    root, (first, *rest) = subject.root, subject.path.steps
+    assert isinstance(first, Subscripts)
     is_container = namer.user_only and (_is_container(namer, root) or pointer.text.endswith(("_M_start", "_M_p")))
     if namer.user_only:
         pointer = Text(owner_of(pointer.text), pointer.binds)

@@ -21,6 +21,8 @@ def detour(root: Root, address: Pointer, offset: Number, path: Path) -> float | 
         return None  # a pointer to a later part of an object says nothing of an earlier one
     if path.cost >= PAST_THE_POINTEE and _is_guess(root, is_backward):
         return None
+    if type(start) is int and not _is_indexed(path):
+        return 0.0
     own = address.offset.terms if isinstance(address.offset, Poly) else ()
     cost = _ROUNDABOUT if isinstance(start, Poly) and any(term not in own for term in start.terms) else 0.0
     if cost and not root.name and not root.holder:

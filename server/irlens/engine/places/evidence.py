@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple, TypeAlias
 
+from irlens.debuginfo.alias_tags import AliasTag
 from irlens.debuginfo.types import SourceType
 from irlens.engine.unit import Unit
 from irlens.engine.values.polynomial import Number
@@ -58,6 +59,14 @@ NO_EVIDENCE = Evidence()
 
 
 def access_of(unit: Unit, type: Type, instruction: Instruction | None = None) -> Access | None:
+    cache, key = unit.cache("accesses"), (type, unit.tag(instruction) if instruction else None)
+    if key not in cache:
+        cache[key] = _access(unit, *key)
+    found: Access | None = cache[key]
+    return found
+
+
+def _access(unit: Unit, type: Type, tag: AliasTag | None) -> Access | None:
     size = unit.layout.store_size(type)
     if not size:
         return None
@@ -65,7 +74,6 @@ def access_of(unit: Unit, type: Type, instruction: Instruction | None = None) ->
     kind: AccessKind = "block"
     if isinstance(element, (IntType, FloatType, PointerType)):
         kind = "integer" if isinstance(element, IntType) else "float" if isinstance(element, FloatType) else "pointer"
-    tag = unit.tag(instruction) if instruction else None
     if tag is None:
         return Access(size, kind, lanes)
     return Access(size, kind, lanes, (tag.base, tag.offset) if tag.base != tag.access else None, tag.access)

@@ -10,7 +10,7 @@ from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.types import Record, SourceType
 from irlens.engine.interpretation.trace import Point
-from irlens.engine.interpretation.variables import Binding
+from irlens.engine.interpretation.variables import Binding, is_nameable
 from irlens.engine.places import fit
 from irlens.engine.places.evidence import Evidence, access_of
 from irlens.engine.places.ir_types import type_of
@@ -55,11 +55,10 @@ class Roots:
         last = self._last_asked.get(base)  # neighbouring instructions mostly ask the same
         if last and last[0] is point.bindings and last[1] is ranks:
             return last[2]
-        held = [
-            self._at_cost(root, _RANGE if variable.name.startswith("__range") else min(0.7 * rank, 1.0))
-            for rank, binding, variable in self._scopes.holders(base, point, ranks)
-            for root in self.of_binding(binding)
-        ]
+        held: list[Root] = []
+        for rank, binding, variable in self._scopes.holders(base, point, ranks):
+            cost = _RANGE if variable.name.startswith("__range") else rank and min(0.7 * rank, 1.0)
+            held += [self._at_cost(it, cost) for it in self.of_binding(binding)] if cost else self.of_binding(binding)
         roots = held + self._homes(base, ranks, point) + roots if base in variables.homes else held + roots
         self._last_asked[base] = point.bindings, ranks, roots
         return roots
@@ -120,7 +119,7 @@ class Roots:
 
     def of_binding(self, binding: Binding) -> list[Root]:
         if (roots := self._of_binding.get(binding)) is None:
-            variable = next((variable for _, variable in self._scopes.named([binding])), None)
+            variable = binding.variable if is_nameable(binding.variable) else None
             roots = self._of_binding[binding] = list(self._from_variable(binding, variable)) if variable else []
         return roots
 

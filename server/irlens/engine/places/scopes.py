@@ -9,6 +9,7 @@ from irlens.debuginfo.scopes import Scope, Variable
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding, is_nameable
 from irlens.engine.unit import Unit
+from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, Poly
 from irlens.engine.values.symbols import Pointer, Symbol
 from irlens.ir.types import int_type
@@ -72,7 +73,7 @@ class Scopes:
             if place in keys and place in ranks:
                 for key, variable in keys[place].items():
                     binding = point.bindings.get(key)
-                    if binding and not binding.is_home and _rests_on(binding, subject):
+                    if binding and not binding.is_home and _rests_on(binding.value, subject):
                         found.append((ranks[place], binding, variable))
         if len(found) > 1:
             found.sort(key=lambda entry: (entry[0], -entry[1].index, -entry[1].key))
@@ -146,10 +147,9 @@ class Scopes:
         return value if isinstance(value, (int, Poly)) else None
 
 
-def _rests_on(binding: Binding, subject: Symbol | Poly) -> bool:
-    value = binding.value
+def _rests_on(value: Abstract, subject: Symbol | Poly) -> bool:
+    if type(value) is Pointer:
+        return value.base is subject
     if isinstance(subject, Poly):
         return value == subject
-    if isinstance(value, Pointer):
-        return value.base is subject
     return isinstance(value, Poly) and len(value.terms) == 1 and (subject,) in value.terms
