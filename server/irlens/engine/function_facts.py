@@ -11,7 +11,7 @@ from irlens.engine.allocations.allocation_sites import AllocationSites, Site
 from irlens.engine.descriptors import descriptors
 from irlens.engine.descriptors.descriptor_fields import label, labels
 from irlens.engine.facts import Allocation, Fact
-from irlens.engine.instructions import addresses, calls, held_values
+from irlens.engine.instructions import addresses, calls, held_values, loaded_pointers
 from irlens.engine.instructions.constants import constant_of
 from irlens.engine.interpretation.operands import element_at
 from irlens.engine.interpretation.trace import Point, Trace
@@ -135,7 +135,7 @@ class Questions:
         elif isinstance(address, Pointer):
             addresses.explain_unknown(fact, namer, address)
         if access and fact.role == "read" and fact.type is None and not fact.candidates:
-            addresses.describe_by_tag(fact, self.unit, access)
+            loaded_pointers.describe(fact, self.unit, self.trace, namer.point.instruction, access)
         if self.has_descriptors:
             for found in descriptors.touched(self.resolver, namer.point, place):
                 fact.descriptors.append(described := descriptors.describe(namer, found))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from irlens.debuginfo import types as source
-from irlens.debuginfo.demangle import demangle, plain_symbol
+from irlens.debuginfo.demangle import plain_symbol
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Array, Character, Member, Record, SourceType
 from irlens.engine.descriptors import descriptors
@@ -19,7 +19,6 @@ from irlens.engine.places.paths import PAST_THE_POINTEE, Subscripts, Substring
 from irlens.engine.places.places import Place, Root, Via, is_void
 from irlens.engine.places.resolver import Resolver
 from irlens.engine.places.subscripts import rows_of
-from irlens.engine.unit import Unit
 from irlens.engine.values.contents import Slice
 from irlens.engine.values.symbols import Kind, Pointer
 from irlens.fortran.descriptor import layout_for
@@ -267,21 +266,6 @@ def explain_unknown(fact: Fact, namer: Namer, address: Pointer) -> None:
     if anchor and anchor.field is not None and not info.records_for_ir_type(anchor.type) and info.language == "c++":
         name = plain_symbol(anchor.type.text).partition(".")[2].partition(".")[0]
         fact.unknown = _only_declared(name, anchor.field, "c++")
-
-
-def describe_by_tag(fact: Fact, unit: Unit, access: Access) -> None:
-    """With no place, an alias tag may still tell what a loaded pointer points to."""
-    depth, _, name = access.tag.partition(" ")
-    pointee: SourceType | None = None
-    if name.startswith("_ZTS"):
-        pointee = next((each for each in unit.info.records_named(name) if each.identifier in (None, name)), None)
-        pointee = pointee or unit.named_class(demangle(name).removeprefix("typeinfo name for "))
-    elif name in ("float", "double"):
-        pointee = unit.info.basic("float", 4 if name == "float" else 8)
-    if pointee and access.kind == "pointer" and depth in ("p1", "p2", "p3"):
-        for _ in range(int(depth[1])):
-            pointee = unit.info.pointer_to(pointee)
-        fact.type, fact.basis, fact.evidence = pointee, "inferred", "its alias tag"
 
 
 def _declared_only(place: Place) -> Record | None:

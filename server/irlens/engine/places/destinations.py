@@ -95,6 +95,7 @@ class Destinations:
         root = root_held_in(place, origin) if place else root_behind(destination.type, origin)
         if root:
             root.cost, root.is_inferred = _BACKWARD, not is_fortran
+            root.is_receiver = destination.variable is not None and destination.variable.name == "this" and not place
             root.seen_at = None if is_fortran else destination.point or self._trace.point_at(destination.index)
             root.stored_at, root.binding = (destination.point, destination.binding) if root.holder else (None, None)
             if is_fortran and destination.variable and not place:

@@ -29,14 +29,17 @@ def reconsidered(resolver: Resolver, place: Place, evidence: Evidence, point: Po
     is_stated = evidence.anchors or (evidence.access and evidence.access.struct)
     if index and not is_stated and _is_unoptimised(resolver):  # where a subscript would have the element's type
         return None
-    if not isinstance(index, int) or is_stated or not _pointees(record):
+    if not isinstance(index, int) or is_stated or index == 0:
         return place
-    if index <= 0:
-        return None if index and _is_linked(record) else place
+    as_element = None if root.is_receiver or _is_linked(record) else place
+    if not _pointees(record):
+        return None if root.is_receiver else place
+    if index < 0:
+        return as_element
     offset = place.address.offset - root.origin.offset
     larger = [each for each in _extensions(resolver, record) if isinstance(offset, int) and offset < (each.size or 0)]
     if not larger:
-        return None if _is_linked(record) else place
+        return as_element
     cast = Root(Via.POINTER, root.origin, larger[0], cost=CAST, is_inferred=True)
     found = resolver.best([cast], place.address, evidence, point) if len(larger) == 1 else None
     return found if found and found.misfit < CAST + fit.GOOD and not found.ties else None

@@ -90,7 +90,9 @@ class InferredRoots:
     def _held(self, base: Symbol) -> Iterator[tuple[Root, Point]]:
         for binding in self._trace.variables.holders.get(base, ()):
             for root in self._resolver.roots.of_binding(binding):
-                unnamed = Root(Via.POINTER, root.origin, root.type, is_reference=root.is_reference)
+                unnamed = Root(
+                    Via.POINTER, root.origin, root.type, is_reference=root.is_reference, is_receiver=root.is_receiver
+                )
                 yield unnamed if root.via is Via.POINTER else root, self._trace.point_at(binding.index)
 
     def _accessed(self, base: Symbol) -> Iterator[tuple[Root, Point]]:

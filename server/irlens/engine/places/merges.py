@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from irlens.debuginfo.types import Record
 from irlens.engine.interpretation.inductions import step_of
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places import fit
@@ -12,7 +13,7 @@ from irlens.engine.places.evidence import Evidence
 from irlens.engine.places.paths import Subscripts
 from irlens.engine.places.places import Place, Root, Via
 from irlens.engine.values.arithmetic import COMPARISONS, is_empty_test
-from irlens.engine.values.polynomial import substitute, symbols_in
+from irlens.engine.values.polynomial import constant_part, substitute, symbols_in
 from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
 
 if TYPE_CHECKING:
@@ -25,7 +26,8 @@ _MERGED = 1.3
 
 def merged_place(resolver: Resolver, address: Pointer, evidence: Evidence, point: Point | None) -> Place | None:
     found: list[Place] = []
-    is_exact, has_misfit = True, False
+    is_exact = True
+    misfits: list[int] = []  # how far along its own base each path without a place is
     pending = [(address, True)]
     seen: set[Symbol] = set()
     for _ in range(_MOST_VISITS):
@@ -41,7 +43,8 @@ def merged_place(resolver: Resolver, address: Pointer, evidence: Evidence, point
             found.append(place)
             is_exact = is_exact and is_here
         else:
-            is_exact, has_misfit = False, True
+            is_exact = False
+            misfits.append(constant_part(at.offset - address.offset))
     if not found:
         return None
     lowest = min(place.misfit for place in found)
@@ -54,9 +57,15 @@ def merged_place(resolver: Resolver, address: Pointer, evidence: Evidence, point
     if is_exact or (agree and resolver.unit.is_fortran):
         return replace(first, misfit=lowest + _MERGED, alternatives=tuple(likely) if len(likely) > 1 else ())
     place = _anonymous(resolver, first, address, evidence, point) if agree else None
-    # One path's pointer may be a sentinel inside a larger object, as `end()` is in a map. The others' lie elsewhere.
-    is_outside = place is not None and type(start := place.root.origin.offset) is int and start < 0
-    return None if is_outside and has_misfit else place
+    return None if place and misfits and _is_doubtful(place.root, misfits) else place
+
+
+def _is_doubtful(root: Root, misfits: list[int]) -> bool:
+    """One path's pointer may be a sentinel inside a larger object, as `end()` is in a map, where the others' are not.
+    And a path that ends at a member, as `&a[i].y` does, need not lead to the record that the others point to."""
+    start, record = root.origin.offset, root.type.bare
+    is_record = isinstance(record, Record) and record.size
+    return (type(start) is int and start < 0) or any(is_record and each % (record.size or 1) for each in misfits)
 
 
 def chosen_place(resolver: Resolver, address: Pointer, evidence: Evidence, point: Point | None) -> Place | None:

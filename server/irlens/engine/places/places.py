@@ -39,6 +39,7 @@ class Root:
     cost: float = 0.0
     is_inferred: bool = False
     is_reference: bool = False
+    is_receiver: bool = False  # known as a method's `this`, which may be the first member of anything
     is_lookalike: bool = False  # its type may be another instance of the right template
     shape: Shape | None = None  # of an array whose descriptor is gone
 

@@ -140,7 +140,7 @@ class Roots:
             part = self.fragment(binding, variable, PTR)
             root = root_held_in(part, value) if part else None
         if root:
-            root.binding = binding
+            root.binding, root.is_receiver = binding, variable.name == "this" and root.via is Via.POINTER
             if root.holder is None:
                 root.name, root.variable = variable.name, variable
             yield root
