@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from irlens.debuginfo.types import Array, Basic
+from irlens.debuginfo.types import Array, Basic, Character, VariableBound
 from irlens.engine.descriptors.descriptor_cells import EXTENT, STRIDE, DescriptorCells, as_number
 from irlens.engine.descriptors.descriptor_fields import declared_rank
 from irlens.engine.descriptors.descriptor_terms import canonical, plain_extent
 from irlens.engine.naming.naming import Namer
 from irlens.engine.places import fit
 from irlens.engine.places.evidence import Access, Evidence
-from irlens.engine.places.paths import Path, Subscripts
+from irlens.engine.places.paths import Path, Subscripts, Substring
 from irlens.engine.places.places import Place, Via
 from irlens.engine.values.arithmetic import is_null
-from irlens.engine.values.polynomial import Number, Poly, divide_exactly
-from irlens.engine.values.symbols import Pointer
+from irlens.engine.values.polynomial import Number, Poly, constant_part, divide_exactly, linear
+from irlens.engine.values.symbols import Kind, Pointer
 from irlens.fortran import type_codes
 
 
@@ -23,18 +23,47 @@ def section_text(namer: Namer, cells: DescriptorCells, rank: int | None) -> str 
     place = target_of(namer, cells)
     if place is None or rank is None or _is_false_integer(place, cells):
         return None
+    place, substring = _split_substring(namer, place, cells)
     steps = place.path.steps
     if rank == 0:
-        return namer.expression(place)
+        return namer.expression(place) + substring
     for at in reversed(range(len(steps))):
         step = steps[at]
         if isinstance(step, Subscripts) and (parts := _triplets(namer, cells, rank, step)) is not None:
             array = namer.expression(_prefix(place, at))
-            suffix = namer.expression(place).removeprefix(namer.expression(_prefix(place, at + 1)))
-            if set(parts) == {":"}:
+            suffix = namer.expression(place).removeprefix(namer.expression(_prefix(place, at + 1))) + substring
+            if set(parts) == {":"} and not suffix.startswith("("):
                 return array + suffix
             return f"{array}({', '.join(parts)}){suffix}" if _has_true_bounds(namer, place, parts) else None
     return None
+
+
+def _split_substring(namer: Namer, place: Place, cells: DescriptorCells) -> tuple[Place, str]:
+    """The whole string, and the `(i:j)` that the descriptor's base and element length pick from it."""
+    string, steps = place.type.bare, place.path.steps
+    if not isinstance(string, Character):
+        return place, ""
+    start: Number = 0
+    if steps and isinstance(steps[-1], Substring):
+        place, start = _prefix(place, len(steps) - 1), steps[-1].start
+    size = as_number(cells.elem_len[1])
+    length = None if size is None else divide_exactly(plain_extent(size), string.kind)
+    if start == 0 and (size is None or length is None or _is_whole_length(namer, string, size, length)):
+        return place, ""
+    last = "?" if length is None else namer.number(start + length).text
+    return place, f"({namer.number(start + 1).text}:{last})"
+
+
+def _is_whole_length(namer: Namer, string: Character, size: Number, length: Number) -> bool:
+    """A substring's length is a constant or is guarded against being negative. A whole string's is just passed on."""
+    declared = string.length
+    if isinstance(declared, int):
+        return length == declared
+    bound = namer.resolver.scopes.bound(declared.number, namer.point) if isinstance(declared, VariableBound) else None
+    if bound is not None and _canonical(bound) == _canonical(length):
+        return True
+    passed_on = linear(size)
+    return passed_on is not None and passed_on[0].kind is not Kind.OPERATION and constant_part(size) == 0
 
 
 def _whole_array(namer: Namer, cells: DescriptorCells, rank: int) -> Place | None:
@@ -60,7 +89,12 @@ def target_of(namer: Namer, cells: DescriptorCells) -> Place | None:
         return None
     access = Access(size, "block") if isinstance(size, int) and size > 0 else None
     place = namer.resolver.resolve(Pointer(base.base, base.offset), Evidence(access=access), namer.point)
-    if place and cells.type_code == type_codes.STRUCT and place.path.member and fit.is_leaf(place.type):
+    if (
+        place
+        and cells.type_code == type_codes.STRUCT
+        and place.path.member
+        and (fit.is_leaf(place.type) or place.is_descriptor)
+    ):
         # A polymorphic object may be longer than its declared type, but it is never that type's first component.
         place = namer.resolver.best(
             [place.root], place.address, Evidence(used_as=place.path.enclosing[-1].record), None

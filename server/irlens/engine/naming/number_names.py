@@ -150,6 +150,8 @@ def earlier_name(namer: Namer, symbol: Symbol, value: Abstract) -> tuple[Text, S
             return Text(variable.name), variable.type
         if trace.body.flow.dominates(trace.point_at(binding.index).block, point.block):
             return Text(f"old({variable.name})"), variable.type
+    if namer.is_fortran and (string := scopes.string_of_length(value, symbol, namer.ranks)):
+        return Text(f"len({string.name})"), None
     return Text(trace.name_of(symbol, point)), None
 
 

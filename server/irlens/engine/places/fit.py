@@ -54,7 +54,8 @@ def _against_evidence(unit: Unit, path: Path, evidence: Evidence) -> float:
         total += _AGAINST_TAG
     if has_descriptor(type, path.member):
         inside = isinstance(path.rest, int) and 0 <= path.rest < 400
-        total += 2.0 if isinstance(evidence.used_as, Record) and not access else 0.0
+        is_record = isinstance(evidence.used_as, Record) or (path.member and isinstance(evidence.target, NamedType))
+        total += 2.0 if is_record and not access else 0.0
         return total if inside else total + (1.0 if _is_dimension(path, evidence) else _MISALIGNED)
     if path.rest != 0:
         total += _MISALIGNED

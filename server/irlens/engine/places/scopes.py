@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from irlens.debuginfo.scopes import Scope, Variable
+from irlens.debuginfo.types import Character, VariableBound
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding, is_nameable
 from irlens.engine.unit import Unit
@@ -128,6 +129,24 @@ class Scopes:
     def is_users(self, binding: Binding) -> bool:
         variable = binding.variable
         return bool(variable and variable.scope and not variable.scope.is_system)
+
+    def string_of_length(self, value: Abstract, symbol: Symbol, ranks: Ranks) -> Variable | None:
+        """flang keeps the length of a `character(len=*)` dummy in a variable of its own making."""
+        for binding in self._variables.holders.get(symbol, ())[:_MOST_HOLDERS]:
+            string = self._strings.get(binding.variable.number) if binding.variable else None
+            if string and binding.value == value and self.rank_of(binding, ranks) is not None:
+                return string
+        return None
+
+    @cached_property
+    def _strings(self) -> dict[int, Variable]:
+        """By the number of the variable that holds the length."""
+        found = {}
+        for _, variable in self.named(home for homes in self._variables.homes.values() for home in homes):
+            type = variable.type.bare if variable.type else None
+            if isinstance(type, Character) and isinstance(type.length, VariableBound):
+                found[type.length.number] = variable
+        return found
 
     def bound(self, number: int, point: Point | None) -> Number | None:
         """The value of the variable that holds an array's bound."""
