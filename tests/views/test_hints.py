@@ -14,6 +14,7 @@ from support import EXAMPLES, FIXTURES, analyzer_of, line_with, run_irlens
 
 GRID, GRID_O2, MESH = (EXAMPLES / name for name in ("grid.O0.ll", "grid.O2.ll", "mesh.O0.ll"))
 FORMS = "views/forms.O0.ll"
+PASSED, PASSING = "descriptors/passed.O0.ll", "optimised/passing.O2.ll"
 
 CASES = [
     (GRID, "@calloc(", "", "allocations", "g->cells = cell_t[nx*ny]"),
@@ -34,6 +35,13 @@ CASES = [
     (FORMS, "@board =", "", "variables", "board: int[7][5]"),
     (FORMS, "alloca double, i64", "", "variables", "v: double[n][m]"),
     ("editing/aggregates.ll", "%sum =", "", "constants", "= 42"),
+    (PASSED, "call void @take_", "@_QMpassedPhalo", "calls", "take(a(0:n+1))"),
+    (PASSED, "call void @take_", "@_QMpassedPexplicit", "calls", "take(u(0:9))"),
+    (PASSED, "call void @take_", "@_QMpassedPmasses", "calls", "take(ps(2:50)%mass)"),
+    (PASSING, "call void @_Z4take", "", "calls", "take(s.data, s.size)"),
+    (PASSING, "call void @_Z4wake", "", "calls", "wake(((Job *)n)->owner)"),
+    (PASSING, "@_Z5blankv", "", "variables", "blank(%0)"),
+    (PASSING, "@malloc(", "", "allocations", "h = Header, in 4112 bytes"),
 ]
 
 

@@ -55,6 +55,7 @@ class Descriptor:
     extra: int | None = None
     dynamic_type: str | None = None
     dims: list[Dimension] = field(default_factory=list)
+    bounds: list[Dimension] = field(default_factory=list)  # of `expr`; none where that is a section or a part
     contiguous: bool | None = None
 
 

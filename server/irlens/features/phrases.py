@@ -124,13 +124,13 @@ def descriptor_bounds(descriptor: Descriptor) -> list[str]:
 def _ranges(descriptor: Descriptor) -> list[str]:
     """A bound such as `lbound(a, 1)` says nothing about `a`."""
     if descriptor.base == "null":
-        return [":"] * len(descriptor.dims)
+        return [":"] * len(descriptor.bounds)
     inquiry = re.compile(rf"(?:size|[lu]bound)\({re.escape(descriptor.expr or descriptor.operand)}[,)]")
 
     def bound(value: Quantity | None) -> str:
         return "" if value is None or inquiry.search(str(value)) else str(value)
 
-    ranges = [(bound(dim.lower), bound(dim.upper)) for dim in descriptor.dims]
+    ranges = [(bound(dim.lower), bound(dim.upper)) for dim in descriptor.bounds]
     return [f"{lower}:{upper}" if upper or lower != "1" else ":" for lower, upper in ranges]
 
 
@@ -138,7 +138,7 @@ def shaped(descriptor: Descriptor) -> str:
     """A descriptor's name with what is known of its shape. A section has its own parentheses already."""
     name = descriptor.expr or descriptor.operand
     ranges = _ranges(descriptor)
-    return name if name.endswith(")") or set(ranges) == {":"} else subscripted(name, ranges)
+    return name if name.endswith(")") or set(ranges) <= {":"} else subscripted(name, ranges)
 
 
 def descriptor_text(descriptor: Descriptor) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from math import prod
 
-from irlens.debuginfo.types import Alias, Array
+from irlens.debuginfo.types import Alias, Array, Record, SourceType
 from irlens.engine.allocations.allocation_sites import Site
 from irlens.engine.allocations.element_types import Guess, count_of, element_type
 from irlens.engine.facts import Allocation, Fact, Quantity
@@ -21,6 +21,7 @@ from irlens.engine.values.arithmetic import unguarded
 from irlens.engine.values.polynomial import Number, divide_exactly, sole_symbol
 from irlens.engine.values.symbols import Pointer
 
+_DEEPEST = 8
 _NEAR = 64  # instructions within which a pointer that was stored through an argument is read back
 
 
@@ -45,7 +46,21 @@ def heap_object(resolver: Resolver, point: Point, site: Site) -> HeapObject:
 
     named = (each for each in destinations if each.offset in (0, start) and _has_name(each))
     destination = min(named, key=unlikeliness, default=None)
-    return HeapObject(size, destination, guess, count_of(guess, size) if guess else None)
+    count = count_of(guess, size) if guess else None
+    is_header = guess is not None and count != 1 and _is_header(guess.type, destinations)
+    return HeapObject(size, destination, guess, None if is_header else count)
+
+
+def _is_header(type: SourceType, destinations: list[Destination]) -> bool:
+    """What follows the first element is used as other data, as in `(char *)(header + 1)`."""
+    starts = [type.bare]
+    while isinstance(inner := starts[-1], (Record, Array)) and len(starts) < _DEEPEST:
+        first = inner.target if isinstance(inner, Array) else inner.members[0].type if inner.members else inner
+        starts.append(first.bare)
+    after = (pointee_of(each.type) for each in destinations if each.offset == type.bare.size)
+    return isinstance(starts[0], Record) and any(
+        used and not any(fit.same_type(used, each) for each in starts) for used in after
+    )
 
 
 def _has_name(destination: Destination) -> bool:

@@ -24,7 +24,7 @@ from irlens.engine.values.polynomial import Number
 from irlens.engine.values.symbols import Kind, Pointer
 from irlens.fortran.descriptor import VERSIONS, DescriptorLayout, layout_of
 from irlens.fortran.runtime import runtime_call
-from irlens.ir.types import PointerType, Type
+from irlens.ir.types import PointerType, StructType, Type
 from irlens.ir.values import Instruction
 
 RESULT = -1  # in place of an operand's position
@@ -171,8 +171,11 @@ def _is_type_table(operand: object) -> bool:
 
 
 def _is_start_of_record(resolver: Resolver, call: Instruction, position: int, found: Found) -> bool:
-    """A derived type whose first component is a descriptor has the same address."""
-    if found.place is None or not found.place.path.steps or found.is_copy:
+    """A derived type whose first component is a descriptor has the same address. So has the tuple of a host's
+    variables that an internal procedure is given."""
+    whole = found.address.base.type if found.address else None
+    is_tuple = isinstance(whole, StructType) and layout_of(whole, resolver.unit.module) is None
+    if not is_tuple and (found.place is None or not found.place.path.steps or found.is_copy):
         return False
     spelled = resolver.trace.spelled(call, position)
     return isinstance(spelled, Pointer) and spelled.trail is None and not effects_of(resolver.unit, call).is_copy

@@ -8,7 +8,7 @@ from irlens.engine.descriptors.descriptor_cells import EXTENT, LOWER, STRIDE, De
 from irlens.engine.descriptors.descriptor_fields import declared_attribute, declared_layout, element_of, field_of
 from irlens.engine.descriptors.descriptor_search import Found, passed, touched
 from irlens.engine.descriptors.descriptor_terms import as_written, fixed_length, in_source_terms, plain_extent
-from irlens.engine.descriptors.sections import section_text
+from irlens.engine.descriptors.sections import Section, section_of
 from irlens.engine.facts import Descriptor, Dimension, Quantity
 from irlens.engine.naming.naming import Namer
 from irlens.engine.places.places import Place, is_void
@@ -31,7 +31,8 @@ def describe(namer: Namer, found: Found) -> Descriptor:
     fallback = declared_layout(unit, declared) if declared else layout_for(rank, bool(cells.has_addendum), unit.module)
     result = Descriptor(found.operand, found.storage or fallback, declared=declared, rank=rank)
     result.version, result.type_code, result.extra = cells.version, cells.type_code, cells.extra
-    result.expr = expression_of(namer, found)
+    name = _name(namer, found)
+    result.expr = name.text if isinstance(name, Section) else name
     result.base = _base_text(namer, cells.base)
     result.elem_len = _length(namer, found)
     result.type = _type_text(namer, found, result)
@@ -42,6 +43,10 @@ def describe(namer: Namer, found: Found) -> Descriptor:
     if record := found.dynamic_record(unit):
         result.dynamic_type = record.name
     result.dims = [_dimension(namer, found, dimension, result.expr) for dimension in range(rank or 0)]
+    result.bounds = result.dims
+    if isinstance(name, Section):
+        bounds = enumerate(name.lower_bounds or ())
+        result.bounds = [_dimension(namer, found, at, name.text, (lower,)) for at, lower in bounds if at < (rank or 0)]
     result.contiguous = _is_contiguous(namer, cells, rank) if result.attribute != "allocatable" else None
     return result
 
@@ -87,6 +92,11 @@ def _takes_other_type(found: Found) -> bool:
 
 def expression_of(namer: Namer, found: Found) -> str | None:
     """The variable or component, or else the section that a temporary describes."""
+    name = _name(namer, found)
+    return name.text if isinstance(name, Section) else name
+
+
+def _name(namer: Namer, found: Found) -> Section | str | None:
     if found.place:
         return namer.expression(found.place)
     resolver, address = namer.resolver, found.address
@@ -96,7 +106,7 @@ def expression_of(namer: Namer, found: Found) -> str | None:
         for _, variable in resolver.scopes.named(homes):
             return variable.name
     if resolver.unit.is_fortran:
-        return section_text(namer, found.cells, found.rank)
+        return section_of(namer, found.cells, found.rank)
     pointer = namer.pointer(found.spelled).text if found.spelled else "%"
     return None if "%" in pointer else pointer
 
@@ -151,8 +161,12 @@ def _stated(namer: Namer, found: Found, value: Number | None) -> Quantity | None
     return None if "?" in str(text) else text
 
 
-def _dimension(namer: Namer, found: Found, dimension: int, name: str | None) -> Dimension:
-    spelled = (as_number(found.cells.dimension(dimension, part)[1]) for part in (LOWER, EXTENT, STRIDE))
+def _dimension(
+    namer: Namer, found: Found, dimension: int, name: str | None, instead: tuple[Number | None, ...] = ()
+) -> Dimension:
+    """`instead` stands in for the first fields."""
+    spelled = [as_number(found.cells.dimension(dimension, part)[1]) for part in (LOWER, EXTENT, STRIDE)]
+    spelled[: len(instead)] = instead
     lower, extent, stride = (None if value is None else as_written(namer, value, name) for value in spelled)
     lower = None if lower is None else arithmetic.unguarded_lower(lower)
     extent = None if extent is None else plain_extent(extent)

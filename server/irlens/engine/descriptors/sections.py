@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from irlens.debuginfo.types import Array, Basic, Character, VariableBound
-from irlens.engine.descriptors.descriptor_cells import EXTENT, STRIDE, DescriptorCells, as_number
+from irlens.engine.descriptors.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
 from irlens.engine.descriptors.descriptor_fields import declared_rank
 from irlens.engine.descriptors.descriptor_terms import canonical, plain_extent
 from irlens.engine.naming.naming import Namer
@@ -17,24 +19,29 @@ from irlens.engine.values.symbols import Kind, Pointer
 from irlens.fortran import type_codes
 
 
-def section_text(namer: Namer, cells: DescriptorCells, rank: int | None) -> str | None:
+class Section(NamedTuple):
+    text: str
+    # Of the whole array that the text names. A descriptor that is built to pass it has lower bounds of its own.
+    lower_bounds: tuple[Number | None, ...] | None = None
+
+
+def section_of(namer: Namer, cells: DescriptorCells, rank: int | None) -> Section | None:
     if rank and (whole := _whole_array(namer, cells, rank)):
-        return namer.expression(whole)
+        return whole
     place = target_of(namer, cells)
     if place is None or rank is None or _is_false_integer(place, cells):
         return None
     place, substring = _split_substring(namer, place, cells)
-    steps = place.path.steps
     if rank == 0:
-        return namer.expression(place) + substring
-    for at in reversed(range(len(steps))):
-        step = steps[at]
+        return Section(namer.expression(place) + substring)
+    # From the outside in: the stride of `ps%x(2)` is also a multiple of the stride of `x`.
+    for at, step in enumerate(place.path.steps):
         if isinstance(step, Subscripts) and (parts := _triplets(namer, cells, rank, step)) is not None:
             array = namer.expression(_prefix(place, at))
             suffix = namer.expression(place).removeprefix(namer.expression(_prefix(place, at + 1))) + substring
             if set(parts) == {":"} and not suffix.startswith("("):
-                return array + suffix
-            return f"{array}({', '.join(parts)}){suffix}" if _has_true_bounds(namer, place, parts) else None
+                return Section(array + suffix, None if suffix else tuple(axis.lower for axis in step.shape.axes))
+            return Section(f"{array}({', '.join(parts)}){suffix}") if _has_true_bounds(namer, place, parts) else None
     return None
 
 
@@ -66,7 +73,7 @@ def _is_whole_length(namer: Namer, string: Character, size: Number, length: Numb
     return passed_on is not None and passed_on[0].kind is not Kind.OPERATION and constant_part(size) == 0
 
 
-def _whole_array(namer: Namer, cells: DescriptorCells, rank: int) -> Place | None:
+def _whole_array(namer: Namer, cells: DescriptorCells, rank: int) -> Section | None:
     """The array whose own descriptor this one was rebuilt from, with the same base, extents and strides."""
     base, trace = cells.base[1], namer.resolver.trace
     load = base.base if isinstance(base, Pointer) and base.offset == 0 else None
@@ -79,7 +86,19 @@ def _whole_array(namer: Namer, cells: DescriptorCells, rank: int) -> Place | Non
     theirs = DescriptorCells.at(namer.resolver.unit, trace.operands, reader, load.point.memory, address)
     fields = [(dimension, part) for dimension in range(rank) for part in (EXTENT, STRIDE)]
     is_same = all(cells.dimension(*field)[0] == theirs.dimension(*field)[0] for field in fields)
-    return place if is_same and not (load.address.base.is_temporary and not place.path.steps) else None
+    if not is_same or (load.address.base.is_temporary and not place.path.steps):
+        return None
+    array = place.type.bare
+    is_declared = isinstance(array, Array) and array.attribute == "assumed-shape"
+    declared = (each.lower for each in array.subranges) if isinstance(array, Array) else ()
+    lower_bounds = (
+        tuple(
+            bound if isinstance(bound, int) else None if isinstance(bound, VariableBound) else 1 for bound in declared
+        )
+        if is_declared
+        else tuple(as_number(theirs.dimension(dimension, LOWER)[1]) for dimension in range(rank))
+    )
+    return Section(namer.expression(place), lower_bounds)
 
 
 def target_of(namer: Namer, cells: DescriptorCells) -> Place | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from irlens.debuginfo import types as source
 from irlens.debuginfo.demangle import plain_symbol
 from irlens.debuginfo.spelling import spell
@@ -150,6 +152,8 @@ def user_expression(namer: Namer, place: Place, access: Access | None, partly: b
 
 
 def _object(namer: Namer, place: Place, access: Access | None) -> SourceObject:
+    if access and access.kind == "integer" and _is_start_of_string(place, access):
+        place = place.with_path(replace(place.path, steps=(*place.path.steps, Substring(0))))
     type, lanes = place.type, 1
     if access and isinstance(type.bare, Character) and place.path.steps and isinstance(place.path.steps[-1], Substring):
         lanes = access.size // type.bare.kind
@@ -164,6 +168,12 @@ def _object(namer: Namer, place: Place, access: Access | None) -> SourceObject:
         and not is_void(type)
     )
     return SourceObject(namer.expression(place, lanes), type if is_known else None)
+
+
+def _is_start_of_string(place: Place, access: Access) -> bool:
+    string, steps = place.type.bare, place.path.steps
+    is_shorter = isinstance(string, Character) and (string.size is None or access.size < string.size)
+    return is_shorter and not place.is_descriptor and not (steps and isinstance(steps[-1], Substring))
 
 
 def _describe_several(

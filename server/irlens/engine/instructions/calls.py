@@ -8,11 +8,11 @@ from irlens.engine.instructions.arguments import ObjectOf, Passing
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.naming.naming import Namer
 from irlens.engine.naming.text import Binds, address_of
-from irlens.engine.places.signatures import parameter_names, parameter_types
+from irlens.engine.places.signatures import parameter_names, source_positions
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.polynomial import Poly
 from irlens.engine.values.symbols import Pointer
-from irlens.ir.types import PTR
+from irlens.ir.types import PTR, PointerType
 
 
 def describe_call(fact: Fact, namer: Namer, passed: dict[int, Descriptor], object_of: ObjectOf | None) -> None:
@@ -21,11 +21,14 @@ def describe_call(fact: Fact, namer: Namer, passed: dict[int, Descriptor], objec
     callee, signature = resolver.unit.callee(point.instruction), resolver.callees.signature(point)
     fact.callee = _callee_text(namer, point)
     names = parameter_names(resolver.unit, callee) if callee and not fact.is_brief else []
-    types = parameter_types(signature, point.instruction.call.argument_attributes) if signature else []
+    positions = source_positions(signature, point.instruction.call.argument_attributes) if signature else []
     fact.arguments = []
     for position in range(len(point.instruction.operands)):
         argument = Argument(names[position] if position < len(names) else None, descriptor=passed.get(position))
-        wanted = types[position] if position < len(types) else None
+        at = positions[position] if position < len(positions) else None
+        # Half of a struct that is passed in two registers is no address of that struct.
+        is_half = positions.count(at) > 1 and isinstance(point.instruction.types[position], PointerType)
+        wanted = signature.types[at] if signature and at is not None and not is_half else None
         Passing(namer, point, position, argument, wanted).describe(object_of)
         fact.arguments.append(argument)
 

@@ -52,7 +52,7 @@ def describe_parameter(fact: Fact, resolver: Resolver, name: str) -> None:
     for store, _ in zip(() if bindings else spills, range(_MOST_SPILLS), strict=False):
         if isinstance(slot := trace.value(store, 1), Pointer):
             bindings += homes.get(slot.base, ())
-    for _, variable in resolver.scopes.named(bindings):
+    for _, variable in resolver.scopes.named(each for each in bindings if each.frame is None):  # not an inlined call's
         fact.role, fact.expr, fact.type, fact.basis = "variable", variable.name, variable.type, "declared"
         fact.declaration, fact.evidence = variable.declaration, f"argument {variable.name}"
         return

@@ -11,7 +11,7 @@ from irlens.engine.naming.overwriting import overwritten
 from irlens.engine.naming.text import Binds, Text, address_of, dereferenced, owner_of
 from irlens.engine.places import fit
 from irlens.engine.places.evidence import Evidence, access_of
-from irlens.engine.places.paths import PathStep, Subscripts, Substring
+from irlens.engine.places.paths import PAST_THE_POINTEE, PathStep, Subscripts, Substring
 from irlens.engine.places.places import Place, Root, Via
 from irlens.engine.values.symbols import Pointer
 from irlens.ir.types import PTR
@@ -81,6 +81,8 @@ def _from_visible_root(namer: Namer, subject: Place) -> Place:
     evidence = Evidence(used_as=subject.type.bare)
     for each in (evidence, Evidence(access=access_of(namer.resolver.unit, PTR)))[: 1 + is_pointer]:
         found = namer.resolver.best(namer.near(subject.address.base), subject.address, each, namer.point)
+        if found and found.path.cost >= PAST_THE_POINTEE > subject.path.cost:
+            continue  # `n[2].next` is no other name for `((job *)n)->owner`
         if found and not found.ties and found.misfit < fit.WRONG and fit.same_type(found.type, subject.type):
             return found
     return subject

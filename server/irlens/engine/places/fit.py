@@ -10,7 +10,7 @@ from irlens.debuginfo.types import Array, Basic, Character, Enumeration, Record,
 from irlens.engine.places.evidence import Access, Anchor, Evidence
 from irlens.engine.places.paths import PAST_THE_POINTEE, Path, Subscripts, Substring, has_descriptor
 from irlens.engine.unit import Unit
-from irlens.engine.values.polynomial import Number, Poly
+from irlens.engine.values.polynomial import Number, Poly, constant_part
 from irlens.ir.types import ArrayType, NamedType, StructType, Type, VectorType
 
 GOOD = 3.0  # below this, nothing is gained by looking further
@@ -27,9 +27,14 @@ def misfit(unit: Unit, path: Path, evidence: Evidence) -> float:
     against = _against_evidence(unit, path, evidence)
     if path.cost >= PAST_THE_POINTEE and not _is_borne_out(path, evidence, against):
         return path.cost + against + WRONG
-    if path.cost >= PAST_THE_POINTEE and against < _TAG_AGREES and evidence.access and evidence.access.struct:
+    is_tagged = against < _TAG_AGREES and evidence.access and evidence.access.struct
+    if path.cost >= PAST_THE_POINTEE and is_tagged and not _has_unknown_subscript(path):
         return path.cost + against - PAST_THE_POINTEE + _TAG_AGREES
     return path.cost + against
+
+
+def _has_unknown_subscript(path: Path) -> bool:
+    return any(None in step.steps for step in path.steps if isinstance(step, Subscripts))
 
 
 def _is_borne_out(path: Path, evidence: Evidence, against: float) -> bool:
@@ -54,6 +59,7 @@ def _against_evidence(unit: Unit, path: Path, evidence: Evidence) -> float:
         total += _AGAINST_TAG
     if has_descriptor(type, path.member):
         inside = isinstance(path.rest, int) and 0 <= path.rest < 400
+        total += 2.0 if inside and _is_past_dimensions(unit, path) else 0.0
         is_record = isinstance(evidence.used_as, Record) or (path.member and isinstance(evidence.target, NamedType))
         total += 2.0 if is_record and not access else 0.0
         return total if inside else total + (1.0 if _is_dimension(path, evidence) else _MISALIGNED)
@@ -66,6 +72,14 @@ def _against_evidence(unit: Unit, path: Path, evidence: Evidence) -> float:
     if evidence.used_as is not None and not same_type(type, evidence.used_as):
         total += 2.0
     return total + 0.01 * len(path.steps)
+
+
+def _is_past_dimensions(unit: Unit, path: Path) -> bool:
+    """That is an addendum, or else the next descriptor of a tuple."""
+    type = path.type.bare
+    if path.steps or not isinstance(type, Array) or type.attribute != "assumed-shape":
+        return False
+    return constant_part(path.rest) >= unit.header.dim(len(type.subranges), 0)
 
 
 def _is_dimension(path: Path, evidence: Evidence) -> bool:

@@ -12,6 +12,7 @@ from irlens.debuginfo.types import Record, SourceType
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding, is_nameable
 from irlens.engine.places import fit
+from irlens.engine.places.captured import captured_as, captured_roots
 from irlens.engine.places.evidence import Evidence, access_of
 from irlens.engine.places.ir_types import type_of
 from irlens.engine.places.paths import has_descriptor
@@ -50,6 +51,8 @@ class Roots:
         if point and self._unit.is_fortran and base.address and len(variables.homes.get(base.address.base, ())) > 1:
             roots = self._as_selected(base, point) or roots
         if point is None or (base not in variables.holders and base not in variables.homes):
+            return roots
+        if self._unit.is_fortran and roots and captured_as(self._unit, self._trace, base):
             return roots
         ranks = self._scopes.ranks(point) if ranks is None else ranks
         last = self._last_asked.get(base)  # neighbouring instructions mostly ask the same
@@ -203,6 +206,9 @@ class Roots:
     def _parameter(self, origin: Pointer) -> Iterator[Root]:
         function, variables = self._trace.function, self._trace.variables
         if origin.base in variables.homes:
+            return
+        if self._unit.is_fortran and (captured := list(captured_roots(self._unit, self._trace, origin.base))):
+            yield from captured
             return
         subprogram = self._info.subprogram(function)
         attributes = [parameter.attributes for parameter in function.parameters]

@@ -92,7 +92,7 @@ def _bounds(fact: Fact) -> list[str] | None:
     if fact.allocation and fact.allocation.shape:
         return bounds(fact.allocation, fact.language)
     descriptor = own_descriptor(fact)
-    return descriptor_bounds(descriptor) if descriptor and descriptor.dims else None
+    return descriptor_bounds(descriptor) if descriptor and descriptor.bounds else None
 
 
 def own_descriptor(fact: Fact) -> Descriptor | None:
