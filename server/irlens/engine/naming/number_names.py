@@ -13,7 +13,7 @@ from irlens.engine.facts import Quantity
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.naming import differences
 from irlens.engine.naming.call_names import call_text
-from irlens.engine.naming.overwriting import overwritten
+from irlens.engine.naming.overwriting import overwritten, resized
 from irlens.engine.naming.place_names import sole_name
 from irlens.engine.naming.text import UNKNOWN, Binds, Text, number_text, product, total
 from irlens.engine.places import fit
@@ -132,7 +132,8 @@ def _loaded(namer: Namer, symbol: Symbol) -> Text | None:
         return None
     if place.is_descriptor and place.path.rest != 0:
         text = namer.value_at(place, namer.resolver.trace.name_of(symbol, namer.point))
-    is_stale = not text.text.startswith("%") and overwritten(namer.resolver.trace, symbol, namer.point)
+    has_changed = resized if place.is_descriptor and place.path.rest != 0 else overwritten
+    is_stale = not text.text.startswith("%") and has_changed(namer.resolver.trace, symbol, namer.point)
     return Text(f"old({text.text})") if is_stale else text
 
 

@@ -6,7 +6,9 @@ from bisect import bisect_left
 
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.values.contents import Abstract
-from irlens.engine.values.symbols import Symbol
+from irlens.engine.values.polynomial import sole_symbol
+from irlens.engine.values.symbols import Kind, Symbol
+from irlens.ir.types import IntType
 
 _MOST_STORES = 8
 
@@ -23,6 +25,20 @@ def overwritten(trace: Trace, load: Symbol, point: Point | None) -> tuple[Abstra
             is_later = store.index > load.point.index
             return (value,) if is_later and value != load.value and not _is_put_back(load, point) else None
     return None
+
+
+def resized(trace: Trace, field: Symbol, point: Point | None) -> bool:
+    """A descriptor is mostly written as a whole, by a copy or by the runtime, so its contents have to tell."""
+    if overwritten(trace, field, point):
+        return True
+    if not (point and field.point and field.address and field.location and isinstance(field.type, IntType)):
+        return False
+    if point.index <= field.point.index or field.location.base.is_temporary:
+        return False
+    source = (field.address, field.location)
+    now = trace.operands.load(trace.reader.scratch(point), point.memory, source, field.type, field.type.bits // 8)[0]
+    is_unknown = now is None or ((symbol := sole_symbol(now)) is not None and symbol.kind is not Kind.OPERATION)
+    return now != field.value and not is_unknown
 
 
 def _is_put_back(load: Symbol, point: Point) -> bool:
