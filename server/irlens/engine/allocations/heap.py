@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from math import prod
 
-from irlens.debuginfo.types import Alias, Array, Record, SourceType
+from irlens.debuginfo.types import Alias, Array, Basic, Record, SourceType
 from irlens.engine.allocations.allocation_sites import Site
 from irlens.engine.allocations.element_types import Guess, count_of, element_type
 from irlens.engine.facts import Allocation, Fact, Quantity
@@ -55,11 +55,12 @@ def _is_header(type: SourceType, destinations: list[Destination]) -> bool:
     """What follows the first element is used as other data, as in `(char *)(header + 1)`."""
     starts = [type.bare]
     while isinstance(inner := starts[-1], (Record, Array)) and len(starts) < _DEEPEST:
-        first = inner.target if isinstance(inner, Array) else inner.members[0].type if inner.members else inner
-        starts.append(first.bare)
+        parts = [inner.target] if isinstance(inner, Array) else [each.type for each in inner.members if each.bits]
+        starts.append(parts[0].bare if parts else inner)
     after = (pointee_of(each.type) for each in destinations if each.offset == type.bare.size)
     return isinstance(starts[0], Record) and any(
-        used and not any(fit.same_type(used, each) for each in starts) for used in after
+        used and isinstance(used.bare, Basic) and not any(fit.same_type(used, each) for each in starts)
+        for used in after
     )
 
 

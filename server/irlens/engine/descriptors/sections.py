@@ -66,6 +66,8 @@ def _is_whole_length(namer: Namer, string: Character, size: Number, length: Numb
     declared = string.length
     if isinstance(declared, int):
         return length == declared
+    if declared is None and isinstance(length, int):  # a temporary's, with nothing to hold it against
+        return True
     bound = namer.resolver.scopes.bound(declared.number, namer.point) if isinstance(declared, VariableBound) else None
     if bound is not None and _canonical(bound) == _canonical(length):
         return True
