@@ -18,11 +18,11 @@ from irlens.debuginfo.spelling import canonical, spell
 from irlens.engine import facts as _facts
 from irlens.engine.analyzer import Analyzer
 from irlens.engine.facts import Constant, Quantity
+from irlens.features.common.subjects import Subject, source_of, subject_at, subjects_of
 from irlens.features.hover import hover
-from irlens.features.lookup import is_named
-from irlens.features.records import record
-from irlens.features.sites import allocations
-from irlens.features.subjects import Subject, source_of, subject_at, subjects_of
+from irlens.features.listings.records import record
+from irlens.features.listings.sites import allocations
+from irlens.features.navigation.lookup import is_named
 from irlens.ir import module as _ir
 from irlens.settings import Allocator, Settings
 from irlens.syntax.names import name_text

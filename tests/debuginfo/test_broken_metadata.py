@@ -8,9 +8,9 @@ from debug_lookup import CXX, FLANG_19, FORTRAN, RUST, C, info_from
 
 from irlens.debuginfo.spelling import canonical, spell
 from irlens.debuginfo.types import Record, innermost
-from irlens.features.initializers import initializer_text
-from irlens.features.type_hover import describe_ir_type, describe_source_type
-from irlens.features.type_records import layouts_json
+from irlens.features.types.initializers import initializer_text
+from irlens.features.types.type_hover import describe_ir_type, describe_source_type
+from irlens.features.types.type_records import layouts_json
 from irlens.fortran.descriptor import layout_of
 from irlens.fortran.type_info import TypeTables
 from irlens.ir.module import Module

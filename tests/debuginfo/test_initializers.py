@@ -3,7 +3,7 @@
 import pytest
 from debug_lookup import CXX, FLANG_19, FORTRAN, C, info_of
 
-from irlens.features.initializers import initializer_text
+from irlens.features.types.initializers import initializer_text
 
 
 def text_of(fixture, name, limit=400):

@@ -5,10 +5,10 @@ import json
 import pytest
 from debug_lookup import CXX, FLANG_19, FORTRAN, C, info_from, info_of, type_of
 
-from irlens.features.layouts import layout_of_source, render
-from irlens.features.markup import WIDTH
-from irlens.features.type_hover import describe_ir_type, describe_source_type
-from irlens.features.type_uses import type_uses
+from irlens.features.common.markup import WIDTH
+from irlens.features.types.layouts import layout_of_source, render
+from irlens.features.types.type_hover import describe_ir_type, describe_source_type
+from irlens.features.types.type_uses import type_uses
 from irlens.ir.parser import parse_type
 from support import FIXTURES, run_irlens
 

@@ -5,7 +5,7 @@ from editing_support import cursor, module_from
 from llvm_judge import complaint
 
 from irlens.engine.analyzer import Analyzer
-from irlens.features.completion import complete
+from irlens.features.editing.completion import complete
 
 TEMPLATE = """\
 %pair = type { i32, i32 }

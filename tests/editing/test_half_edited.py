@@ -9,12 +9,13 @@ from editing_support import findings_in, fixture, module_from
 from mutations import mutant
 
 from irlens.engine.analyzer import Analyzer
-from irlens.features import call_graph, cfg, outline, refactorings, source_links, symbols
-from irlens.features.colouring import coloured
-from irlens.features.completion import complete
-from irlens.features.explain import explain
-from irlens.features.rename import CannotRename, rename
-from irlens.features.signature import signature_at
+from irlens.features.editing import refactorings
+from irlens.features.editing.completion import complete
+from irlens.features.editing.rename import CannotRename, rename
+from irlens.features.editing.signature import signature_at
+from irlens.features.hover.explain import explain
+from irlens.features.navigation import call_graph, cfg, outline, source_links, symbols
+from irlens.features.navigation.colouring import coloured
 from support import rounds
 
 TEXTS = [fixture(name) for name in ("tour.O2.ll", "shapes.O2.ll", "aggregates.ll")]

@@ -7,10 +7,10 @@ from editing_support import applied, cursor, fixture, module_from, valid_fixture
 from llvm_judge import complaint, meaning
 
 from irlens.engine.analyzer import Analyzer
-from irlens.features import refactorings
-from irlens.features.relabelling import substitute
-from irlens.features.rename import CannotRename, rename
-from irlens.features.symbols import LOCAL_ROLES, definitions, symbol_at
+from irlens.features.editing import refactorings
+from irlens.features.editing.relabelling import substitute
+from irlens.features.editing.rename import CannotRename, rename
+from irlens.features.navigation.symbols import LOCAL_ROLES, definitions, symbol_at
 from irlens.ir.local_names import is_numbered, local_definitions
 from irlens.syntax.mentions import Role, mentions
 from support import rounds

@@ -3,17 +3,17 @@
 from functools import partial
 
 from irlens.checks import interfaces, run
-from irlens.features import call_graph, cfg, outline, source_links, symbols
-from irlens.features.colouring import coloured
-from irlens.features.completion import complete
-from irlens.features.hints import debug_info_note, hints
+from irlens.features.common.sources import NO_SOURCES
+from irlens.features.editing.completion import complete
+from irlens.features.editing.signature import signature_at
+from irlens.features.hints.placement import debug_info_note, hints
 from irlens.features.hover import hover
-from irlens.features.layout_view import layout_view
-from irlens.features.records import records
-from irlens.features.show import show
-from irlens.features.signature import signature_at
-from irlens.features.sites import sites
-from irlens.features.sources import NO_SOURCES
+from irlens.features.listings.records import records
+from irlens.features.listings.show import show
+from irlens.features.listings.sites import sites
+from irlens.features.navigation import call_graph, cfg, outline, source_links, symbols
+from irlens.features.navigation.colouring import coloured
+from irlens.features.types.layout_view import layout_view
 from irlens.workspace.index import Index
 from support.reading import plain
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from irlens.features.abbreviations import alternatives, short_function
+from irlens.features.common.abbreviations import alternatives, short_function
 
 VECTOR = "std::vector<geo::Point, std::allocator<geo::Point> >"
 

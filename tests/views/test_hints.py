@@ -5,7 +5,7 @@ import dataclasses
 import pytest
 
 from irlens.engine.analyzer import Analyzer
-from irlens.features.hints import hints
+from irlens.features.hints.placement import hints
 from irlens.ir.module import Module
 from irlens.settings import Hints, Settings
 from irlens.workspace.remarks import remarks_beside

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from irlens.engine.analyzer import Analyzer
+from irlens.features.common.markup import WIDTH
 from irlens.features.hover import hover
-from irlens.features.layout_view import layout_view
-from irlens.features.markup import WIDTH
+from irlens.features.types.layout_view import layout_view
 from irlens.ir.module import Module
 from irlens.workspace.surroundings import surroundings
 from support import EXAMPLES, FIXTURES, analyzer_of, line_with

@@ -5,7 +5,7 @@ import random
 import pytest
 from markdown_it import MarkdownIt
 
-from irlens.features.markup import Code, Link, Text, markdown, plain
+from irlens.features.common.markup import Code, Link, Text, markdown, plain
 from support import rounds
 
 PIECES = [

@@ -6,7 +6,7 @@ import re
 import llvmlite.binding as llvm
 import pytest
 
-from irlens.features.lookup import lines_for_source, may_mention
+from irlens.features.navigation.lookup import lines_for_source, may_mention
 from irlens.workspace.sources import SourceFiles
 from support import EXAMPLES, analyzer_of, line_with, run_irlens
 

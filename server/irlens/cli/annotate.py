@@ -12,12 +12,12 @@ import click
 from irlens.cli import common
 from irlens.cli.batch import Batch
 from irlens.engine.analyzer import Analyzer
-from irlens.features.annotate import with_hints
-from irlens.features.hints import debug_info_note, symbol_hints
-from irlens.features.lookup import functions_named
-from irlens.features.markup import visible
-from irlens.features.records import records
-from irlens.features.subjects import symbols_between
+from irlens.features.common.markup import visible
+from irlens.features.common.subjects import symbols_between
+from irlens.features.hints.annotate import with_hints
+from irlens.features.hints.placement import debug_info_note, symbol_hints
+from irlens.features.listings.records import records
+from irlens.features.navigation.lookup import functions_named
 from irlens.ir.module import Function, Module
 from irlens.settings import Allocator, Hints, Settings
 from irlens.syntax.entities import EntityKind

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from irlens.cli.common import Failure
-from irlens.features.sources import file_name
+from irlens.features.common.sources import file_name
 from irlens.workspace.checking import Report
 from irlens.workspace.inputs import decode
 

@@ -7,8 +7,8 @@ from rich.cells import cell_len
 
 from irlens.checks.finding import Related
 from irlens.cli.check_places import Place, ir_place, main_place, notes
-from irlens.features.markup import visible
-from irlens.features.records import source_json
+from irlens.features.common.markup import visible
+from irlens.features.listings.records import source_json
 from irlens.workspace.checking import Report
 
 _COLOURS = {"error": "red", "warning": "yellow"}

@@ -7,7 +7,7 @@ from typing import IO, Any, TypeVar
 
 import click
 
-from irlens.features.markup import visible, visible_lines
+from irlens.features.common.markup import visible, visible_lines
 from irlens.settings import Allocator
 
 FINDINGS = 1

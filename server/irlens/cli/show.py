@@ -8,8 +8,8 @@ import click
 from irlens.cli import common
 from irlens.cli.batch import Batch
 from irlens.engine.analyzer import Analyzer
-from irlens.features.lookup import functions_named, instructions_for_source, may_mention
-from irlens.features.show import DETAILS, show
+from irlens.features.listings.show import DETAILS, show
+from irlens.features.navigation.lookup import functions_named, instructions_for_source, may_mention
 from irlens.ir.module import Module
 from irlens.settings import Allocator, Hints, Settings
 from irlens.workspace.inputs import Input

@@ -7,11 +7,11 @@ import click
 from irlens.cli import common
 from irlens.cli.batch import Batch
 from irlens.engine.analyzer import Analyzer
-from irlens.features.abbreviations import short_function
-from irlens.features.hints import debug_info_note
-from irlens.features.markup import table, visible
-from irlens.features.sites import Site, sites
-from irlens.features.sources import place
+from irlens.features.common.abbreviations import short_function
+from irlens.features.common.markup import table, visible
+from irlens.features.common.sources import place
+from irlens.features.hints.placement import debug_info_note
+from irlens.features.listings.sites import Site, sites
 from irlens.settings import Allocator, Settings
 from irlens.workspace.inputs import Input
 

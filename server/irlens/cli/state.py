@@ -4,7 +4,7 @@ import click
 
 from irlens.cli import common
 from irlens.cli.inputs import open_analyzer, parse_position, report_faults
-from irlens.features.subjects import subject_at
+from irlens.features.common.subjects import subject_at
 from irlens.settings import Allocator, Settings
 
 

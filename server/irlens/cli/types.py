@@ -9,9 +9,9 @@ from irlens.cli.inputs import read_input
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Alias, SourceType
-from irlens.features import type_list, type_records
-from irlens.features.markup import table, visible
-from irlens.features.type_hover import describe_ir_type, describe_source_type
+from irlens.features.common.markup import table, visible
+from irlens.features.types import type_list, type_records
+from irlens.features.types.type_hover import describe_ir_type, describe_source_type
 from irlens.ir.module import Module
 from irlens.ir.types import Type
 

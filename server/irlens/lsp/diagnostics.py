@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from irlens.checks.finding import Finding, Related, Span
-from irlens.features.markup import visible
-from irlens.features.sources import place
+from irlens.features.common.markup import visible
+from irlens.features.common.sources import place
 from irlens.workspace.background.checkup import MOST_FINDINGS
 from irlens.workspace.background.messages import Report
 from irlens.workspace.documents import Document

@@ -11,7 +11,7 @@ from irlens.checks.interfaces import Unit, summarize
 from irlens.checks.silencing import silences
 from irlens.debuginfo.locations import Location
 from irlens.engine.analyzer import Analyzer
-from irlens.features.sources import Sources
+from irlens.features.common.sources import Sources
 from irlens.ir.module import Module
 from irlens.llvm.verifier import verify
 from irlens.settings import Settings

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from irlens.engine.analyzer import Analyzer
-from irlens.features.remarks import Remark
+from irlens.features.common.remarks import Remark
 from irlens.ir.module import Module
 from irlens.settings import Settings
 from irlens.workspace.remarks import remarks_beside

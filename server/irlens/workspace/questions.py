@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from irlens.engine.analyzer import Analyzer
-from irlens.features.annotate import annotated_function
-from irlens.features.lookup import instructions_for_source, may_mention
-from irlens.features.outline import display_name
-from irlens.features.sites import Site, sites
+from irlens.features.hints.annotate import annotated_function
+from irlens.features.listings.sites import Site, sites
+from irlens.features.navigation.lookup import instructions_for_source, may_mention
+from irlens.features.navigation.outline import display_name
 from irlens.ir.module import Module
 from irlens.settings import Settings
 from irlens.workspace.documents import sources_for

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from irlens.debuginfo.locations import Location
-from irlens.features.remarks import Remark
+from irlens.features.common.remarks import Remark
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from irlens.debuginfo.locations import Location
-from irlens.features.sources import SourceLine
+from irlens.features.common.sources import SourceLine
 from irlens.workspace.inputs import decode
 
 LARGEST_SOURCE = 16 * 2**20  # the SQLite amalgamation is 9 MB

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from irlens.features.remarks import Remark
+from irlens.features.common.remarks import Remark
 from irlens.workspace.remarks import remarks_beside
 from irlens.workspace.sources import SourceFiles
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 from irlens.debuginfo.demangle import demangle
 from irlens.engine.analyzer import Analyzer
-from irlens.features import markup
-from irlens.features.explain import explain
+from irlens.features.common import markup
+from irlens.features.common.markup import Code, Link, Section
+from irlens.features.common.pointing import Referent, line_referent, token_referent, token_under
+from irlens.features.common.remarks import Remark
+from irlens.features.common.sources import NO_SOURCES, Sources
+from irlens.features.common.subjects import Subject
 from irlens.features.hover.entities import function_sections, node_sections, type_sections
+from irlens.features.hover.explain import explain
 from irlens.features.hover.loops import loop_sections
 from irlens.features.hover.subjects import subject_sections
-from irlens.features.markup import Code, Link, Section
-from irlens.features.pointing import Referent, line_referent, token_referent, token_under
-from irlens.features.remarks import Remark
-from irlens.features.sources import NO_SOURCES, Sources
-from irlens.features.subjects import Subject
-from irlens.features.type_hover import describe_ir_type
+from irlens.features.types.type_hover import describe_ir_type
 from irlens.ir.module import Function
 from irlens.ir.values import Node
 from irlens.syntax.names import string_text

@@ -2,8 +2,8 @@
 
 from irlens.debuginfo.spelling import spell
 from irlens.engine.facts import Container, Descriptor
-from irlens.features.markup import WIDTH, Code, shorten, table
-from irlens.features.phrases import counted
+from irlens.features.common.markup import WIDTH, Code, shorten, table
+from irlens.features.common.phrases import counted
 from irlens.fortran.descriptor import Field
 
 _HAS_ADDENDUM = 1  # the low bit of `extra`; the others name an allocator

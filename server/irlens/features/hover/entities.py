@@ -7,12 +7,12 @@ from irlens.debuginfo.demangle import demangle
 from irlens.debuginfo.scopes import Subprogram, Variable
 from irlens.debuginfo.spelling import declare, spell
 from irlens.engine.analyzer import Analyzer
+from irlens.features.common.markup import Code, Section, Text, shorten, table
+from irlens.features.common.phrases import counted
+from irlens.features.common.sources import Sources
 from irlens.features.hover.places import call_chain, declared_at
 from irlens.features.hover.values import code
-from irlens.features.markup import Code, Section, Text, shorten, table
-from irlens.features.phrases import counted
-from irlens.features.sources import Sources
-from irlens.features.type_hover import TypeDescription, describe_source_type
+from irlens.features.types.type_hover import TypeDescription, describe_source_type
 from irlens.ir.module import Function
 from irlens.ir.values import Node
 from irlens.syntax.names import decode, name_text

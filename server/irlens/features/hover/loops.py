@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from irlens.engine.analyzer import Analyzer
+from irlens.features.common.markup import Code, Section, Text, table
+from irlens.features.common.phrases import loop_text
+from irlens.features.common.remarks import Remark, loop_of, remarks_on
+from irlens.features.common.sources import Sources, place
 from irlens.features.hover.places import link
-from irlens.features.markup import Code, Section, Text, table
-from irlens.features.phrases import loop_text
-from irlens.features.remarks import Remark, loop_of, remarks_on
-from irlens.features.sources import Sources, place
 from irlens.ir.blocks import Block
 from irlens.ir.module import Function
 

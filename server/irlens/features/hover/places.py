@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.locations import Location
-from irlens.features.abbreviations import short_function
-from irlens.features.markup import WIDTH, Link, Section, Text, shorten
-from irlens.features.sources import Sources, place
-from irlens.features.subjects import frames
+from irlens.features.common.abbreviations import short_function
+from irlens.features.common.markup import WIDTH, Link, Section, Text, shorten
+from irlens.features.common.sources import Sources, place
+from irlens.features.common.subjects import frames
 
 
 def link(location: Location, sources: Sources, prefix: str = "", quoted: bool = True) -> Link:

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from irlens.engine.analyzer import Analyzer
 from irlens.engine.facts import Fact
+from irlens.features.common.markup import Code, Section, Text
+from irlens.features.common.phrases import callee_symbol, written_descriptor
+from irlens.features.common.remarks import Remark
+from irlens.features.common.sources import Sources
+from irlens.features.common.subjects import Subject
 from irlens.features.hover.entities import variable_sections
 from irlens.features.hover.loops import loop_sections
 from irlens.features.hover.places import call_chain, declared_at
 from irlens.features.hover.values import answer, code, evidence
-from irlens.features.initializers import initializer_text
-from irlens.features.markup import Code, Section, Text
-from irlens.features.phrases import callee_symbol, written_descriptor
-from irlens.features.remarks import Remark
-from irlens.features.sources import Sources
-from irlens.features.subjects import Subject
+from irlens.features.types.initializers import initializer_text
 from irlens.ir.module import Function
 from irlens.ir.values import Instruction
 

@@ -7,10 +7,8 @@ from dataclasses import replace
 from irlens.debuginfo.spelling import canonical, declare, spell
 from irlens.debuginfo.types import Array, Pointer, SourceType
 from irlens.engine.facts import Allocation, Argument, Descriptor, Fact, SourceObject
-from irlens.features.hover.descriptors import descriptor_table
-from irlens.features.layouts import layout_of_source, render
-from irlens.features.markup import WIDTH, Code, Section, Text, table
-from irlens.features.phrases import (
+from irlens.features.common.markup import WIDTH, Code, Section, Text, table
+from irlens.features.common.phrases import (
     argument_texts,
     bounds,
     call_text,
@@ -22,6 +20,8 @@ from irlens.features.phrases import (
     has_variable_bounds,
     result_text,
 )
+from irlens.features.hover.descriptors import descriptor_table
+from irlens.features.types.layouts import layout_of_source, render
 from irlens.ir.values import Instruction
 
 _FENCES = {"c": "c", "c++": "cpp", "fortran": "fortran", "rust": "rust", "llvm": "llvm"}

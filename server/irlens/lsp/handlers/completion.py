@@ -2,9 +2,9 @@
 
 from lsprotocol import types
 
-from irlens.features.completion import complete
-from irlens.features.markup import visible
-from irlens.features.signature import signature_at
+from irlens.features.common.markup import visible
+from irlens.features.editing.completion import complete
+from irlens.features.editing.signature import signature_at
 from irlens.lsp.server import Server, handles
 
 _KINDS = {

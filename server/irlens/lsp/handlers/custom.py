@@ -11,10 +11,10 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from irlens.checks.finding import Span
-from irlens.features.layout_view import layout_view
-from irlens.features.markup import visible
-from irlens.features.sources import place
-from irlens.features.subjects import source_of, subject_at
+from irlens.features.common.markup import visible
+from irlens.features.common.sources import place
+from irlens.features.common.subjects import source_of, subject_at
+from irlens.features.types.layout_view import layout_view
 from irlens.lsp.server import RequestFailed, Server, TextChanged, handles, path_of
 from irlens.workspace import questions
 from irlens.workspace.background.jobs import run_apart

@@ -6,9 +6,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from irlens.checks.ir import numbering
-from irlens.features import refactorings, rename
-from irlens.features.markup import visible
-from irlens.features.relabelling import Replacement
+from irlens.features.common.markup import visible
+from irlens.features.editing import refactorings, rename
+from irlens.features.editing.relabelling import Replacement
 from irlens.lsp.diagnostics import quick_fixes
 from irlens.lsp.server import RequestFailed, Server, TextChanged, handles
 from irlens.workspace.documents import Document

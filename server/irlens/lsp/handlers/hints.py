@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from irlens.features.hints import debug_info_note, hints
+from irlens.features.hints.placement import debug_info_note, hints
 from irlens.lsp.pacing import paced
 from irlens.lsp.server import Server, View, handles
 from irlens.workspace.background.messages import Focus

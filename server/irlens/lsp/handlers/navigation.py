@@ -5,7 +5,7 @@ from lsprotocol import types
 from irlens.checks.finding import Span
 from irlens.checks.spans import name_span, span_of
 from irlens.debuginfo.locations import Location
-from irlens.features import source_links, symbols
+from irlens.features.navigation import source_links, symbols
 from irlens.ir.module import Module
 from irlens.lsp.pacing import paced
 from irlens.lsp.server import Server, handles

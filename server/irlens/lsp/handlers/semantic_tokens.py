@@ -5,7 +5,7 @@ from itertools import chain
 
 from lsprotocol import types
 
-from irlens.features.colouring import KINDS, coloured
+from irlens.features.navigation.colouring import KINDS, coloured
 from irlens.lsp.pacing import paced
 from irlens.lsp.server import Server, handles
 from irlens.workspace.documents import Document

@@ -7,8 +7,8 @@ from typing import Any
 from lsprotocol import types
 
 from irlens.checks.spans import name_span
-from irlens.features import call_graph, cfg, outline, symbols
-from irlens.features.markup import visible
+from irlens.features.common.markup import visible
+from irlens.features.navigation import call_graph, cfg, outline, symbols
 from irlens.ir.module import Function
 from irlens.lsp.pacing import paced
 from irlens.lsp.positions import Mapper

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from irlens.checks.finding import Finding
 from irlens.checks.interfaces import Unit
-from irlens.features.outline import display_name
+from irlens.features.navigation.outline import display_name
 from irlens.workspace.background.messages import WorkspaceSymbol
 from irlens.workspace.index import Index
 

@@ -9,11 +9,11 @@ from typing import Literal
 from irlens.checks.finding import Span
 from irlens.checks.ir.scope import values_before, values_on_edge
 from irlens.engine.analyzer import Analyzer
-from irlens.features.completion_place import Want, place_after
+from irlens.features.editing.completion_place import Want, place_after
 from irlens.features.glossary.intrinsics import INTRINSICS
 from irlens.features.glossary.keywords import KEYWORDS
 from irlens.features.glossary.opcodes import OPCODES, modifier
-from irlens.features.outline import display_name
+from irlens.features.navigation.outline import display_name
 from irlens.ir.blocks import Block
 from irlens.ir.module import Function, Module
 from irlens.ir.parser import parse_type

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from irlens.engine.analyzer import Analyzer
 from irlens.features.glossary.intrinsics import intrinsic
-from irlens.features.outline import display_name
-from irlens.features.symbols import function_named
+from irlens.features.navigation.outline import display_name
+from irlens.features.navigation.symbols import function_named
 from irlens.ir.function import Parameter
 from irlens.ir.local_names import is_numbered
 from irlens.ir.module import Function, Module

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from irlens.checks.finding import Span
 from irlens.checks.spans import span_between, span_of
-from irlens.features.symbols import LOCAL_ROLES, lines_with_block_addresses
+from irlens.features.navigation.symbols import LOCAL_ROLES, lines_with_block_addresses
 from irlens.ir.local_names import fresh_numbers, is_numbered
 from irlens.ir.module import Function, Module
 from irlens.syntax.mentions import mentions

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from irlens.checks.spans import span_of
-from irlens.features.relabelling import Replacement, relabel, substitute
-from irlens.features.symbols import Symbol, is_implied, symbol_at, uses
+from irlens.features.editing.relabelling import Replacement, relabel, substitute
+from irlens.features.navigation.symbols import Symbol, is_implied, symbol_at, uses
 from irlens.ir.local_names import is_numbered, local_definitions
 from irlens.ir.module import Function, Module
 from irlens.syntax.mentions import Role

@@ -7,13 +7,13 @@ from irlens.debuginfo.spelling import declare, spell
 from irlens.debuginfo.types import Array, SourceType, Subrange, innermost
 from irlens.engine.analyzer import Analyzer
 from irlens.engine.facts import Descriptor, Dimension, Fact
+from irlens.features.common.phrases import contents_text, descriptor_bounds, descriptor_text, extents
+from irlens.features.common.pointing import Referent, line_referent, token_referent, token_under
+from irlens.features.common.subjects import Subject
 from irlens.features.hover.descriptors import descriptor_fields, field_value
 from irlens.features.hover.values import laid_out, own_descriptor
-from irlens.features.layouts import Layout, Row, layout_of_ir, layout_of_source
-from irlens.features.phrases import contents_text, descriptor_bounds, descriptor_text, extents
-from irlens.features.pointing import Referent, line_referent, token_referent, token_under
-from irlens.features.records import Json, known
-from irlens.features.subjects import Subject
+from irlens.features.listings.records import Json, known
+from irlens.features.types.layouts import Layout, Row, layout_of_ir, layout_of_source
 from irlens.fortran.descriptor import layout_of
 from irlens.ir.types import Type
 from irlens.ir.values import Node

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.locations import Location
 from irlens.engine.analyzer import Analyzer
-from irlens.features.phrases import allocation_text
-from irlens.features.records import Json, record
-from irlens.features.subjects import Subject, global_subject, source_of, subjects_of, user_location
+from irlens.features.common.phrases import allocation_text
+from irlens.features.common.subjects import Subject, global_subject, source_of, subjects_of, user_location
+from irlens.features.listings.records import Json, record
 from irlens.fortran.descriptor import layout_of
 from irlens.ir.module import Function
 

@@ -6,10 +6,10 @@ from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.locations import Location
 from irlens.debuginfo.spelling import canonical, declare, spell
 from irlens.debuginfo.types import Alias, Enumeration, Record, SourceType, innermost
-from irlens.features import target_types
-from irlens.features.layouts import Layout, element_of, layout_of_ir, layout_of_source, record_for, render
-from irlens.features.markup import WIDTH, shorten, table
-from irlens.features.phrases import counted
+from irlens.features.common.markup import WIDTH, shorten, table
+from irlens.features.common.phrases import counted
+from irlens.features.types import target_types
+from irlens.features.types.layouts import Layout, element_of, layout_of_ir, layout_of_source, record_for, render
 from irlens.fortran.descriptor import DescriptorLayout, layout_of
 from irlens.ir.types import NamedType, TargetType, Type
 

@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.spelling import canonical, spell
 from irlens.debuginfo.types import Alias, Derived, Enumeration, Record, Signature, SourceType
-from irlens.features import target_types
-from irlens.features.layouts import Layout, Row, layout_of_ir, layout_of_source, record_for
-from irlens.features.type_list import IrTypeEntry, kind_of
-from irlens.features.type_uses import parts_of
+from irlens.features.types import target_types
+from irlens.features.types.layouts import Layout, Row, layout_of_ir, layout_of_source, record_for
+from irlens.features.types.type_list import IrTypeEntry, kind_of
+from irlens.features.types.type_uses import parts_of
 from irlens.ir.types import NamedType, StructType, TargetType, Type
 
 Json: TypeAlias = dict[str, Any]

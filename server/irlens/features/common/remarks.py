@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from irlens.debuginfo.locations import Location
 from irlens.engine.analyzer import Analyzer
 from irlens.engine.facts import Loop
-from irlens.features.sources import file_name
+from irlens.features.common.sources import file_name
 from irlens.ir.blocks import Block
 from irlens.ir.module import Function
 from irlens.syntax.names import name_text

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from irlens.engine.analyzer import Analyzer
-from irlens.features.annotate import before_comment
-from irlens.features.hints import symbol_hints
-from irlens.features.remarks import Remark
-from irlens.features.sources import Sources, place
-from irlens.features.subjects import statement_of
+from irlens.features.common.remarks import Remark
+from irlens.features.common.sources import Sources, place
+from irlens.features.common.subjects import statement_of
+from irlens.features.hints.annotate import before_comment
+from irlens.features.hints.placement import symbol_hints
 from irlens.ir.module import Function
 from irlens.ir.values import Instruction
 

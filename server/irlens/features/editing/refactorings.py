@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from irlens.checks.ir.subject import Subject
 from irlens.engine.analyzer import Analyzer
 from irlens.engine.facts import Fact
-from irlens.features.relabelling import Replacement, relabel
+from irlens.features.editing.relabelling import Replacement, relabel
 from irlens.ir.local_names import fresh_numbers, is_numbered, local_definitions
 from irlens.ir.module import Function
 

@@ -5,8 +5,8 @@ import re
 from irlens.debuginfo.demangle import source_name
 from irlens.engine.analyzer import Analyzer
 from irlens.engine.facts import Allocation, Fact
-from irlens.features.abbreviations import alternatives, short_function, short_type
-from irlens.features.phrases import (
+from irlens.features.common.abbreviations import alternatives, short_function, short_type
+from irlens.features.common.phrases import (
     allocation_text,
     call_text,
     callee_symbol,

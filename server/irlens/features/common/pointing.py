@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from irlens.engine.analyzer import Analyzer
-from irlens.features.subjects import Subject, global_subject, instruction_subject, subject_at
+from irlens.features.common.subjects import Subject, global_subject, instruction_subject, subject_at
 from irlens.ir.module import Function, Module
 from irlens.ir.parser import parse_type
 from irlens.ir.types import Type, named_type

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from irlens.features.markup import shorten, visible
+from irlens.features.common.markup import shorten, visible
 from irlens.ir.blocks import Block
 from irlens.ir.function import Function
 from irlens.ir.module import Module

@@ -7,8 +7,8 @@ from irlens.debuginfo.demangle import demangle, source_name
 from irlens.debuginfo.locations import Location
 from irlens.debuginfo.scopes import Subprogram
 from irlens.engine.analyzer import Analyzer
-from irlens.features.sources import NO_SOURCES, Sources, file_name
-from irlens.features.subjects import frames
+from irlens.features.common.sources import NO_SOURCES, Sources, file_name
+from irlens.features.common.subjects import frames
 from irlens.ir.module import Function
 from irlens.ir.values import Instruction
 from irlens.syntax.names import name_text

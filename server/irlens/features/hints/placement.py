@@ -8,12 +8,12 @@ from typing import NamedTuple
 from irlens.debuginfo.demangle import demangle
 from irlens.debuginfo.scopes import Variable
 from irlens.engine.analyzer import Analyzer
-from irlens.features.hint_text import fact_hint, header_hint
-from irlens.features.markup import shorten, visible
-from irlens.features.phrases import loop_text
-from irlens.features.remarks import Remark, loop_of, remarks_on
-from irlens.features.sources import NO_SOURCES, Sources, place
-from irlens.features.subjects import statement_of, symbols_between
+from irlens.features.common.markup import shorten, visible
+from irlens.features.common.phrases import loop_text
+from irlens.features.common.remarks import Remark, loop_of, remarks_on
+from irlens.features.common.sources import NO_SOURCES, Sources, place
+from irlens.features.common.subjects import statement_of, symbols_between
+from irlens.features.hints.wording import fact_hint, header_hint
 from irlens.ir.module import Function, GlobalVariable
 from irlens.ir.values import Instruction
 from irlens.syntax.names import name_text

@@ -8,7 +8,7 @@ import struct
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.types import Array, Basic, Enumeration, Language, Record, SourceType
-from irlens.features.initializer_memory import FLOAT_CODES, address_of
+from irlens.features.types.initializer_memory import FLOAT_CODES, address_of
 from irlens.ir.values import Opaque, Value
 
 _C_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r", "\0": "\\0"}

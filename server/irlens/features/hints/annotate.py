@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from irlens.engine.analyzer import Analyzer
-from irlens.features.hints import MARKER, Hint, symbol_hints
-from irlens.features.remarks import Remark
-from irlens.features.sources import NO_SOURCES, Sources
+from irlens.features.common.remarks import Remark
+from irlens.features.common.sources import NO_SOURCES, Sources
+from irlens.features.hints.placement import MARKER, Hint, symbol_hints
 from irlens.ir.module import Function
 
 _COLUMN = 70

@@ -9,7 +9,7 @@ from irlens.debuginfo.spelling import canonical, spell
 from irlens.debuginfo.types import SourceType
 from irlens.engine.analyzer import Analyzer
 from irlens.engine.facts import Allocation, Argument, Constant, Descriptor, Fact, Loop, SourceObject
-from irlens.features.subjects import Subject, global_subject, source_of, subjects_of
+from irlens.features.common.subjects import Subject, global_subject, source_of, subjects_of
 from irlens.ir.module import Function, GlobalVariable
 from irlens.syntax.names import name_text
 

@@ -8,8 +8,8 @@ from irlens.checks.spans import name_span, span_between
 from irlens.debuginfo.locations import Location
 from irlens.debuginfo.types import Derived, SourceType
 from irlens.engine.analyzer import Analyzer
-from irlens.features.pointing import Referent, line_referent, token_referent, token_under
-from irlens.features.subjects import Subject, global_subject, source_of, subject_at
+from irlens.features.common.pointing import Referent, line_referent, token_referent, token_under
+from irlens.features.common.subjects import Subject, global_subject, source_of, subject_at
 from irlens.ir.module import Function, Module
 from irlens.ir.types import ArrayType, NamedType, PointerType, Type, VectorType
 from irlens.ir.values import Node

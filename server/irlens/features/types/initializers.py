@@ -19,9 +19,9 @@ from irlens.debuginfo.types import (
     SourceType,
     innermost,
 )
-from irlens.features import initializer_scalars as scalars
-from irlens.features.initializer_memory import FLOAT_CODES, ConstantMemory, Leaf
-from irlens.features.layouts import record_for
+from irlens.features.types import initializer_scalars as scalars
+from irlens.features.types.initializer_memory import FLOAT_CODES, ConstantMemory, Leaf
+from irlens.features.types.layouts import record_for
 from irlens.ir.module import GlobalVariable
 from irlens.ir.types import FloatType, IntType, PointerType
 from irlens.ir.values import Instruction, Opaque, Special

@@ -3,7 +3,7 @@
 from irlens.checks.finding import Span
 from irlens.checks.ir.subject import Subject
 from irlens.checks.spans import span_between
-from irlens.features.symbols import function_named
+from irlens.features.navigation.symbols import function_named
 from irlens.ir.module import Function, Module
 from irlens.syntax.entities import EntityKind
 from irlens.syntax.tokens import Token

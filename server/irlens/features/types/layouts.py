@@ -8,8 +8,8 @@ from typing import Literal
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Member, Record, SourceType
-from irlens.features.markup import WIDTH, shorten, table
-from irlens.features.phrases import counted
+from irlens.features.common.markup import WIDTH, shorten, table
+from irlens.features.common.phrases import counted
 from irlens.fortran.descriptor import DescriptorLayout, layout_of
 from irlens.fortran.type_info import TypeTables
 from irlens.ir.types import ArrayType, StructType, Type

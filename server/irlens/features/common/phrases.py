@@ -7,7 +7,7 @@ from irlens.debuginfo.types import Array, SourceType
 from irlens.engine.allocations.element_types import has_flexible_member
 from irlens.engine.facts import Allocation, Argument, Constant, Descriptor, Fact, Loop, Quantity
 from irlens.engine.naming.text import owner_of
-from irlens.features.abbreviations import short_type
+from irlens.features.common.abbreviations import short_type
 from irlens.ir.types import I1, StructType
 from irlens.ir.values import Instruction, Special, Value
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Alias, Enumeration, Record, SourceType
-from irlens.features import target_types
-from irlens.features.layouts import element_of, record_for
-from irlens.features.type_hover import descriptor_summary
-from irlens.features.type_uses import type_uses
+from irlens.features.types import target_types
+from irlens.features.types.layouts import element_of, record_for
+from irlens.features.types.type_hover import descriptor_summary
+from irlens.features.types.type_uses import type_uses
 from irlens.fortran.descriptor import layout_of
 from irlens.ir.parser import parse_type
 from irlens.ir.types import NamedType, TargetType, Type, named_type

@@ -4,13 +4,13 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from irlens.features.cfg import loop_depth
+from irlens.features.common.markup import WIDTH, Code, Link, Section, Text, shorten
 from irlens.features.glossary.entry import Entry
 from irlens.features.glossary.intrinsics import intrinsic
 from irlens.features.glossary.keywords import FUNCTION_ATTRIBUTES, KEYWORDS, PARAMETER_ATTRIBUTES
 from irlens.features.glossary.opcodes import DEBUG_RECORDS, OPCODES, modifier
-from irlens.features.markup import WIDTH, Code, Link, Section, Text, shorten
-from irlens.features.symbols import symbol_at
+from irlens.features.navigation.cfg import loop_depth
+from irlens.features.navigation.symbols import symbol_at
 from irlens.ir.blocks import Block
 from irlens.ir.module import Function, Module
 from irlens.syntax.keywords import TAIL_MARKERS

@@ -1,0 +1,1 @@
+"""What several features share: phrases, markup, source text, and what a position or a line is about."""

@@ -1,0 +1,1 @@
+"""Help with editing IR: completion, signatures, rename and rewrites."""

@@ -1,0 +1,1 @@
+"""What the commands list: a routine's IR, the allocations, and JSON records."""

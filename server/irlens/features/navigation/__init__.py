@@ -1,0 +1,1 @@
+"""Finding one's way: definitions, the outline, calls, the graph, and between source and IR."""

@@ -1,0 +1,1 @@
+"""Types: their list, their layouts, and the values that globals start with."""
