@@ -15,9 +15,9 @@ from typing import Any, Literal
 from irlens.debuginfo import types as _types
 from irlens.debuginfo.locations import Location
 from irlens.debuginfo.spelling import canonical, spell
-from irlens.engine import facts as _facts
-from irlens.engine.analyzer import Analyzer
-from irlens.engine.facts import Constant, Quantity
+from irlens.engine.facts import model as _facts
+from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.model import Constant, Quantity
 from irlens.features.common.subjects import Subject, source_of, subject_at, subjects_of
 from irlens.features.hover import hover
 from irlens.features.listings.records import record

@@ -7,7 +7,7 @@ import pytest
 from build_files import BUILDS, archive, bitcode_of, findings, places, write
 
 from irlens.checks.interfaces import summarize
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import Module
 from irlens.workspace.index import Index
 

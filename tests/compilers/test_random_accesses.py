@@ -6,8 +6,8 @@ import pytest
 from random_programs import CProgram, FortranProgram
 
 from irlens.debuginfo.spelling import spell
-from irlens.engine.analyzer import Analyzer
-from irlens.engine.loops.trip_counts import has_ir_name
+from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.loops.trip_counts import has_ir_name
 from irlens.ir.module import Module
 from support import rounds
 from support.compiling import compile_all, ir_path

@@ -1,7 +1,7 @@
 """Breaks one thing in real compiler output, and gives what the rules say of it."""
 
 from irlens.checks import run
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import Module
 from support import FIXTURES
 

@@ -5,7 +5,7 @@ import functools
 from llvm_judge import complaint
 
 from irlens.checks import ir
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import Module
 from support import FIXTURES
 

@@ -4,7 +4,7 @@ import pytest
 from editing_support import cursor, module_from
 from llvm_judge import complaint
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.editing.completion import complete
 
 TEMPLATE = """\

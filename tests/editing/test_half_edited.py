@@ -8,7 +8,7 @@ import pytest
 from editing_support import findings_in, fixture, module_from
 from mutations import mutant
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.editing import refactorings
 from irlens.features.editing.completion import complete
 from irlens.features.editing.rename import CannotRename, rename

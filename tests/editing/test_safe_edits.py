@@ -6,7 +6,7 @@ import pytest
 from editing_support import applied, cursor, fixture, module_from, valid_fixtures
 from llvm_judge import complaint, meaning
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.editing import refactorings
 from irlens.features.editing.relabelling import substitute
 from irlens.features.editing.rename import CannotRename, rename

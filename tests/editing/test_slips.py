@@ -5,7 +5,7 @@ from editing_support import applied, covered, errors_in, findings_in, fixture
 from llvm_judge import complaint
 
 from irlens.checks import run
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import Module
 from irlens.settings import Settings
 from support import FIXTURES

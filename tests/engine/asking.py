@@ -1,6 +1,6 @@
 """Asks the engine about the line of a small module that is marked `; here`."""
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import Module
 
 

@@ -2,7 +2,7 @@
 
 from asking import fact_here
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import Module
 from irlens.settings import Allocator, Settings
 

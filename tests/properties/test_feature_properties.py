@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import Module
 from support import rounds
 from support.answers import answers, positions

@@ -3,7 +3,7 @@
 import pytest
 from region_support import facts_in, facts_of, loops_of, notes_on, summaries
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import Module
 from support import FIXTURES, run_irlens
 from support.spelling import same_value

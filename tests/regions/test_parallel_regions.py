@@ -3,7 +3,7 @@
 import pytest
 from region_support import facts_everywhere, facts_in, facts_of, summaries
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import Module
 from support import FIXTURES, analyzer_of, run_irlens
 

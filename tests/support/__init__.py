@@ -21,7 +21,7 @@ def module_of(name):
 
 
 def analyzer_of(name, settings=None):
-    from irlens.engine.analyzer import Analyzer
+    from irlens.engine.facts.analyzer import Analyzer
 
     return Analyzer(module_of(name), settings or Settings())
 

@@ -4,7 +4,7 @@ import dataclasses
 
 import pytest
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.hints.placement import hints
 from irlens.ir.module import Module
 from irlens.settings import Hints, Settings

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.markup import WIDTH
 from irlens.features.hover import hover
 from irlens.features.types.layout_view import layout_view

@@ -12,7 +12,7 @@ from irlens.checks.descriptors import dimension
 from irlens.checks.finding import Finding, Rule, Severity
 from irlens.checks.ir import index_range
 from irlens.checks.silencing import silences
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.function import Function
 from irlens.ir.module import Module
 from irlens.settings import Settings

@@ -11,7 +11,7 @@ import click
 
 from irlens.cli import common
 from irlens.cli.batch import Batch
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.markup import visible
 from irlens.features.common.subjects import symbols_between
 from irlens.features.hints.annotate import with_hints

@@ -4,7 +4,7 @@ import click
 
 from irlens.cli import common
 from irlens.cli.inputs import open_analyzer
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.navigation.cfg import as_dot, as_mermaid, graph
 from irlens.features.navigation.lookup import functions_named, inlined_into, is_named
 

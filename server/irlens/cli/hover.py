@@ -4,7 +4,7 @@ import click
 
 from irlens.cli import common
 from irlens.cli.inputs import parse_position, read_input, report_faults, require_line
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.hover import hover
 from irlens.ir.module import Module
 from irlens.settings import Allocator, Settings

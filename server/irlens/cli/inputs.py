@@ -5,7 +5,7 @@ import re
 import click
 
 from irlens.cli import common
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import Module
 from irlens.settings import Settings
 from irlens.workspace.inputs import Input, InputError, one_input

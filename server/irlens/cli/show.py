@@ -7,7 +7,7 @@ import click
 
 from irlens.cli import common
 from irlens.cli.batch import Batch
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.listings.show import DETAILS, show
 from irlens.features.navigation.lookup import functions_named, instructions_for_source, may_mention
 from irlens.ir.module import Module

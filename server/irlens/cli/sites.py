@@ -6,7 +6,7 @@ import click
 
 from irlens.cli import common
 from irlens.cli.batch import Batch
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.abbreviations import short_function
 from irlens.features.common.markup import table, visible
 from irlens.features.common.sources import place

@@ -10,7 +10,7 @@ from irlens.checks.finding import Finding
 from irlens.checks.interfaces import Unit, summarize
 from irlens.checks.silencing import silences
 from irlens.debuginfo.locations import Location
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.sources import Sources
 from irlens.ir.module import Module
 from irlens.llvm.verifier import verify

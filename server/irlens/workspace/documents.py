@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.remarks import Remark
 from irlens.ir.module import Module
 from irlens.settings import Settings

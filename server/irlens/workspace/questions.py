@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.hints.annotate import annotated_function
 from irlens.features.listings.sites import Site, sites
 from irlens.features.navigation.lookup import instructions_for_source, may_mention

@@ -21,7 +21,7 @@ from irlens.checks.descriptors import (
 from irlens.checks.descriptors.causes import Causes
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.engine.unit import Unit
 from irlens.ir.module import Function, GlobalVariable
 

@@ -8,8 +8,8 @@ from irlens.checks.descriptors.declarations import declared_of
 from irlens.checks.descriptors.sightings import Complaint, Sighting
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Related, Rule
-from irlens.engine.descriptors.descriptor_search import find_in_memory
-from irlens.engine.descriptors.descriptors import expression_of
+from irlens.engine.facts.descriptors.descriptor_search import find_in_memory
+from irlens.engine.facts.descriptors.descriptors import expression_of
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.unit import direct_callee
 from irlens.fortran.descriptor import ATTRIBUTES

@@ -8,8 +8,8 @@ from irlens.checks.finding import Finding, Related, Rule, Span
 from irlens.checks.literals import replacement, token_span
 from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.types import Array, DescriptorBound, SourceType
-from irlens.engine.descriptors.descriptor_cells import EXTENT, LOWER, STRIDE
-from irlens.engine.descriptors.descriptor_fields import declared_rank, label
+from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE
+from irlens.engine.places.descriptor_fields import declared_rank, label
 from irlens.engine.unit import Unit
 from irlens.engine.values.symbols import Kind, Pointer
 from irlens.fortran.descriptor import DescriptorLayout, layout_for, layout_of

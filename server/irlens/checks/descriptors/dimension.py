@@ -6,7 +6,7 @@ from functools import partial
 from irlens.checks.descriptors.declarations import declared_of
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Related, Rule, Span
-from irlens.engine.descriptors.descriptor_search import find_in_memory
+from irlens.engine.facts.descriptors.descriptor_search import find_in_memory
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.values.symbols import Pointer, Step
 from irlens.fortran.descriptor import HEADER_FIELDS, MAX_RANK, is_c_dimension, layout_of

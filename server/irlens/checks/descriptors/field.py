@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Rule
-from irlens.engine.descriptors.descriptor_fields import label
+from irlens.engine.places.descriptor_fields import label
 from irlens.engine.values.reading import is_scalar
 from irlens.fortran.descriptor import VERSION_OF_FLANG_19, Field, version_in
 from irlens.ir.types import I32

@@ -11,8 +11,8 @@ from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Span
 from irlens.checks.literals import literal_span, replacement
 from irlens.debuginfo.locations import Location
-from irlens.engine.globals import initial_descriptors, outside_functions
-from irlens.engine.naming.naming import Namer
+from irlens.engine.expressions.naming import Namer
+from irlens.engine.facts.globals import initial_descriptors, outside_functions
 from irlens.engine.unit import Unit
 from irlens.ir.module import GlobalVariable
 from irlens.ir.values import Instruction

@@ -9,7 +9,7 @@ from irlens.checks.descriptors.causes import HEADER_WRITERS, Cause, Causes
 from irlens.checks.descriptors.declarations import Declared, declared_of
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Related, Rule
-from irlens.engine.descriptors.descriptor_search import Found, find_in_memory, find_in_value
+from irlens.engine.facts.descriptors.descriptor_search import Found, find_in_memory, find_in_value
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.described_shapes import once_written
 from irlens.engine.unit import Unit

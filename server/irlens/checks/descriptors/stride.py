@@ -5,7 +5,7 @@ from irlens.checks.descriptors.sightings import Complaint, Sighting
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Rule
 from irlens.checks.literals import replacement
-from irlens.engine.descriptors.descriptor_cells import EXTENT, STRIDE, as_number
+from irlens.engine.interpretation.descriptor_cells import EXTENT, STRIDE, as_number
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.arithmetic import without_minimum
 from irlens.engine.values.polynomial import Number, Poly, symbols_in

@@ -5,9 +5,9 @@ from functools import cached_property
 from irlens.checks.finding import Finding, Fix, Related, Rule, Span
 from irlens.checks.literals import Route, operand_span
 from irlens.debuginfo.locations import Location
-from irlens.engine.descriptors.descriptor_storage import storage_of
-from irlens.engine.function_facts import Questions
+from irlens.engine.facts.questions import Questions
 from irlens.engine.interpretation.call_effects import effects_of
+from irlens.engine.interpretation.descriptor_storage import storage_of
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.polynomial import Number

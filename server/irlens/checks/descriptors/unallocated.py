@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Related, Rule
-from irlens.engine.descriptors.descriptor_search import Found, find_in_memory, find_in_value
-from irlens.engine.descriptors.descriptors import expression_of
+from irlens.engine.facts.descriptors.descriptor_search import Found, find_in_memory, find_in_value
+from irlens.engine.facts.descriptors.descriptors import expression_of
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.values.polynomial import sole_symbol
 from irlens.engine.values.symbols import NOWHERE, Kind, Pointer

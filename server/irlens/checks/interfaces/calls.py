@@ -12,8 +12,8 @@ from irlens.checks.interfaces.parameters import bare_data, c_pointee
 from irlens.checks.interfaces.signatures import is_legacy_name, is_module_procedure, plain_interface
 from irlens.debuginfo import types as source
 from irlens.debuginfo.info import DebugInfo
-from irlens.engine.analyzer import Analyzer
-from irlens.engine.facts import Argument, Descriptor
+from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.model import Argument, Descriptor
 from irlens.fortran.type_codes import type_of
 from irlens.ir.function import Function
 from irlens.ir.values import Instruction

@@ -8,7 +8,7 @@ from irlens.checks.finding import Finding, Related, Rule, Span
 from irlens.checks.interfaces.model import Block
 from irlens.checks.interfaces.signatures import is_legacy_name
 from irlens.debuginfo.locations import Location
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import GlobalVariable
 from irlens.ir.types import StructType
 from irlens.syntax.entities import EntityKind

@@ -6,7 +6,7 @@ from irlens.checks.interfaces.calls import calls_in, is_comparable
 from irlens.checks.interfaces.common_size import blocks_in
 from irlens.checks.interfaces.model import Block, Procedure, Unit
 from irlens.checks.interfaces.signatures import interface_of
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.function import Function
 from irlens.ir.module import Module
 from irlens.syntax.entities import EntityKind

@@ -23,7 +23,7 @@ from irlens.checks.ir import (
     version,
 )
 from irlens.checks.ir.subject import Subject
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import Function
 
 _ON_FUNCTIONS = (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from irlens.checks.finding import Finding
 from irlens.checks.memory import allocation_size, subscript_range
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import Function
 
 RULES = (allocation_size.RULE, subscript_range.RULE)

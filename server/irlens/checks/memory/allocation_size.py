@@ -7,10 +7,10 @@ from irlens.checks.finding import Finding, Related, Rule, Span
 from irlens.checks.literals import operand_span, replacement
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Array, Record, SourceType
-from irlens.engine.allocations.allocators import ALLOCATORS
-from irlens.engine.allocations.heap import heap_object
-from irlens.engine.analyzer import Analyzer
-from irlens.engine.function_facts import Questions
+from irlens.engine.facts.allocations.heap import heap_object
+from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.questions import Questions
+from irlens.engine.interpretation.allocators import ALLOCATORS
 from irlens.engine.unit import Unit
 from irlens.engine.values.symbols import Pointer
 from irlens.ir.module import Function

@@ -6,9 +6,9 @@ from irlens.checks.finding import Finding, Related, Rule, Span
 from irlens.checks.memory.overruns import Overruns
 from irlens.debuginfo.spelling import declare
 from irlens.debuginfo.types import Member
-from irlens.engine.analyzer import Analyzer
-from irlens.engine.function_facts import Questions
-from irlens.engine.instructions.addresses import place_of_access
+from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.instructions.addresses import place_of_access
+from irlens.engine.facts.questions import Questions
 from irlens.engine.places.paths import Subscripts
 from irlens.engine.places.places import Place
 from irlens.engine.values.symbols import Kind

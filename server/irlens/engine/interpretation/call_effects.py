@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from irlens.engine.allocations.allocators import ALLOCATORS, DEALLOCATORS
+from irlens.engine.interpretation.allocators import ALLOCATORS, DEALLOCATORS
 from irlens.engine.unit import Unit, direct_callee
 from irlens.fortran import runtime
 from irlens.ir.types import PointerType

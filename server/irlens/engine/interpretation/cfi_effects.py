@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from operator import mul
 
-from irlens.engine.descriptors.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells
+from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells
 from irlens.engine.interpretation.descriptor_writer import UNKNOWN, DescriptorWriter, combine, same
 from irlens.engine.values.arithmetic import is_null
 from irlens.engine.values.reading import Pair

@@ -7,9 +7,9 @@ from operator import mul
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import SourceType
-from irlens.engine.descriptors.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells
-from irlens.engine.descriptors.descriptor_fields import declared_rank
-from irlens.engine.descriptors.descriptor_storage import storage_of
+from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells
+from irlens.engine.interpretation.descriptor_storage import storage_of
+from irlens.engine.places.descriptor_fields import declared_rank
 from irlens.engine.places.paths import has_descriptor
 from irlens.engine.values.arithmetic import clamp, is_null
 from irlens.engine.values.contents import Abstract, Cell, Slice, unknown

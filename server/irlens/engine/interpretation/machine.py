@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from irlens.engine.allocations.allocators import ALLOCATORS
+from irlens.engine.interpretation.allocators import ALLOCATORS
 from irlens.engine.interpretation.call_effects import Effects, effects_of
 from irlens.engine.interpretation.escapes import Escapes, stores_descriptor
 from irlens.engine.interpretation.inductions import adds_to_counter

@@ -7,9 +7,9 @@ from operator import mul
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Array
-from irlens.engine.descriptors.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells
-from irlens.engine.descriptors.descriptor_storage import storage_of
 from irlens.engine.interpretation.cfi_effects import CFI_EFFECTS
+from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells
+from irlens.engine.interpretation.descriptor_storage import storage_of
 from irlens.engine.interpretation.descriptor_writer import UNKNOWN, DescriptorWriter, combine, same
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.arithmetic import is_null

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Array, Basic, Character, DescriptorBound, SourceType
-from irlens.engine.descriptors.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
+from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.places.evidence import Evidence
 from irlens.engine.places.ir_types import type_of

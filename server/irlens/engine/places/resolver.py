@@ -9,7 +9,6 @@ from functools import cached_property
 from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Array, Character, Member, MemberPointer, SourceType
 from irlens.engine.interpretation.trace import Point, Trace
-from irlens.engine.loops.loop_counters import LoopCounters
 from irlens.engine.places import fit
 from irlens.engine.places.callees import Callees
 from irlens.engine.places.described_shapes import described_shape
@@ -18,6 +17,7 @@ from irlens.engine.places.detours import detour
 from irlens.engine.places.downcasts import reconsidered
 from irlens.engine.places.evidence import Access, Evidence, access_of, evidence_of
 from irlens.engine.places.inferred_roots import InferredRoots
+from irlens.engine.places.loop_counters import LoopCounters
 from irlens.engine.places.merges import chosen_place, merged_place
 from irlens.engine.places.paths import PAST_THE_POINTEE, Path, Walker
 from irlens.engine.places.places import Place, Root, Via, is_void

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from irlens.debuginfo.types import Array, SourceType
-from irlens.engine.allocations.element_types import has_flexible_member
-from irlens.engine.facts import Allocation, Argument, Constant, Descriptor, Fact, Loop, Quantity
-from irlens.engine.naming.text import owner_of
+from irlens.engine.expressions.text import owner_of
+from irlens.engine.facts.allocations.element_types import has_flexible_member
+from irlens.engine.facts.model import Allocation, Argument, Constant, Descriptor, Fact, Loop, Quantity
 from irlens.features.common.abbreviations import short_type
 from irlens.ir.types import I1, StructType
 from irlens.ir.values import Instruction, Special, Value

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.subjects import Subject, global_subject, instruction_subject, subject_at
 from irlens.ir.module import Function, Module
 from irlens.ir.parser import parse_type

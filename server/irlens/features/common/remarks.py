@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from irlens.debuginfo.locations import Location
-from irlens.engine.analyzer import Analyzer
-from irlens.engine.facts import Loop
+from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.model import Loop
 from irlens.features.common.sources import file_name
 from irlens.ir.blocks import Block
 from irlens.ir.module import Function

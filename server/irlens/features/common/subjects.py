@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.locations import Location
-from irlens.engine.analyzer import Analyzer
-from irlens.engine.facts import Fact
+from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.model import Fact
 from irlens.ir.module import Function, GlobalVariable, Module
 from irlens.ir.values import Instruction
 from irlens.syntax.entities import EntityKind

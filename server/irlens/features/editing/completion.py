@@ -8,7 +8,7 @@ from typing import Literal
 
 from irlens.checks.finding import Span
 from irlens.checks.ir.scope import values_before, values_on_edge
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.editing.completion_place import Want, place_after
 from irlens.features.glossary.intrinsics import INTRINSICS
 from irlens.features.glossary.keywords import KEYWORDS

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from irlens.checks.ir.subject import Subject
-from irlens.engine.analyzer import Analyzer
-from irlens.engine.facts import Fact
+from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.model import Fact
 from irlens.features.editing.relabelling import Replacement, relabel
 from irlens.ir.local_names import fresh_numbers, is_numbered, local_definitions
 from irlens.ir.module import Function

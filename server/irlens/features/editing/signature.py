@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.glossary.intrinsics import intrinsic
 from irlens.features.navigation.outline import display_name
 from irlens.features.navigation.symbols import function_named

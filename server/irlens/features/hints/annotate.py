@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.remarks import Remark
 from irlens.features.common.sources import NO_SOURCES, Sources
 from irlens.features.hints.placement import MARKER, Hint, symbol_hints

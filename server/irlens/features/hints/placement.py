@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from irlens.debuginfo.demangle import demangle
 from irlens.debuginfo.scopes import Variable
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.markup import shorten, visible
 from irlens.features.common.phrases import loop_text
 from irlens.features.common.remarks import Remark, loop_of, remarks_on

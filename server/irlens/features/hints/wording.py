@@ -3,8 +3,8 @@
 import re
 
 from irlens.debuginfo.demangle import source_name
-from irlens.engine.analyzer import Analyzer
-from irlens.engine.facts import Allocation, Fact
+from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.model import Allocation, Fact
 from irlens.features.common.abbreviations import alternatives, short_function, short_type
 from irlens.features.common.phrases import (
     allocation_text,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from irlens.debuginfo.demangle import demangle
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common import markup
 from irlens.features.common.markup import Code, Link, Section
 from irlens.features.common.pointing import Referent, line_referent, token_referent, token_under

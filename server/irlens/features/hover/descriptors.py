@@ -1,7 +1,7 @@
 """A Fortran descriptor's fields, as they stand at one instruction."""
 
 from irlens.debuginfo.spelling import spell
-from irlens.engine.facts import Container, Descriptor
+from irlens.engine.facts.model import Container, Descriptor
 from irlens.features.common.markup import WIDTH, Code, shorten, table
 from irlens.features.common.phrases import counted
 from irlens.fortran.descriptor import Field

@@ -6,7 +6,7 @@ from irlens.debuginfo.alias_tags import AliasTags
 from irlens.debuginfo.demangle import demangle
 from irlens.debuginfo.scopes import Subprogram, Variable
 from irlens.debuginfo.spelling import declare, spell
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.markup import Code, Section, Text, shorten, table
 from irlens.features.common.phrases import counted
 from irlens.features.common.sources import Sources

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.markup import Code, Section, Text, table
 from irlens.features.common.phrases import loop_text
 from irlens.features.common.remarks import Remark, loop_of, remarks_on

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from irlens.engine.analyzer import Analyzer
-from irlens.engine.facts import Fact
+from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.model import Fact
 from irlens.features.common.markup import Code, Section, Text
 from irlens.features.common.phrases import callee_symbol, written_descriptor
 from irlens.features.common.remarks import Remark

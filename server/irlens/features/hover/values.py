@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from irlens.debuginfo.spelling import canonical, declare, spell
 from irlens.debuginfo.types import Array, Pointer, SourceType
-from irlens.engine.facts import Allocation, Argument, Descriptor, Fact, SourceObject
+from irlens.engine.facts.model import Allocation, Argument, Descriptor, Fact, SourceObject
 from irlens.features.common.markup import WIDTH, Code, Section, Text, table
 from irlens.features.common.phrases import (
     argument_texts,

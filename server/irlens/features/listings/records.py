@@ -7,8 +7,8 @@ from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.locations import Location
 from irlens.debuginfo.spelling import canonical, spell
 from irlens.debuginfo.types import SourceType
-from irlens.engine.analyzer import Analyzer
-from irlens.engine.facts import Allocation, Argument, Constant, Descriptor, Fact, Loop, SourceObject
+from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.model import Allocation, Argument, Constant, Descriptor, Fact, Loop, SourceObject
 from irlens.features.common.subjects import Subject, global_subject, source_of, subjects_of
 from irlens.ir.module import Function, GlobalVariable
 from irlens.syntax.names import name_text

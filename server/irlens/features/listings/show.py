@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.remarks import Remark
 from irlens.features.common.sources import Sources, place
 from irlens.features.common.subjects import statement_of

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.locations import Location
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.phrases import allocation_text
 from irlens.features.common.subjects import Subject, global_subject, source_of, subjects_of, user_location
 from irlens.features.listings.records import Json, record

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from irlens.debuginfo.demangle import demangle, source_name
 from irlens.debuginfo.locations import Location
 from irlens.debuginfo.scopes import Subprogram
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.sources import NO_SOURCES, Sources, file_name
 from irlens.features.common.subjects import frames
 from irlens.ir.module import Function

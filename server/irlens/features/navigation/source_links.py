@@ -7,7 +7,7 @@ from irlens.checks.finding import Span
 from irlens.checks.spans import name_span, span_between
 from irlens.debuginfo.locations import Location
 from irlens.debuginfo.types import Derived, SourceType
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.pointing import Referent, line_referent, token_referent, token_under
 from irlens.features.common.subjects import Subject, global_subject, source_of, subject_at
 from irlens.ir.module import Function, Module

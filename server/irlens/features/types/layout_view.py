@@ -5,8 +5,8 @@ from dataclasses import asdict
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.spelling import declare, spell
 from irlens.debuginfo.types import Array, SourceType, Subrange, innermost
-from irlens.engine.analyzer import Analyzer
-from irlens.engine.facts import Descriptor, Dimension, Fact
+from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.model import Descriptor, Dimension, Fact
 from irlens.features.common.phrases import contents_text, descriptor_bounds, descriptor_text, extents
 from irlens.features.common.pointing import Referent, line_referent, token_referent, token_under
 from irlens.features.common.subjects import Subject

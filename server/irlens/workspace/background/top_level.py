@@ -4,7 +4,7 @@ from functools import partial
 
 from irlens.checks.finding import Finding
 from irlens.checks.run import check_globals
-from irlens.engine.analyzer import Analyzer
+from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import Module
 from irlens.settings import Settings
 from irlens.workspace.background.jobs import start_job

@@ -1,0 +1,1 @@
+"""What the engine knows, in source terms. It is the one door for `checks/` and `features/`."""

@@ -1,0 +1,215 @@
+"""Reads a descriptor's contents in source terms."""
+
+from __future__ import annotations
+
+from irlens.debuginfo.spelling import spell
+from irlens.debuginfo.types import Basic, Character, Record, SourceType
+from irlens.engine.expressions.naming import Namer
+from irlens.engine.facts.descriptors.descriptor_search import Found, passed, touched
+from irlens.engine.facts.descriptors.descriptor_terms import as_written, fixed_length, in_source_terms, plain_extent
+from irlens.engine.facts.descriptors.sections import Section, section_of
+from irlens.engine.facts.model import Descriptor, Dimension, Quantity
+from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
+from irlens.engine.places.descriptor_fields import declared_attribute, declared_layout, element_of, field_of
+from irlens.engine.places.places import Place, is_void
+from irlens.engine.unit import direct_callee
+from irlens.engine.values import arithmetic
+from irlens.engine.values.contents import Abstract
+from irlens.engine.values.polynomial import Number, Poly, sole_symbol
+from irlens.engine.values.symbols import Kind, Pointer
+from irlens.fortran import type_codes
+from irlens.fortran.descriptor import ATTRIBUTES, layout_for
+from irlens.ir.types import int_type
+
+__all__ = ["Found", "describe", "element_type", "expression_of", "name_of", "passed", "touched"]
+
+_DEFAULT_INTEGER = 9
+
+
+def describe(namer: Namer, found: Found) -> Descriptor:
+    unit, cells, declared, rank = namer.resolver.unit, found.cells, found.declared, found.rank
+    fallback = declared_layout(unit, declared) if declared else layout_for(rank, bool(cells.has_addendum), unit.module)
+    result = Descriptor(found.operand, found.storage or fallback, declared=declared, rank=rank)
+    result.version, result.type_code, result.extra = cells.version, cells.type_code, cells.extra
+    name = _name(namer, found)
+    result.expr = name.text if isinstance(name, Section) else name
+    result.base = _base_text(namer, cells.base)
+    result.elem_len = _length(namer, found)
+    result.type = _type_text(namer, found, result)
+    if cells.attribute is not None:
+        result.attribute = ATTRIBUTES.get(cells.attribute)
+    elif found.place:
+        result.attribute = declared_attribute(unit, found.place)
+    if record := found.dynamic_record(unit):
+        result.dynamic_type = record.name
+    result.dims = [_dimension(namer, found, dimension, result.expr) for dimension in range(rank or 0)]
+    result.bounds = result.dims
+    if isinstance(name, Section):
+        bounds = enumerate(name.lower_bounds or ())
+        result.bounds = [_dimension(namer, found, at, name.text, (lower,)) for at, lower in bounds if at < (rank or 0)]
+    result.contiguous = _is_contiguous(namer, cells, rank) if result.attribute != "allocatable" else None
+    return result
+
+
+def name_of(namer: Namer, place: Place) -> str:
+    """A field of a temporary descriptor goes by the name of the array whose same field it was copied from."""
+    resolver, point, field = namer.resolver, namer.point, field_of(namer.resolver.unit, place)
+    if point and field and place.address.base.is_temporary and not place.path.steps:
+        reader, address = resolver.trace.reader.scratch(point), (place.address, place.address)
+        spelled = resolver.trace.operands.load(reader, point.memory, address, int_type(8 * field.size), field.size)[1]
+        load = sole_symbol(spelled)
+        original = resolver.of_load(load) if load else None
+        if original and original.is_descriptor and original.path.rest == place.path.rest:
+            place = original
+    return namer.expression(place)
+
+
+def element_type(namer: Namer, found: Found) -> SourceType | None:
+    """The dynamic type if the contents tell it, and otherwise the declared one."""
+    unit, code, declared = namer.resolver.unit, found.cells.type_code, _declared_element(found)
+    if code in (None, type_codes.STRUCT) and (record := found.dynamic_record(unit)):
+        return record
+    if declared and isinstance(declared.bare, Record) and _takes_other_type(found):
+        return Basic("fortran", f"class({declared.bare.name})", None, "other")
+    type = (None if code is None else type_codes.type_of(code, unit.info)) or declared
+    if type and isinstance(string := type.bare, Character):
+        size = found.cells.elem_len[0]
+        if isinstance(size, int):
+            return Character("fortran", "", size, string.kind, size // string.kind)
+        return declared or type
+    return type
+
+
+def _takes_other_type(found: Found) -> bool:
+    """Its dynamic type was chosen at run time, or taken from another object, so it may extend the declared one."""
+    if found.rank is None or found.address is None or found.is_copy:
+        return False
+    table, length = found.cells.derived_type(found.rank)[0], sole_symbol(found.cells.elem_len[0])
+    choices = table.base.choices if isinstance(table, Pointer) else ()
+    tables = {each for each in choices if isinstance(each, Pointer) and each.base.kind is Kind.GLOBAL}
+    return len(tables) > 1 or bool(length and length.location and length.location.base is not found.address.base)
+
+
+def expression_of(namer: Namer, found: Found) -> str | None:
+    """The variable or component, or else the section that a temporary describes."""
+    name = _name(namer, found)
+    return name.text if isinstance(name, Section) else name
+
+
+def _name(namer: Namer, found: Found) -> Section | str | None:
+    if found.place:
+        return namer.expression(found.place)
+    resolver, address = namer.resolver, found.address
+    # A variable's type does not say that it is a descriptor in C, nor for a polymorphic one from flang 19.
+    if address and (not resolver.unit.is_fortran or resolver.unit.info.is_old_flang):
+        homes = (home for home in resolver.trace.variables.homes.get(address.base, ()) if home.value == address)
+        for _, variable in resolver.scopes.named(homes):
+            return variable.name
+    if resolver.unit.is_fortran:
+        return section_of(namer, found.cells, found.rank)
+    pointer = namer.pointer(found.spelled).text if found.spelled else "%"
+    return None if "%" in pointer else pointer
+
+
+def _declared_element(found: Found) -> SourceType | None:
+    """Not the false `integer` of a `class(*)` array, or of any type that flang 19 cannot describe."""
+    element = element_of(found.declared) if found.declared else None
+    if element is None or is_void(element):
+        return None
+    if isinstance(element.bare, Basic):
+        has_addendum = found.storage.has_addendum if found.storage else found.cells.has_addendum
+        is_integer = found.cells.type_code == _DEFAULT_INTEGER
+        if has_addendum or (element.bare.is_doubtful and not is_integer and found.storage is None):
+            return None
+    return element
+
+
+def _length(namer: Namer, found: Found) -> Quantity | None:
+    stated = _stated(namer, found, as_number(found.cells.elem_len[1]))
+    element = _declared_element(found)
+    if isinstance(stated, int) or (element is None and found.declared is None):
+        return stated
+    if element is None:  # The declaration is false, and so is any length that was taken from it.
+        return known if isinstance(known := found.cells.elem_len[0], int) else None
+    return fixed_length(element) or stated
+
+
+def _type_text(namer: Namer, found: Found, described: Descriptor) -> str | None:
+    type, code = element_type(namer, found), found.cells.type_code
+    if type and isinstance(type.bare, Character) and not isinstance(type.bare.length, int) and type.bare.kind == 1:
+        is_stated = described.elem_len not in (None, f"len({described.expr})")
+        return f"character(len={described.elem_len})" if is_stated else spell(type)
+    stated = None if code is None else type_codes.describe(code)
+    if stated and (type is None or type.language != "fortran"):
+        is_numeric = stated.category in ("integer", "real", "complex", "logical") and stated.kind
+        return f"{stated.category}({stated.kind})" if is_numeric else stated.spelling
+    return spell(type) if type else None
+
+
+def _stated(namer: Namer, found: Found, value: Number | None) -> Quantity | None:
+    """None for a value that has no name in the source or the IR."""
+    if value is None:
+        return None
+    value = in_source_terms(namer.resolver, value)
+    symbol = sole_symbol(value)
+    if symbol and symbol.kind in (Kind.LOAD, Kind.OPAQUE, Kind.MERGE) and symbol.id > namer.resolver.trace.last_symbol:
+        place = namer.resolver.of_load(symbol) if symbol.address else None
+        is_named = place and place.is_descriptor and (found.place or not place.address.base.is_temporary)
+        text: Quantity | None = namer.value_at(place).text if place and is_named else None
+    else:
+        text = namer.quantity(value)
+    return None if "?" in str(text) else text
+
+
+def _dimension(
+    namer: Namer, found: Found, dimension: int, name: str | None, instead: tuple[Number | None, ...] = ()
+) -> Dimension:
+    """`instead` stands in for the first fields."""
+    spelled = [as_number(found.cells.dimension(dimension, part)[1]) for part in (LOWER, EXTENT, STRIDE)]
+    spelled[: len(instead)] = instead
+    lower, extent, stride = (None if value is None else as_written(namer, value, name) for value in spelled)
+    lower = None if lower is None else arithmetic.unguarded_lower(lower)
+    extent = None if extent is None else plain_extent(extent)
+    result = Dimension(_stated(namer, found, lower), _stated(namer, found, extent), _stated(namer, found, stride), None)
+    if lower is not None and extent is not None and result.lower is not None and result.extent is not None:
+        asked = str(result.lower).removeprefix("lbound")
+        is_unread = result.extent == f"size{asked}"
+        result.upper = f"ubound{asked}" if is_unread else _stated(namer, found, lower + extent - 1)
+    return result
+
+
+def _is_contiguous(namer: Namer, cells: DescriptorCells, rank: int | None) -> bool | None:
+    """False only where a stride is a multiple of the dense one, or off it by a constant."""
+
+    def plain(pair: tuple[Abstract, Abstract]) -> Number | None:
+        value = as_number(pair[0])
+        return None if value is None else arithmetic.unguarded(in_source_terms(namer.resolver, value))
+
+    dense = plain(cells.elem_len)
+    for dimension in range(rank or 0):
+        extent, stride = plain(cells.dimension(dimension, EXTENT)), plain(cells.dimension(dimension, STRIDE))
+        if dense is None or extent is None or stride is None or (isinstance(dense, Poly) and dense.is_too_large):
+            return None
+        if extent == 0:
+            return True
+        if stride != dense and extent != 1:
+            return False if isinstance(stride - dense, int) else None
+        dense = dense * extent
+    return True if rank else None
+
+
+def _base_text(namer: Namer, base: tuple[Abstract, Abstract]) -> str | None:
+    value, spelled = base
+    if arithmetic.is_null(value):
+        return "null"
+    if not isinstance(value, Pointer) or not isinstance(spelled, Pointer):
+        return None
+    trace, point = namer.resolver.trace, value.base.point
+    callee = direct_callee(point.instruction) if point and value.base.kind is Kind.CALL and value.offset == 0 else None
+    if point and callee and point.instruction in trace.allocated:
+        return f"allocated by {callee[1:]}"
+    if point and callee == "@malloc" and point.instruction.operands:
+        size = as_number(trace.spelled(point.instruction, 0))
+        if size is not None:
+            return f"{value.base.name} = malloc({namer.quantity(arithmetic.without_minimum(size))})"
+    return trace.names.get(spelled) or trace.names.get(value)

@@ -1,0 +1,323 @@
+"""Facts about addresses, loads and stores: the object, or the candidates, or all that a wide access covers."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from irlens.debuginfo import types as source
+from irlens.debuginfo.demangle import plain_symbol
+from irlens.debuginfo.spelling import spell
+from irlens.debuginfo.types import Array, Character, Member, Record, SourceType
+from irlens.engine.expressions.naming import Namer
+from irlens.engine.expressions.text import is_users_own
+from irlens.engine.facts.descriptors import descriptors
+from irlens.engine.facts.model import Container, Fact, SourceObject
+from irlens.engine.interpretation.call_effects import effects_of
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.places import fit, uses
+from irlens.engine.places.descriptor_fields import declared_rank, field_of, inquiry, labels
+from irlens.engine.places.evidence import Access, Evidence, access_of, evidence_of
+from irlens.engine.places.paths import PAST_THE_POINTEE, Subscripts, Substring
+from irlens.engine.places.places import Place, Root, Via, is_void
+from irlens.engine.places.resolver import Resolver
+from irlens.engine.places.subscripts import rows_of
+from irlens.engine.values.contents import Slice
+from irlens.engine.values.symbols import Kind, Pointer
+from irlens.fortran.descriptor import layout_for
+from irlens.ir.types import Type
+from irlens.ir.values import Instruction
+
+_MOST_COVERED = 16
+
+
+def place_of_access(resolver: Resolver, point: Point) -> tuple[Place | None, Access | None]:
+    """Of a load or store."""
+    instruction = point.instruction
+    address = resolver.trace.spelled(instruction, len(instruction.operands) - 1)
+    access = uses.access_by(resolver, instruction)
+    if not isinstance(address, Pointer):
+        return None, access
+    place = resolver.of_access(address, access, point)
+    value = resolver.trace.value(instruction, -1) if place is None or place.is_inferred else address
+    if value != address and isinstance(value, Pointer) and (place is None or not address.base.is_pointer):
+        return resolver.of_access(value, access, point) or place, access  # it went through an integer or a `void *`
+    if place and access and _is_bit_field(place):
+        access = uses.with_bits(resolver, instruction, access)
+        place = resolver.of_access(address, access, point)
+    return place, access
+
+
+def place_of_address(resolver: Resolver, point: Point) -> tuple[Place | None, Access | None]:
+    """Of a `getelementptr`. Where several objects start there, its uses decide."""
+    name = point.instruction.result or ""
+    address = resolver.trace.operands.result(point.instruction)[1]
+    if not isinstance(address, Pointer):
+        return None, None
+    address = resolver.seen_through(address, point)
+    evidence = evidence_of(resolver.unit, address)
+    if evidence.anchors and evidence.anchors[0].is_certain and evidence.target is not None:
+        place = resolver.resolve(address, evidence, point, is_result=True)
+        if place and not place.ties and not _is_bit_field(place) and not _is_anonymous(place):
+            return place, None
+    accesses = list(uses.accesses_through(resolver, name))
+    user, access = min(accesses, key=_narrowest) if accesses[1:] else accesses[0] if accesses else (None, None)
+    evidence = Evidence(*evidence[:3], access, None if access else uses.used_as(resolver, name))
+    place = resolver.resolve(address, evidence, point, is_result=True)
+    if place and accesses[1:] and _is_in_union(place) and len({(each.size, each.kind) for _, each in accesses}) > 1:
+        whole = resolver.resolve(address, evidence._replace(access=None), point, is_result=True)
+        return whole or place, None  # its uses take different arms
+    if place and user and access and not user.call and _is_bit_field(place):
+        access = uses.with_bits(resolver, user, access)
+        place = resolver.resolve(address, evidence._replace(access=access), point, is_result=True)
+    if place is None and access:
+        place = resolver.resolve(address, evidence._replace(access=None), point, is_result=True)
+        is_sure = place and place.path.cost < PAST_THE_POINTEE and not place.is_inferred and not access.struct
+        return place if is_sure else None, None
+    if place and _is_cast_of(place, address) and (outer := _as_part(resolver, address, point)):
+        return outer, None
+    return place, access
+
+
+def _narrowest(use: tuple[Instruction, Access]) -> tuple[int, bool]:
+    return use[1].size, not use[1].struct
+
+
+def _is_cast_of(place: Place, address: Pointer) -> bool:
+    root = place.root
+    return root.via is Via.POINTER and root.origin == address and not root.name and not root.holder
+
+
+def _as_part(resolver: Resolver, address: Pointer, point: Point) -> Place | None:
+    """The member that lies at an address which is used as something else, such as a buffer for a value."""
+    known = resolver.roots.near(address.base, point) + resolver.inferred.elsewhere(address, point, is_typed=True)
+    place = resolver.best((root for root in known if root.origin != address), address, Evidence(), point)
+    is_clear = place and place.misfit < fit.GOOD and place.path.member and not place.ties and not place.alternatives
+    return place if is_clear else None
+
+
+def _is_bit_field(place: Place) -> bool:
+    return place.path.member is not None and place.path.member.is_bit_field
+
+
+def _is_in_union(place: Place) -> bool:
+    return any(distance == 0 and record.keyword == "union" for distance, record, _ in place.path.enclosing)
+
+
+def _is_anonymous(place: Place) -> bool:
+    return place.path.member is not None and not place.path.member.name
+
+
+def describe(fact: Fact, namer: Namer, place: Place, access: Access | None) -> None:
+    if not namer.is_named(place):
+        return
+    if fact.role == "address" and _is_only_itself(namer, place):
+        fact.type, fact.basis = place.root.type, "inferred"
+        return
+    if not fact.is_brief:
+        fact.basis = "inferred" if place.is_inferred or not namer.resolver.unit.info.present else "declared"
+    if place.is_descriptor:
+        _describe_field(fact, namer, place, access)
+    elif place.ties:
+        _describe_several(fact, namer, [place.with_path(path) for path in place.ties], _is_bit_field(place))
+    elif place.alternatives:
+        _describe_several(fact, namer, list(place.alternatives), covers=False, access=access)
+    elif access and (covered := _covered(namer, place, access)):
+        fact.covers = covered
+    else:
+        whole = _object(namer, place, access)
+        fact.expr, fact.type = whole.expr, whole.type
+        if not fact.is_brief:
+            _note_rows(fact, namer, place)
+    if fact.is_brief and fact.expr:
+        return
+    if place.root.cost >= 5 and place.root.via is Via.POINTER and place.path.enclosing:
+        fact.evidence = f"used as {spell(place.root.type)}"
+    describe_origin(fact, place)
+
+
+def _is_only_itself(namer: Namer, place: Place) -> bool:
+    """All that is known of the address is what it points to, so its expression would be `*%7` at `%7`."""
+    root = place.root
+    if root.name or root.holder or root.via is not Via.POINTER or root.origin != place.address:
+        return False
+    return namer.pointer(root.origin).text == (namer.point.instruction.result if namer.point else None)
+
+
+def user_expression(namer: Namer, place: Place, access: Access | None, partly: bool = False) -> str | None:
+    """The same place in the names of the user's own code, if they reach it. With `partly`, IR names fill the gaps."""
+    last = place.path.steps[-1] if place.path.steps else None
+    is_library = isinstance(last, Member) and last.name.startswith(("_M_", "__"))
+    text = namer.expression(place) if is_library or place.ties else _object(namer, place, access).expr
+    return text if is_users_own(text) or (partly and "?" not in text) else None
+
+
+def _object(namer: Namer, place: Place, access: Access | None) -> SourceObject:
+    if access and access.kind == "integer" and _is_start_of_string(place, access):
+        place = place.with_path(replace(place.path, steps=(*place.path.steps, Substring(0))))
+    type, lanes = place.type, 1
+    if access and isinstance(type.bare, Character) and place.path.steps and isinstance(place.path.steps[-1], Substring):
+        lanes = access.size // type.bare.kind
+        type = Character("fortran", "", access.size, type.bare.kind, lanes)
+    elif place.path.steps and isinstance(place.path.steps[-1], Substring):
+        lanes = 0
+    elif access and fit.is_element(place.path) and (size := type.bare.size) and access.size % size == 0:
+        lanes = access.size // size
+    is_known = (
+        place.is_type_certain
+        and not (place.root.is_lookalike and not isinstance(type.bare, source.Basic))
+        and not is_void(type)
+    )
+    return SourceObject(namer.expression(place, lanes), type if is_known else None)
+
+
+def _is_start_of_string(place: Place, access: Access) -> bool:
+    string, steps = place.type.bare, place.path.steps
+    is_shorter = isinstance(string, Character) and (string.size is None or access.size < string.size)
+    return is_shorter and not place.is_descriptor and not (steps and isinstance(steps[-1], Substring))
+
+
+def _describe_several(
+    fact: Fact, namer: Namer, places: list[Place], covers: bool, access: Access | None = None
+) -> None:
+    objects = list({each.expr: each for each in (_object(namer, place, access) for place in places)}.values())
+    if len(objects) == 1:
+        fact.expr, fact.type = objects[0].expr, objects[0].type
+        return
+    if covers:
+        fact.covers = objects
+        return
+    fact.candidates = objects
+    first = objects[0].type
+    if first and all(each.type and fit.same_type(each.type, first) for each in objects):
+        fact.type = first
+
+
+def _covered(namer: Namer, place: Place, access: Access) -> list[SourceObject]:
+    """Every object under an access that is wider than the first of them, unless they are one range."""
+    size = place.type.bare.size
+    if not size or size >= access.size or _is_bit_field(place) or isinstance(place.type.bare, Character):
+        return []
+    last = place.path.steps[-1] if place.path.steps else None
+    if isinstance(last, Subscripts) and access.size % size == 0 and _stays_in_row(last, access.size // size):
+        return []
+    resolver, objects, distance = namer.resolver, [SourceObject(namer.expression(place), place.type)], size
+    while distance < access.size and len(objects) < _MOST_COVERED:
+        left = access.size - distance
+        lane = Access(left, "block") if access.lanes == 1 else Access(access.size // access.lanes, access.kind)
+        part = resolver.best([place.root], place.address + distance, Evidence(access=lane), namer.point)
+        if part is None or part.misfit >= fit.WRONG + place.root.cost or part.path.rest != 0:
+            distance += 1  # padding
+            if distance > size + 4096:
+                break
+            continue
+        objects.append(SourceObject(namer.expression(part), part.type))
+        distance += part.type.bare.size or left
+    return objects if len(objects) > 1 else []
+
+
+def _stays_in_row(step: Subscripts, count: int) -> bool:
+    first, extent = step.steps[0], step.shape.axes[0].extent
+    return not (isinstance(first, int) and isinstance(extent, int) and extent and first + count > extent)
+
+
+def _describe_field(fact: Fact, namer: Namer, place: Place, access: Access | None) -> None:
+    unit, name = namer.resolver.unit, descriptors.name_of(namer, place)
+    field = field_of(unit, place)
+    is_whole = place.path.rest == 0 and (access is None or access.size > unit.header.pointer_size)
+    if field and not is_whole:
+        layout = layout_for(declared_rank(place.type), True, unit.module)
+        fact.descriptor_field = f"{name}: {labels(layout, field.offset, access.size if access else 1)}"
+    if place.path.rest == 0:
+        fact.expr = name
+        fact.type = None if isinstance(array := place.type.bare, Array) and is_void(array.target) else place.type
+    elif field and (access is None or access.size == field.size) and (asked := inquiry(unit, place, name)):
+        fact.expr, fact.type = asked, unit.info.basic("signed", field.size)
+
+
+def _note_rows(fact: Fact, namer: Namer, place: Place) -> None:
+    last = place.path.steps[-1] if place.path.steps else None
+    index = last.steps[0] if isinstance(last, Subscripts) and last.is_pointer and len(last.steps) == 1 else None
+    if index and (rows := rows_of(index, lambda symbol: namer.resolver.loop_counters.moves(symbol, namer.point))):
+        row, column, width = (namer.number(part).text for part in rows)
+        fact.notes.append(f"inferred view: [{row}][{column}] of rows of {width}")
+
+
+def describe_origin(fact: Fact, place: Place) -> None:
+    if place.path.enclosing:
+        distance, record, _ = place.path.enclosing[-1]
+        rest = place.path.rest if place.is_descriptor else 0
+        if isinstance(offset := distance - rest, int):
+            fact.container = Container(record, offset)
+    variable = place.variable
+    if variable is None or fact.evidence:
+        return
+    fact.declaration = variable.declaration
+    kind = "global" if variable.is_global else "argument" if variable.argument else "variable"
+    member = next((step.name for step in reversed(place.path.steps) if isinstance(step, Member) and step.name), None)
+    fact.evidence = f"{kind} {variable.name}" + (f", member {member}" if member else "")
+
+
+def explain_unknown(fact: Fact, namer: Namer, address: Pointer) -> None:
+    resolver = namer.resolver
+    info = resolver.unit.info
+    if not info.present:
+        return
+    for root in resolver.roots.near(address.base, namer.point):
+        offset = address.offset - root.origin.offset
+        declared = resolver.best([root], address, Evidence(), namer.point)
+        inner = _declared_only(declared) if declared else None
+        if inner is not None and declared is not None and isinstance(declared.path.rest, int):
+            fact.unknown = _only_declared(inner.name, declared.path.rest, inner.language)
+            return
+        if isinstance(type := root.type.bare, Record) and type.is_declaration and isinstance(offset, int):
+            fact.unknown = _only_declared(type.name, offset, type.language)
+            return
+    anchor = next(iter(evidence_of(resolver.unit, address).anchors), None)
+    if anchor and anchor.field is not None and not info.records_for_ir_type(anchor.type) and info.language == "c++":
+        name = plain_symbol(anchor.type.text).partition(".")[2].partition(".")[0]
+        fact.unknown = _only_declared(name, anchor.field, "c++")
+
+
+def _declared_only(place: Place) -> Record | None:
+    type = place.type.bare
+    return type if isinstance(type, Record) and type.is_declaration else None
+
+
+def _only_declared(name: str, offset: int, language: source.Language) -> str:
+    cure = "; compile with -fstandalone-debug" if language == "c++" else ""
+    return f"offset {offset} in {name}, which is only declared here{cure}"
+
+
+def describe_element(fact: Fact, namer: Namer, point: Point, offset: int, type: Type) -> None:
+    """An `extractvalue` names the member of the place that the aggregate was loaded from, or of its type."""
+    resolver, instruction = namer.resolver, point.instruction
+    whole, access = resolver.trace.value(instruction, 0), access_of(resolver.unit, type)
+    if isinstance(whole, Slice) and whole.origin:
+        place = resolver.of_access(Pointer(whole.origin.base, whole.origin.offset + offset), access, point)
+    elif isinstance(name := instruction.operands[0], str) and (declared := _type_of_aggregate(resolver, instruction)):
+        origin = Pointer(resolver.trace.reader.question_symbol(Kind.OPAQUE))
+        root = Root(Via.OBJECT, origin, declared, name)
+        place = resolver.best([root], origin + offset, Evidence(access=access), point)
+    else:
+        return
+    if place and place.misfit < fit.WRONG:
+        describe(fact, namer, place, access)
+
+
+def _type_of_aggregate(resolver: Resolver, extraction: Instruction) -> SourceType | None:
+    made_by = resolver.trace.body.definitions.get(str(extraction.operands[0]))
+    signature = resolver.callees.signature(resolver.trace.points[made_by]) if made_by and made_by.call else None
+    type = signature.types[0] if signature and signature.types else resolver.unit.info.for_ir_type(extraction.types[0])
+    return type if type and isinstance(type.bare, Record) else None
+
+
+def describe_block(fact: Fact, namer: Namer, point: Point) -> None:
+    """A copy or fill of a known size names what it writes."""
+    resolver, instruction = namer.resolver, point.instruction
+    if len(instruction.operands) < 3 or not effects_of(resolver.unit, instruction).only_first:
+        return
+    target, size = resolver.trace.spelled(instruction, 0), resolver.trace.value(instruction, 2)
+    if isinstance(target, Pointer) and isinstance(size, int) and size > 0 and not target.base.is_temporary:
+        access = Access(size, "block")
+        if place := resolver.of_access(target, access, point):
+            describe(fact, namer, place, access)

@@ -1,0 +1,62 @@
+"""The variable that a parameter or an instruction's result is."""
+
+from __future__ import annotations
+
+from irlens.debuginfo.scopes import Variable
+from irlens.engine.expressions.naming import Namer
+from irlens.engine.facts.model import Fact
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.interpretation.variables import Binding
+from irlens.engine.places.resolver import Resolver
+from irlens.engine.values.symbols import Pointer
+
+_MOST_SPILLS = 4
+
+
+def describe_result(fact: Fact, namer: Namer, point: Point) -> None:
+    """The variable of the nearest frame, and of one that is no system header's if there is a choice."""
+    resolver, instruction = namer.resolver, point.instruction
+    bindings = resolver.scopes.named(resolver.trace.variables.by_operand.get(instruction.result or "", ()))
+
+    def distance(entry: tuple[Binding, Variable]) -> tuple[bool, int]:
+        rank = resolver.scopes.rank_of(entry[0], namer.ranks)
+        return rank is None, rank or 0
+
+    entries = sorted(bindings, key=distance)
+    if not entries or (fact.role == "allocation" and entries[0][1].name == "this"):
+        return
+    binding, variable = entries[0]
+    part = resolver.roots.fragment(binding, variable, instruction.type) if binding.size else None
+    if binding.size and (part is None or part.ties):
+        return
+    fact.expr, fact.type = (namer.value_at(part).text, part.type) if part else (variable.name, variable.type)
+    fact.basis, fact.unknown = "declared", None
+    fact.declaration, fact.evidence = variable.declaration, f"variable {variable.name}"
+    if not resolver.scopes.is_users(binding):
+        own = (
+            each
+            for held, each in entries
+            if resolver.scopes.is_users(held) and held.size is None and each.name != "this"
+        )
+        fact.user_expr = next((each.name for each in own), None)
+
+
+def describe_parameter(fact: Fact, resolver: Resolver, name: str) -> None:
+    trace = resolver.trace
+    value, homes = trace.operands.values.get(name), trace.variables.homes
+    bindings = [*trace.variables.by_operand.get(name, ())]
+    if isinstance(value, Pointer):
+        bindings += homes.get(value.base, ())
+    entry = (point.instruction for point in trace.sequence if point.block is trace.sequence[0].block)
+    spills = (store for store in entry if store.opcode == "store" and trace.value(store, 0) == value)
+    for store, _ in zip(() if bindings else spills, range(_MOST_SPILLS), strict=False):
+        if isinstance(slot := trace.value(store, 1), Pointer):
+            bindings += homes.get(slot.base, ())
+    for _, variable in resolver.scopes.named(each for each in bindings if each.frame is None):  # not an inlined call's
+        fact.role, fact.expr, fact.type, fact.basis = "variable", variable.name, variable.type, "declared"
+        fact.declaration, fact.evidence = variable.declaration, f"argument {variable.name}"
+        return
+    roots = resolver.roots.undeclared(value.base) if isinstance(value, Pointer) and resolver.unit.is_fortran else ()
+    if roots and roots[0].has_source_name:
+        fact.role, fact.expr, fact.basis = "variable", roots[0].name, "inferred"
+        fact.evidence = "the alias tags of its accesses"

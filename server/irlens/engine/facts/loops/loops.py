@@ -1,0 +1,122 @@
+"""Facts about a loop, and about how an address moves in the loops around it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from irlens.debuginfo.locations import Location
+from irlens.engine.facts.loops.loop_accesses import LoopAccesses
+from irlens.engine.facts.loops.motion import Irregular, Motion
+from irlens.engine.facts.loops.overlap_checks import OverlapChecks
+from irlens.engine.facts.loops.trip_counts import TripCount, exits_of
+from irlens.engine.facts.model import Fact
+from irlens.engine.facts.model import Loop as LoopFact
+from irlens.engine.interpretation.inductions import numeric
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.values.polynomial import symbols_in
+from irlens.engine.values.symbols import Kind, Pointer
+from irlens.ir.flow import Loop
+
+if TYPE_CHECKING:
+    from irlens.engine.facts.questions import Questions
+
+_DEEPEST_INLINING = 64
+
+
+class Loops:
+    def __init__(self, questions: Questions) -> None:
+        self._questions = questions
+        self._unit, self._trace = questions.unit, questions.trace
+        self._flow = self._trace.body.flow
+        self._counters = questions.resolver.loop_counters
+        self._motions = self._counters.motions
+        self._accesses = LoopAccesses(questions, self._motions)
+        self._overlaps = OverlapChecks(self._trace, self._counters.shapes, self._accesses)
+        self._described: dict[Loop, LoopFact] = {}
+        self._titles: dict[Loop, str] = {}
+
+    def describe(self, fact: Fact, point: Point) -> None:
+        if point.instruction.opcode == "icmp":
+            fact.summary = self._overlaps.summary(point)
+        is_wanted = not fact.is_brief or point.block in self._flow.loops
+        loop = self._flow.loop_of(point.block) if is_wanted else None
+        if loop is None:
+            return
+        if point.block is loop.header and self._trace.sequence[point.index - 1].block is not point.block:
+            fact.loop = self._loop(loop, point)
+            if not fact.is_brief and self._motions.follows(loop):
+                fact.loop = replace(fact.loop, accesses=self._accesses.of(loop))
+        is_named = fact.expr or fact.covers or fact.candidates
+        if is_named and not fact.is_brief and fact.role in ("address", "read", "write"):
+            self._describe_address(fact, point, loop)
+
+    def _loop(self, loop: Loop, first: Point) -> LoopFact:
+        if loop not in self._described:
+            shape, trips = self._counters.shapes.of(loop), None
+            if self._motions.follows(loop):
+                trips = TripCount(self._questions.namer(first), self._motions, loop).quantity()
+            if shape.role == "remainder" and isinstance(trips, str):
+                trips = None  # it depends on which of the loops before it ran
+            self._described[loop] = LoopFact(shape.role, self._location(loop), shape.width, shape.interleave, trips)
+        return self._described[loop]
+
+    def _location(self, loop: Loop) -> Location | None:
+        """Of its `for` or `do`, which is also where the branches that it is made of point."""
+        stated = (node.number for node in self._counters.shapes.properties(loop) if node.kind == "DILocation")
+        locations = map(self._in_users_code, chain(stated, self._branches(loop)))
+        return next((location for location in locations if location and location.line), None)
+
+    def _in_users_code(self, dbg: int | None) -> Location | None:
+        """A loop that was inlined from a system header is where the user called it."""
+        info = self._unit.info
+        for _ in range(_DEEPEST_INLINING):
+            position = info.position(dbg)
+            if position is None or position.inlined_at is None or not position.scope.is_system:
+                break
+            dbg = position.inlined_at
+        return info.location(dbg)
+
+    def _branches(self, loop: Loop) -> Iterator[int | None]:
+        exits = exits_of(loop) if self._motions.follows(loop) else []
+        for block in (
+            *(block for block in loop.latches if block in exits),
+            *exits[:1],
+            *loop.latches,
+            *loop.header.predecessors,
+        ):
+            yield block.terminator.dbg if block.terminator else None
+
+    def _describe_address(self, fact: Fact, point: Point, loop: Loop) -> None:
+        instruction = point.instruction
+        if fact.role == "address":
+            address = self._trace.operands.result(instruction)[1]
+        else:
+            address = self._trace.spelled(instruction, int(instruction.opcode == "store"))
+        if not isinstance(address, Pointer) or (address.base.kind is Kind.STACK and isinstance(address.offset, int)):
+            return
+        if self._counters.of_vector_body(loop) and self._counters.shapes.of(loop).index in set(
+            symbols_in(address.offset)
+        ):
+            fact.basis = "inferred"
+        motions = [(each, self._motions.of(numeric(address), each)) for each in self._motions.outwards(loop)]
+        if any(motion != 0 and motion is not Irregular.UNKNOWN for _, motion in motions):
+            fact.notes += (f"{self._title(each)}: {self._movement(motion, point)}" for each, motion in motions)
+
+    def _title(self, loop: Loop) -> str:
+        if loop not in self._titles:
+            location = self._location(loop)
+            self._titles[loop] = f"loop at line {location.line}" if location else f"loop {loop.header.label}"
+        return self._titles[loop]
+
+    def _movement(self, motion: Motion, point: Point) -> str:
+        if isinstance(motion, Irregular):
+            return "depends on data read in the loop" if motion is Irregular.INDIRECT else "moves by no known step"
+        if motion == 0:
+            return "does not move"
+        distance = self._questions.namer(point).quantity(motion)
+        if isinstance(distance, int) and distance < 0:
+            return f"moves back {-distance} byte{'s' * (distance != -1)} each trip"
+        return f"moves {distance} byte{'s' * (distance != 1)} each trip"

@@ -1,0 +1,106 @@
+"""OpenMP's forks: calls of the runtime that stand for a call of an outlined function."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from irlens.engine.expressions.naming import Namer
+from irlens.engine.interpretation.trace import Point, Trace
+from irlens.engine.places.evidence import evidence_of
+from irlens.engine.places.places import Place, Via
+from irlens.engine.unit import Unit, direct_callee
+from irlens.engine.values.contents import Abstract
+from irlens.engine.values.reading import Pair
+from irlens.engine.values.symbols import Pointer
+from irlens.ir.module import Function
+from irlens.ir.types import PTR, ArrayType, StructType, Type
+from irlens.ir.values import Instruction
+
+THREAD_PARAMETERS = 2  # an outlined function's first, which the runtime fills in
+OUTLINED = re.compile(r"omp_outlined|\.omp_par\b")
+_MOST_CAPTURES = 256
+
+
+class _Form(NamedTuple):
+    construct: str
+    outlined: int  # the position of the function
+    first: int  # and of what it captures
+    is_listed: bool = False  # the captures lie in an array, as on a device
+
+
+_FORMS = {
+    "@__kmpc_fork_call": _Form("parallel", 2, 3),
+    "@__kmpc_fork_call_if": _Form("parallel", 2, 4),
+    "@__kmpc_fork_teams": _Form("teams", 2, 3),
+    "@__kmpc_parallel_51": _Form("parallel", 5, 7, True),
+    "@__kmpc_parallel_60": _Form("parallel", 5, 7, True),
+}
+
+
+class Capture(NamedTuple):
+    value: Abstract
+    spelled: Abstract
+    position: int | None = None  # among the call's operands, unless it is passed in memory
+    offset: int | None = None  # in the struct into which flang packs them all
+
+
+class Fork(NamedTuple):
+    construct: str
+    outlined: Function
+    captures: list[Capture]
+
+
+def is_fork(instruction: Instruction) -> bool:
+    return instruction.call is not None and direct_callee(instruction) in _FORMS
+
+
+def fork_at(unit: Unit, trace: Trace, point: Point) -> Fork | None:
+    instruction = point.instruction
+    form = _FORMS.get(direct_callee(instruction) or "")
+    target = trace.value(instruction, form.outlined) if form and len(instruction.operands) > form.outlined else None
+    outlined = unit.module.function(target.base.name or "") if isinstance(target, Pointer) else None
+    if form is None or outlined is None:
+        return None
+    positions = range(form.first, len(instruction.operands))
+    captures = [Capture(*trace.operands.pair(instruction, position), position) for position in positions]
+    if form.is_listed and captures:
+        captures = [Capture(*pair) for _, pair in _unpacked(unit, trace, point, captures[0].value)]
+    if unit.is_fortran and len(captures) == 1:
+        captures = [Capture(*pair, offset=at) for at, pair in _unpacked(unit, trace, point, captures[0].value)]
+    return Fork(form.construct, outlined, captures)
+
+
+def _unpacked(unit: Unit, trace: Trace, point: Point, address: Abstract) -> Iterator[tuple[int, Pair]]:
+    """What a temporary struct or array holds."""
+    if not isinstance(address, Pointer) or not address.base.is_temporary or address.base.type is None:
+        return
+    reader = trace.reader.scratch(point)
+    for offset, type in _slots(unit, address.base.type):
+        if size := unit.layout.store_size(type):
+            yield offset, trace.operands.load(reader, point.memory, (address + offset, address + offset), type, size)
+
+
+def _slots(unit: Unit, type: Type) -> list[tuple[int, Type]]:
+    type = unit.layout.resolve(type)
+    if isinstance(type, StructType):
+        return list(zip(unit.layout.offsets(type) or (), type.fields, strict=False))[:_MOST_CAPTURES]
+    count = min(type.count, _MOST_CAPTURES) if isinstance(type, ArrayType) else 0
+    return [(number * unit.layout.pointer_size(), PTR) for number in range(count)]
+
+
+def object_at(namer: Namer, address: Pointer) -> Place | None:
+    """The variable, or the member of one, whose own storage starts at an address that is passed on."""
+    place = namer.resolver.resolve(address, evidence_of(namer.resolver.unit, address), namer.point)
+    if place is None or place.ties or place.path.rest != 0 or place.variable is None:
+        return None
+    return place if place.root.via is Via.OBJECT or place.root.is_reference or place.path.member else None
+
+
+def forkers_of(unit: Unit, outlined: Function) -> list[Function]:
+    """The functions that may fork it, found without reading any body."""
+    module = unit.module
+    lines = (module.buffer.line_of(token.start) for token in module.occurrences(outlined.name))
+    forks = (line for line in lines if any(name.encode() in module.buffer.line(line) for name in _FORMS))
+    return [function for line in forks if (function := module.function_at(line))]
