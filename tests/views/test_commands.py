@@ -99,7 +99,7 @@ def test_state_is_there_for_developers_alone():
 
 @pytest.mark.parametrize("arguments", [["annotate", GRID], ["sites", GRID], ["show", GRID, "grid_new"]])
 def test_a_fault_inside_irlens_is_reported_and_leaves_the_work_incomplete(monkeypatch, arguments):
-    monkeypatch.setattr("irlens.engine.analyzer.interpret", lambda *_: 1 / 0)
+    monkeypatch.setattr("irlens.engine.facts.analyzer.interpret", lambda *_: 1 / 0)
     result = run_irlens(*arguments)
     assert result.exit_code == 2
     assert "internal fault in @grid_new: ZeroDivisionError" in result.stderr
