@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from irlens.debuginfo.scopes import Variable
 from irlens.engine.expressions.text import Text
-from irlens.engine.facts.loops.loop_shapes import LoopShapes, latch_test
-from irlens.engine.facts.loops.motion import Motions
 from irlens.engine.interpretation.inductions import loop_of_phi, numeric, phis_of, step_of, with_divisions
+from irlens.engine.interpretation.loop_shapes import LoopShapes, latch_test
+from irlens.engine.interpretation.motion import Motions
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.scopes import Scopes

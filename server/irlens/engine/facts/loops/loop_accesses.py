@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Literal
 
 from irlens.debuginfo import types as source
 from irlens.engine.facts.instructions import addresses
-from irlens.engine.facts.loops.motion import Irregular, Motion, Motions, points_in
 from irlens.engine.facts.model import Access, Fact
 from irlens.engine.interpretation.inductions import numeric
+from irlens.engine.interpretation.motion import Irregular, Motion, Motions, points_in
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.evidence import Access as Use
 from irlens.engine.places.evidence import access_of

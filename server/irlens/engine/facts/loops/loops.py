@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from irlens.debuginfo.locations import Location
 from irlens.engine.facts.loops.loop_accesses import LoopAccesses
-from irlens.engine.facts.loops.motion import Irregular, Motion
 from irlens.engine.facts.loops.overlap_checks import OverlapChecks
 from irlens.engine.facts.loops.trip_counts import TripCount, exits_of
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.model import Loop as LoopFact
 from irlens.engine.interpretation.inductions import numeric
+from irlens.engine.interpretation.motion import Irregular, Motion
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.values.polynomial import symbols_in
 from irlens.engine.values.symbols import Kind, Pointer

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from irlens.engine.facts.loops.loop_accesses import LoopAccesses, Touch
-from irlens.engine.facts.loops.loop_shapes import LoopShapes
+from irlens.engine.interpretation.loop_shapes import LoopShapes
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.values.polynomial import Poly
 from irlens.engine.values.symbols import Pointer

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from irlens.engine.expressions import differences
 from irlens.engine.expressions.naming import Namer
-from irlens.engine.facts.loops.motion import Motions, points_in
 from irlens.engine.facts.model import Quantity
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.inductions import numeric, quotient, with_divisions
+from irlens.engine.interpretation.motion import Motions, points_in
 from irlens.engine.values.polynomial import Number, Poly, divide_exactly, sole_symbol, substitute, symbols_in
 from irlens.engine.values.symbols import Kind, Symbol
 from irlens.ir.blocks import Block
