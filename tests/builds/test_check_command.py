@@ -183,9 +183,9 @@ def test_a_baseline_shows_new_findings(text):
 
 
 def test_an_incomplete_check_leaves_the_baseline_alone(text):
-    write(text / "known.json", "old")
+    old = write(text / "known.json", '{"version": 1, "findings": []}').read_text()
     assert run_irlens("check", ".", "missing.ll", "--write-baseline", "known.json").exit_code == 2
-    assert (text / "known.json").read_text() == "old"
+    assert (text / "known.json").read_text() == old
 
 
 @pytest.mark.parametrize(

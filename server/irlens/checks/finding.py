@@ -50,3 +50,4 @@ class Finding:
     fixes: tuple[Fix, ...] = ()
     faded: bool = False  # unreachable or unused code
     last_line: int | None = None  # if it runs on from `span.line` to this line
+    subject: str = ""  # what it is about, in words that outlast the message: baselines store them

@@ -76,6 +76,8 @@ def command(
     if baseline and write_baseline:
         raise click.UsageError("--baseline and --write-baseline cannot be used together")
     accepted = check_baseline.read(baseline) if baseline else Counter()
+    if write_baseline:
+        check_baseline.require_replaceable(write_baseline)
     batch = Batch(paths)
     found, modules = _check(batch, Settings(rules=rules, allocators=allocators, source_map=source_map, llvm_as=llvm_as))
     if write_baseline:

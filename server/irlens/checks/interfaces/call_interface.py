@@ -74,7 +74,7 @@ def _other_width(caller: Interface, callee: Interface) -> Mismatch | None:
         sizes = [side.data.size if side.data and side.passing == "value" else None for side in (actual, dummy)]
         if sizes[0] != sizes[1]:
             pair = Pair(position, actual, dummy, caller, callee, is_module_procedure=False)
-            return Mismatch(RULE.code, pair.contrast(describe(dummy), describe(actual)))
+            return Mismatch(RULE.code, pair.contrast(describe(dummy), describe(actual)), subject=pair.unnamed)
     return None
 
 

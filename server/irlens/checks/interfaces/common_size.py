@@ -97,7 +97,7 @@ def check(line: int, block: Block, others: Sequence[tuple[str, int, Block]]) -> 
     where = (other.source.file if other.source else file).rpartition("/")[2]
     message = f"common block /{block.name}/ has {block.size} bytes here, but {size} in {where}"
     related = Related(f"/{block.name}/ has {size} bytes here", Span(their_line), other.source, file)
-    return Finding(RULE.code, RULE.severity, message, Span(line), block.source, (related,))
+    return Finding(RULE.code, RULE.severity, message, Span(line), block.source, (related,), subject=f"/{block.name}/")
 
 
 def _same_size(one: Block, other: Block) -> bool:

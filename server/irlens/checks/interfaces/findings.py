@@ -52,7 +52,8 @@ def _check_callee(unit: Unit, symbol: str, calls: list[Call], definitions: Seque
             if (cause := _cause(call, first)) not in reported:
                 reported.add(cause)
                 further = (Related(f"also, {mismatch.message}", call.span, call.source) for mismatch in rest)
-                yield Finding(code, first.severity, first.message, call.span, call.source, (*related, *further))
+                notes = (*related, *further)
+                yield Finding(code, first.severity, first.message, call.span, call.source, notes, subject=first.subject)
 
 
 def _cause(call: Call, mismatch: Mismatch) -> object:

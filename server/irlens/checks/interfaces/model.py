@@ -134,3 +134,4 @@ class Mismatch:
     message: str
     severity: Severity = "warning"
     is_about_variable: bool = False  # the cause is how the actual is declared, however often it is passed
+    subject: str = ""  # as in `Finding`

@@ -23,6 +23,11 @@ class Pair:
         name = f" ({self.dummy.name})" if self.dummy.name else ""
         return f"argument {self.position}{name} of {self.callee.name}"
 
+    @property
+    def unnamed(self) -> str:
+        """The subject without the parameter's name, which the callee may change."""
+        return self.subject if self.position < 1 else f"argument {self.position} of {self.callee.name}"
+
     def contrast(self, expected: str, passed: str) -> str:
         expr = f" ({self.actual.name})" if self.actual.name else ""
         return f"{self.subject} is {expected}, but this call passes {passed}{expr}"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from irlens.checks.finding import Finding, Related, Rule, Span
 from irlens.checks.memory.overruns import Overruns
+from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.spelling import declare
 from irlens.debuginfo.types import Member
 from irlens.engine.facts.analyzer import Analyzer
@@ -64,9 +65,10 @@ def _check_access(questions: Questions, access: Instruction) -> Finding | None:
                 f"but subscript {value} is outside the bounds {axis.lower} to {axis.lower + axis.extent - 1}"
             )
             span = Span(unit.module.line_of(questions.trace.function) + access.line)
-            return Finding(
-                RULE.code, RULE.severity, message, span, unit.info.location(access.dbg), _declared(place, at)
-            )
+            owner = place.path.steps[at - 1] if at else place.root.variable
+            subject = f"subscript {value}" + (f" of {owner.name}" if isinstance(owner, (Member, Variable)) else "")
+            source = unit.info.location(access.dbg)
+            return Finding(RULE.code, RULE.severity, message, span, source, _declared(place, at), subject=subject)
     return None
 
 
