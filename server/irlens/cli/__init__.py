@@ -31,7 +31,17 @@ class _LazyGroup(click.Group):
             return None
         command = cast(click.Command, import_module(f"{__name__}.{cmd_name}").command)
         command.name = cmd_name
+        if cmd_name != "serve":
+            import_module(f"{__name__}.compiling").add_options(command)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if "--" in rest:
+            rest = import_module(f"{__name__}.compiling").without_compiler_flags(ctx, rest)
+        return name, command, rest
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -43,6 +53,6 @@ class _LazyGroup(click.Group):
 def main() -> None:
     """Show the source hiding in LLVM IR.
 
-    Compile with `clang -g -S -emit-llvm` or `flang -g -S -emit-llvm`, then run `irlens annotate FILE.ll`.
+    Give a command IR from `clang -g -S -emit-llvm`, or the source file itself: `irlens show grid.c:20 -O2`.
     """
     tune_collector()

@@ -58,7 +58,7 @@ def command(
         try:
             printed |= _print_module(file, job, name, batch)
         except InputError as error:
-            batch.fail(str(error))
+            batch.reject(error)
     if batch.failed:
         raise SystemExit(common.INCOMPLETE)
     if not printed:

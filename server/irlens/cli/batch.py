@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from irlens.cli import common
+from irlens.cli import common, compiling
+from irlens.workspace.compiling.compiled_input import CompiledInput
 from irlens.workspace.inputs import Input, InputError, find_inputs
 from irlens.workspace.parallel import map_inputs
 
@@ -14,13 +15,19 @@ T = TypeVar("T")
 
 class Batch:
     def __init__(self, paths: Iterable[str]) -> None:
-        found = find_inputs(paths)
+        paths = list(paths)
+        found = find_inputs(path for path in paths if not compiling.is_compiled(path))
         self.inputs = found.inputs
         self.errors: list[str] = []
         for note in found.notes:
             common.note(note)
         for error in found.errors:
             self.fail(error)
+        if sources := list(filter(compiling.is_compiled, paths)):
+            planned = compiling.planned(sources)
+            self.inputs += map(CompiledInput.of, planned.compilations)
+            for problem in planned.errors:
+                self.reject(problem)
 
     @property
     def failed(self) -> bool:
@@ -31,6 +38,10 @@ class Batch:
         common.error(message)
         self.errors.append(message)
 
+    def reject(self, error: InputError) -> None:
+        compiling.show_compiler_output(error)
+        self.fail(str(error))
+
     def map(self, work: Callable[[Input], T], title: str) -> Iterator[tuple[Input, T]]:
         """Results come once all work is done, so that printing them cannot tear the progress bar."""
         try:
@@ -40,7 +51,7 @@ class Batch:
             raise common.Failure("interrupted") from None
         for each, result in results:
             if isinstance(result, InputError):
-                self.fail(str(result))
+                self.reject(result)
             else:
                 yield each, result
 

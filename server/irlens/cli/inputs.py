@@ -4,10 +4,12 @@ import re
 
 import click
 
-from irlens.cli import common
+from irlens.cli import common, compiling
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import Module
 from irlens.settings import Settings
+from irlens.workspace.compiling.compiled_input import CompiledInput
+from irlens.workspace.compiling.languages import is_source
 from irlens.workspace.inputs import Input, InputError, one_input
 
 _POSITION = re.compile(r"(.+?):([0-9]{1,18})(?::([0-9]{1,18}))?", re.DOTALL)
@@ -15,14 +17,24 @@ _POSITION = re.compile(r"(.+?):([0-9]{1,18})(?::([0-9]{1,18}))?", re.DOTALL)
 
 def read_input(path: str) -> tuple[Input, bytes]:
     try:
-        file = one_input(path)
+        file = CompiledInput.of(compiling.compilation(path)) if compiling.is_compiled(path) else one_input(path)
         return file, file.read()
     except InputError as error:
-        raise common.Failure(str(error)) from None
+        raise compiling.failure(error) from None
 
 
 def open_analyzer(path: str, settings: Settings | None = None) -> Analyzer:
     return Analyzer(Module(read_input(path)[1]), settings or Settings())
+
+
+def path_and_subject(path: str, what: str | None) -> tuple[str, str]:
+    """For the arguments `PATH [WHAT]`: `grid.c:20` alone stands for `grid.c grid.c:20`."""
+    if what is not None:
+        return path, what
+    source, _, line = path.rpartition(":")
+    if not (line.isdigit() and is_source(source)):
+        raise click.UsageError("Missing argument 'WHAT'. Only a source line, such as grid.c:20, needs no PATH.")
+    return source, path
 
 
 def parse_position(text: str) -> tuple[str, int, int | None]:

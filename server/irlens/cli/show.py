@@ -7,6 +7,7 @@ import click
 
 from irlens.cli import common
 from irlens.cli.batch import Batch
+from irlens.cli.inputs import path_and_subject
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.listings.show import DETAILS, show
 from irlens.features.navigation.lookup import functions_named, instructions_for_source, may_mention
@@ -20,7 +21,7 @@ _SOURCE_LINE = re.compile(r"(.+):([0-9]{1,9})")
 
 @click.command()
 @click.argument("path")
-@click.argument("what")
+@click.argument("what", required=False)
 @click.option(
     "--keep",
     type=click.Choice(DETAILS),
@@ -30,12 +31,14 @@ _SOURCE_LINE = re.compile(r"(.+):([0-9]{1,9})")
 @common.allocator_option
 @common.source_map_option
 def command(
-    path: str, what: str, keep: tuple[str, ...], allocators: tuple[Allocator, ...], source_map: dict[str, str]
+    path: str, what: str | None, keep: tuple[str, ...], allocators: tuple[Allocator, ...], source_map: dict[str, str]
 ) -> None:
     """Print the IR of one routine or one source line, for reading.
 
-    PATH is IR text, bitcode, an archive or a build folder. WHAT is a symbol, a name in the source, or SOURCE:LINE.
+    PATH is IR text, bitcode, an archive, a build folder or a source file. WHAT is a symbol, a name in the source, or
+    SOURCE:LINE, which by itself needs no PATH.
     """
+    path, what = path_and_subject(path, what)
     settings = Settings(Hints(max_length=common.LONGEST_HINT), allocators=allocators, source_map=source_map)
     batch = Batch([path])
     shown: dict[str, str] = {}  # an inline function is the same in many modules

@@ -1,0 +1,68 @@
+"""The command line that makes each compiler write IR with all that irlens reads."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+
+from irlens.workspace.compiling.database import Entry
+from irlens.workspace.compiling.flags import folders
+
+HOST_ONLY = ("--cuda-host-only", "--offload-host-only")
+DEVICE_ONLY = ("--cuda-device-only", "--offload-device-only")
+_ARCHITECTURE = ("--offload-arch=", "--cuda-gpu-arch=")
+_MAIN = re.compile(rb"^(?:pub\s+)?fn\s+main\s*\(", re.MULTILINE)
+
+
+def clang_arguments(entry: Entry, project: Sequence[str], user: Sequence[str], output: Path) -> list[str]:
+    words = [*project, "-g", "-fstandalone-debug", *user]
+    if entry.language in ("cuda", "hip"):
+        # One file of IR is for one processor.
+        surplus = [word for word in words if word.startswith(_ARCHITECTURE)][:-1]
+        for word in surplus:
+            words.remove(word)
+        if not any(word in HOST_ONLY for word in words):
+            words += ["--cuda-device-only", "--cuda-noopt-device-debug"]
+    words += ["-w", "-fno-crash-diagnostics", f"-fmodules-cache-path={output.parent}"]
+    return [*words, *_emitting(output), str(entry.file)]
+
+
+def flang_arguments(
+    entry: Entry, project: Sequence[str], user: Sequence[str], output: Path, modules: Sequence[Path]
+) -> list[str]:
+    """`modules` are searched first, since the build's own module files may be stale, or another compiler's."""
+    built = [entry.directory, *folders(entry, "-J", "-module-dir", "-module")]
+    words = [*(f"-I{folder}" for folder in modules), *project, "-g", *user, *(f"-I{folder}" for folder in built)]
+    return [*words, "-Qunused-arguments", "-module-dir", str(output.parent), *_emitting(output), str(entry.file)]
+
+
+def rustc_arguments(entry: Entry, user: Sequence[str], output: Path) -> list[str]:
+    defaults = {
+        "--edition": _edition(entry.file),
+        "--crate-name": re.sub(r"\W", "_", entry.file.stem),
+        "--crate-type": "bin" if _MAIN.search(entry.file.read_bytes()) else "lib",
+    }
+    given = {word.partition("=")[0] for word in user}
+    words = [f"{option}={value}" for option, value in defaults.items() if option not in given]
+    # Without link-dead-code, a library has no code for a small function: each caller would compile its own.
+    words += ["-Cdebuginfo=2", "-Ccodegen-units=1", "-Clink-dead-code", "-Awarnings"]
+    words += [re.sub(r"^-O([0-3sz])$", r"-Copt-level=\1", word) for word in user if word != "-g"]
+    return [*words, "--emit=llvm-ir", "-o", str(output), str(entry.file)]
+
+
+def _emitting(output: Path) -> list[str]:
+    remarks = ["-fsave-optimization-record", f"-foptimization-record-file={output.with_suffix('.opt.yaml')}"]
+    return [*remarks, "-S", "-emit-llvm", "-o", str(output)]
+
+
+def _edition(source: Path) -> str:
+    """That of the nearest package or workspace which states one."""
+    for folder in source.parents:
+        try:
+            manifest = tomllib.loads((folder / "Cargo.toml").read_text("utf-8"))
+        except (OSError, ValueError):
+            continue
+        for table in (manifest, manifest.get("workspace", {})):
+            if isinstance(edition := table.get("package", {}).get("edition"), str):
+                return edition
+    return "2021"
