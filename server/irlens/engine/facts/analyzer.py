@@ -11,7 +11,7 @@ from irlens.debuginfo.info import DebugInfo
 from irlens.engine.facts.allocations.allocation_sites import AllocationSites
 from irlens.engine.facts.dump import dump_state
 from irlens.engine.facts.globals import global_fact
-from irlens.engine.facts.model import Fact
+from irlens.engine.facts.model import Fact, SourceLoop
 from irlens.engine.facts.parallel import devices
 from irlens.engine.facts.parallel.forks import forkers_of
 from irlens.engine.facts.parallel.parallel_regions import Region, Sharing, is_clang_region
@@ -70,6 +70,10 @@ class FunctionFacts:
     def allocation_sites(self) -> Iterator[Instruction]:
         questions = self.questions
         return iter((self.guarded(lambda: list(questions.allocation_sites())) if questions else None) or ())
+
+    def source_loops(self) -> list[SourceLoop]:
+        loops = self.questions.regions.loops if self.questions else None
+        return (self.guarded(loops.source_loops) if loops else None) or []
 
     def dump(self, instruction: Instruction) -> str:
         """The engine's state at an instruction, for developers."""

@@ -11,12 +11,42 @@ Quantity: TypeAlias = int | str  # a number, or an expression such as "nx*ny"
 Constant: TypeAlias = "int | float | str | list[Constant | None]"  # a string is a pointer, such as "null"
 Basis: TypeAlias = Literal["declared", "inferred"]
 Role: TypeAlias = Literal["variable", "address", "read", "write", "allocation", "call", "value"]
+Reason: TypeAlias = Literal[
+    "copy-in", "copy-in-out", "by-value",
+    "argument", "assigned", "overlap", "mask", "output", "operand", "string",
+    "constructor", "container", "copy",
+    "intrinsic", "function",
+    "reallocation", "components", "growth",
+    "automatic", "private",
+]  # fmt: skip
+CAUSES: dict[Reason, str] = {
+    **dict.fromkeys(("copy-in", "copy-in-out", "by-value"), "copy-in"),
+    **dict.fromkeys(("argument", "assigned", "overlap", "mask", "output", "operand", "string"), "expression"),
+    **dict.fromkeys(("constructor", "container", "copy"), "constructor"),
+    **dict.fromkeys(("intrinsic", "function"), "result"),
+    **dict.fromkeys(("reallocation", "components", "growth"), "reallocation"),
+    **dict.fromkeys(("automatic", "private"), "automatic"),
+}
 
 
 @dataclass(slots=True)
 class SourceObject:
     expr: str
     type: SourceType | None
+
+
+@dataclass(slots=True)
+class Temporary:
+    """Why the compiler, its runtime or the standard library allocates where the source does not."""
+
+    reason: Reason
+    holds: str | None = None  # `a(j, :)`, `matmul(a, b)`
+    target: str | None = None  # the routine that it is passed to, or what it is assigned to
+    condition: str | None = None  # "a(j, :) is not contiguous"; None if it happens whenever it is reached
+
+    @property
+    def cause(self) -> str:
+        return CAUSES[self.reason]
 
 
 @dataclass(slots=True)
@@ -27,6 +57,8 @@ class Allocation:
     count: Quantity | None = None
     bytes: Quantity | None = None
     shape: list[tuple[Quantity, Quantity]] | None = None  # inclusive bounds in source order; "?" if unknown
+    temporary: Temporary | None = None
+    loop_depth: int | None = None  # the loops around it in the IR; None for a variable of a fixed size
 
 
 @dataclass(slots=True)
@@ -94,6 +126,19 @@ class Loop:
     interleave: int | None = None
     trips: Quantity | None = None
     accesses: list[Access] = field(default_factory=list)
+    unroll: int | None = None  # copies of a scalar loop's body
+    guard: str | None = None  # what selects this version of the source's loop
+    dead: bool = False  # no conforming program meets the guard
+
+
+@dataclass(slots=True)
+class SourceLoop:
+    """All that the optimiser made of one loop of the source."""
+
+    versions: dict[str, Loop]  # by the header's label, in the order that they run
+    working: str  # the version that does most of the work
+    depth: int  # the loops around it
+    is_innermost: bool
 
 
 @dataclass(slots=True)

@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 class Regions:
     def __init__(self, questions: Questions) -> None:
         self._questions = questions
-        self._loops = Loops(questions) if questions.trace.body.flow.loops else None
+        self.loops = Loops(questions) if questions.trace.body.flow.loops else None
         self._is_device = devices.is_device(questions.unit)
         self.parallel: Region | None = None  # set if the function is the body of a parallel region
 
     def describe(self, fact: Fact, point: Point) -> None:
-        if self._loops:
-            self._loops.describe(fact, point)
+        if self.loops:
+            self.loops.describe(fact, point)
         if self.parallel and not fact.is_brief:
             self.parallel.describe(fact, point)
         if self._is_device and not fact.is_brief and fact.says_something:

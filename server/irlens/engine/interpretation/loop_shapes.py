@@ -51,8 +51,11 @@ class LoopShapes:
             if attachments and (node := self._metadata.node(attachments.get("llvm.loop"))):
                 yield from filter(None, map(self._metadata.node, node.items[1:]))
 
+    def options(self, loop: Loop) -> set[str]:
+        return {node.items[0] for node in self.properties(loop) if node.items and isinstance(node.items[0], str)}
+
     def _find(self, loop: Loop) -> LoopShape:
-        options = {node.items[0] for node in self.properties(loop) if node.items and isinstance(node.items[0], str)}
+        options = self.options(loop)
         if "llvm.loop.isvectorized" in options:
             return self._vectorised(loop)
         is_rest = "llvm.loop.unroll.disable" in options and self._counts_leftovers(loop)

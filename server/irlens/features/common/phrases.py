@@ -214,6 +214,10 @@ def loop_text(loop: Loop) -> str:
         parts.append(f"width {loop.width}")
     if loop.interleave and loop.interleave > 1:
         parts.append(f"interleave {loop.interleave}")
+    if loop.dead:
+        return f"dead {', '.join(parts)}: runs only if {loop.guard}, which is never"
+    if loop.unroll:
+        parts.append(f"unrolled by {loop.unroll}")
     if loop.trips is not None:
         parts.append(counted(loop.trips, "trip"))
-    return ", ".join(parts)
+    return ", ".join(parts) + (f", if {loop.guard}" if loop.guard else "")

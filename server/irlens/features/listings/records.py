@@ -8,7 +8,7 @@ from irlens.debuginfo.locations import Location
 from irlens.debuginfo.spelling import canonical, spell
 from irlens.debuginfo.types import SourceType
 from irlens.engine.facts.analyzer import Analyzer
-from irlens.engine.facts.model import Allocation, Argument, Constant, Descriptor, Fact, Loop, SourceObject
+from irlens.engine.facts.model import Allocation, Argument, Constant, Descriptor, Fact, Loop, SourceObject, Temporary
 from irlens.features.common.subjects import Subject, global_subject, source_of, subjects_of
 from irlens.ir.module import Function, GlobalVariable
 from irlens.syntax.names import name_text
@@ -80,7 +80,7 @@ def _fact(fact: Fact) -> Json:
     if fact.user_expr:
         found["user_expr"] = fact.user_expr
     if fact.allocation:
-        found["allocation"] = _allocation(fact.allocation)
+        found["allocation"] = allocation_json(fact.allocation)
     if fact.candidates:
         found["candidates"] = _objects(fact.candidates)
     if fact.covers:
@@ -96,7 +96,7 @@ def _fact(fact: Fact) -> Json:
     if fact.descriptor_field:
         found["descriptor_field"] = fact.descriptor_field
     if fact.loop:
-        found["loop"] = _loop(fact.loop)
+        found["loop"] = loop_json(fact.loop)
     if fact.constant is not None:
         found["constant"] = _constant(fact.constant)
     if fact.summary:
@@ -116,7 +116,7 @@ def _objects(objects: list[SourceObject]) -> list[Json]:
     return [_object(each.expr, each.type) for each in objects]
 
 
-def _allocation(allocation: Allocation) -> Json:
+def allocation_json(allocation: Allocation) -> Json:
     return known(
         storage=allocation.storage,
         allocator=allocation.allocator,
@@ -124,7 +124,13 @@ def _allocation(allocation: Allocation) -> Json:
         count=allocation.count,
         bytes=allocation.bytes,
         shape=[list(bounds) for bounds in allocation.shape] if allocation.shape else None,
+        loop_depth=allocation.loop_depth,
+        **(_temporary(allocation.temporary) if allocation.temporary else {}),
     )
+
+
+def _temporary(why: Temporary) -> Json:
+    return known(temporary=why.cause, reason=why.reason, holds=why.holds, target=why.target, condition=why.condition)
 
 
 def _argument(argument: Argument) -> Json:
@@ -136,7 +142,7 @@ def _argument(argument: Argument) -> Json:
         copy_in=argument.copy_in or None,
     )
     if into := argument.points_into:
-        allocation = into.allocation and _allocation(into.allocation)
+        allocation = into.allocation and allocation_json(into.allocation)
         found["points_into"] = known(expr=into.expr, allocation=allocation, offset=into.offset)
     return found
 
@@ -155,9 +161,10 @@ def _descriptor(descriptor: Descriptor) -> Json:
     )
 
 
-def _loop(loop: Loop) -> Json:
+def loop_json(loop: Loop) -> Json:
     accesses = [known(expr=access.expr, mode=access.mode, pattern=access.pattern) for access in loop.accesses]
-    return known(role=loop.role, width=loop.width, interleave=loop.interleave, trips=loop.trips, accesses=accesses)
+    shape = known(role=loop.role, width=loop.width, interleave=loop.interleave, unroll=loop.unroll, trips=loop.trips)
+    return shape | known(guard=loop.guard, dead=loop.dead if loop.guard else None, accesses=accesses)
 
 
 def _constant(constant: "Constant | None") -> object:

@@ -8,10 +8,12 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.locations import Location
+from irlens.engine.facts.loops.guards import Guards
 from irlens.engine.facts.loops.loop_accesses import LoopAccesses
 from irlens.engine.facts.loops.overlap_checks import OverlapChecks
 from irlens.engine.facts.loops.trip_counts import TripCount, exits_of
-from irlens.engine.facts.model import Fact
+from irlens.engine.facts.loops.versions import Versions, depth_of, unroll_factor
+from irlens.engine.facts.model import Fact, SourceLoop
 from irlens.engine.facts.model import Loop as LoopFact
 from irlens.engine.interpretation.inductions import numeric
 from irlens.engine.interpretation.motion import Irregular, Motion
@@ -35,6 +37,8 @@ class Loops:
         self._motions = self._counters.motions
         self._accesses = LoopAccesses(questions, self._motions)
         self._overlaps = OverlapChecks(self._trace, self._counters.shapes, self._accesses)
+        self._versions = Versions(self._trace, self._counters.shapes, self._accesses, self._location)
+        self._guards = Guards(questions, self._accesses, self._overlaps)
         self._described: dict[Loop, LoopFact] = {}
         self._titles: dict[Loop, str] = {}
 
@@ -46,22 +50,56 @@ class Loops:
         if loop is None:
             return
         if point.block is loop.header and self._trace.sequence[point.index - 1].block is not point.block:
-            fact.loop = self._loop(loop, point)
-            if not fact.is_brief and self._motions.follows(loop):
+            fact.loop = self._loop(loop)
+            if not fact.is_brief and self._motions.follows(loop) and not fact.loop.dead:
                 fact.loop = replace(fact.loop, accesses=self._accesses.of(loop))
         is_named = fact.expr or fact.covers or fact.candidates
         if is_named and not fact.is_brief and fact.role in ("address", "read", "write"):
             self._describe_address(fact, point, loop)
 
-    def _loop(self, loop: Loop, first: Point) -> LoopFact:
+    def source_loops(self) -> list[SourceLoop]:
+        """Each before those inside it."""
+        return [self._source_loop(versions) for versions in self._versions.all]
+
+    def _source_loop(self, versions: list[Loop]) -> SourceLoop:
+        described = {loop.header.label: self._loop(loop) for loop in versions}
+
+        def share_of_work(label: str) -> tuple[bool, bool, int]:
+            loop = described[label]
+            return not loop.dead, loop.role != "remainder", (loop.width or 1) * (loop.interleave or loop.unroll or 1)
+
+        is_innermost = not any(loop.children for loop in versions)
+        return SourceLoop(described, max(described, key=share_of_work), depth_of(versions[0].parent), is_innermost)
+
+    def _loop(self, loop: Loop) -> LoopFact:
         if loop not in self._described:
-            shape, trips = self._counters.shapes.of(loop), None
-            if self._motions.follows(loop):
+            shape, versions = self._counters.shapes.of(loop), self._versions.of(loop)
+            role = "scalar" if shape.role == "remainder" and self._stands_in(loop, versions) else shape.role
+            found = LoopFact(role, self._location(loop), shape.width, shape.interleave)
+            if self._motions.follows(loop) and (first := self._first_point(loop)):
                 trips = TripCount(self._questions.namer(first), self._motions, loop).quantity()
-            if shape.role == "remainder" and isinstance(trips, str):
-                trips = None  # it depends on which of the loops before it ran
-            self._described[loop] = LoopFact(shape.role, self._location(loop), shape.width, shape.interleave, trips)
+                # A remainder's count depends on which of the loops before it ran.
+                found.trips = None if shape.role == "remainder" and isinstance(trips, str) else trips
+            found.unroll = None if shape.index or loop.children else unroll_factor(self._unit.info, self._trace, loop)
+            found.guard = self._guards.impossible(loop)
+            found.dead = found.guard is not None
+            if not found.dead and shape.role != "remainder":
+                # That an unrolled loop needs as many trips as it has copies goes without saying.
+                rivals = [
+                    each for each in versions if shape.index or self._counters.shapes.of(each).role != "remainder"
+                ]
+                found.guard = self._guards.selecting(loop, rivals)
+            self._described[loop] = found
         return self._described[loop]
+
+    def _stands_in(self, loop: Loop, versions: list[Loop]) -> bool:
+        """The loop that was left to finish a vector loop's job does all of it, if that never runs."""
+        built = [each for each in versions if self._counters.shapes.of(each).index]
+        is_left_by_vectoriser = "llvm.loop.isvectorized" in self._counters.shapes.options(loop)
+        return is_left_by_vectoriser and bool(built) and all(map(self._guards.impossible, built))
+
+    def _first_point(self, loop: Loop) -> Point | None:
+        return next(filter(None, map(self._trace.points.get, loop.header.instructions)), None)
 
     def _location(self, loop: Loop) -> Location | None:
         """Of its `for` or `do`, which is also where the branches that it is made of point."""

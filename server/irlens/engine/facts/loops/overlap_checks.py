@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from irlens.engine.facts.loops.loop_accesses import LoopAccesses, Touch
 from irlens.engine.interpretation.loop_shapes import LoopShapes
 from irlens.engine.interpretation.trace import Point, Trace
@@ -19,14 +21,21 @@ class OverlapChecks:
         self._accesses = accesses
 
     def summary(self, point: Point) -> str | None:
-        instruction, flow = point.instruction, self._trace.body.flow
-        if not instruction.flags or instruction.flags[-1] not in _ORDERINGS or not (pair := self._compared(point)):
+        flow = self._trace.body.flow
+        guarded = (
+            loop
+            for loop in self._shapes.bodies
+            if flow.dominates(point.block, loop.header) and point.block not in loop.blocks
+        )
+        arrays = self.arrays(point, guarded)
+        return f"overlap check: {arrays[0]} against {arrays[1]}" if arrays else None
+
+    def arrays(self, point: Point, loops: Iterable[Loop]) -> list[str] | None:
+        """The two that a comparison is about, if one of the loops uses both."""
+        flags = point.instruction.flags
+        if not flags or flags[-1] not in _ORDERINGS or not (pair := self._compared(point)):
             return None
-        for loop in self._shapes.bodies:
-            guards = flow.dominates(point.block, loop.header) and point.block not in loop.blocks
-            if guards and (arrays := self._arrays(pair, loop)):
-                return f"overlap check: {arrays[0]} against {arrays[1]}"
-        return None
+        return next(filter(None, (self._arrays(pair, loop) for loop in loops)), None)
 
     def _compared(self, point: Point) -> tuple[Pointer, Pointer] | None:
         """One array's start with the other's end, or else the distance between the starts with a size."""
