@@ -34,9 +34,15 @@ class DebugInfo:
         self._for_ir_type: dict[Type, SourceType | None] = {}
         self._from_ir_type: dict[Type, SourceType] = {}
 
-    @property
+    @cached_property
     def present(self) -> bool:
-        return bool(self._units)
+        """Whether it describes types and variables. Line tables alone do not."""
+        return any(map(nodes.describes_types, self._units))
+
+    @property
+    def emission_kind(self) -> str | None:
+        """That of the first unit, such as `FullDebug` or `LineTablesOnly`."""
+        return str(self._units[0].fields.get("emissionKind", "FullDebug")) if self._units else None
 
     @cached_property
     def language(self) -> Language:
@@ -82,7 +88,9 @@ class DebugInfo:
         return self._scopes.scope(self._metadata.node(reference))
 
     def subprogram(self, function: Function) -> Subprogram | None:
-        scope = None if function.dbg is None else self._scopes.numbered(function.dbg)
+        """None also with clang's line tables alone, which give a name without its class, and no parameters."""
+        is_described = self.present or self.language == "fortran"
+        scope = self._scopes.numbered(function.dbg) if is_described and function.dbg is not None else None
         return scope.subprogram if scope else None
 
     def position(self, dbg: int | None) -> Position | None:

@@ -84,3 +84,8 @@ def declaration_of(metadata: Metadata, node: Node) -> Location | None:
 def expression_of(node: Node | None) -> tuple[str | int, ...]:
     """The operations of a `DIExpression`."""
     return tuple(item for item in node.items if isinstance(item, (str, int))) if node else ()
+
+
+def describes_types(unit: Node) -> bool:
+    """`NoDebug` is what remarks and sanitizers leave without `-g`: it has locations too."""
+    return unit.fields.get("emissionKind") not in ("LineTablesOnly", "DebugDirectivesOnly", "NoDebug")

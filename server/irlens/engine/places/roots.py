@@ -216,7 +216,9 @@ class Roots:
         for parameter, type in zip(function.parameters, types, strict=False):
             if parameter.name == origin.base.name and type is not None:
                 is_object = type.language == "fortran" or isinstance(type.bare, Record)
-                root = Root(Via.OBJECT, origin, type, parameter.name) if is_object else root_behind(type, origin)
+                tagged = name_by_tags(self._unit, self._trace, origin.base) if type.language == "fortran" else None
+                name = tagged or parameter.name
+                root = Root(Via.OBJECT, origin, type, name) if is_object else root_behind(type, origin)
                 if root:
                     root.cost = _BY_SIGNATURE
                     yield root

@@ -6,22 +6,25 @@ from dataclasses import dataclass, replace
 from irlens.debuginfo.demangle import demangle
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common import markup
+from irlens.features.common.advice import is_written_by_hand
 from irlens.features.common.markup import Code, Link, Section
 from irlens.features.common.pointing import Referent, line_referent, token_referent, token_under
 from irlens.features.common.remarks import Remark
 from irlens.features.common.sources import NO_SOURCES, Sources
 from irlens.features.common.subjects import Subject
+from irlens.features.hover.decoding import decoded
 from irlens.features.hover.entities import function_sections, node_sections, type_sections
 from irlens.features.hover.explain import explain
 from irlens.features.hover.loops import loop_sections
 from irlens.features.hover.subjects import subject_sections
 from irlens.features.types.type_hover import describe_ir_type
-from irlens.ir.module import Function
+from irlens.ir.module import Function, Module
 from irlens.ir.values import Node
 from irlens.syntax.names import string_text
 from irlens.syntax.tokens import Token, TokenKind
 
 _NAMES = (TokenKind.LOCAL, TokenKind.GLOBAL, TokenKind.METADATA_REF)
+_CODED = (TokenKind.NUMBER, TokenKind.METADATA_NAME, TokenKind.METADATA_REF)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +54,15 @@ def hover(
     module = analyzer.module
     origin = module.buffer.offset_of(line)
     token = token_under(module, line, column)
+    meaning = decoded(module, line, token)
+    if meaning and token and token.kind in _CODED:
+        node = token_referent(analyzer, line, token) if token.kind is TokenKind.METADATA_REF else None
+        more = _describe(analyzer, node.referent, sources, remarks) if node else ()
+        return Hover([*meaning, *more], token.start - origin, token.end - origin)
     if token and (pointed := token_referent(analyzer, line, token)):
-        sections = list(_describe(analyzer, pointed.referent, sources, remarks))
         if token.kind is TokenKind.GLOBAL:  # an intrinsic
-            sections += _explanation(analyzer, line, token)
+            meaning += _explanation(analyzer, line, token)
+        sections = _in_order(module, list(_describe(analyzer, pointed.referent, sources, remarks)), meaning)
         return Hover(sections, pointed.start - origin, pointed.end - origin) if sections else None
     if token and token.kind is TokenKind.COMMENT:
         return None
@@ -64,10 +72,16 @@ def hover(
     is_opcode = token is not None and _is_opcode(analyzer, line, token)
     if (is_opcode or not sections) and not (token and token.kind in _NAMES):
         referent = line_referent(analyzer, line)
-        sections[:0] = _describe(analyzer, referent, sources, remarks) if referent else ()
+        described = list(_describe(analyzer, referent, sources, remarks)) if referent else []
+        sections = _in_order(module, described, [*(meaning or decoded(module, line, None)), *sections])
     if not sections:
         return None
     return Hover(sections, token.start - origin, token.end - origin) if token else Hover(sections, None, None)
+
+
+def _in_order(module: Module, in_the_source: list[Section], meaning: list[Section]) -> list[Section]:
+    """A test that was written by hand has no source to speak of."""
+    return meaning + in_the_source if meaning and is_written_by_hand(module) else in_the_source + meaning
 
 
 def _describe(analyzer: Analyzer, referent: Referent, sources: Sources, remarks: Sequence[Remark]) -> Iterator[Section]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.engine.facts.model import Fact
+from irlens.features.common.advice import debug_flag
 from irlens.features.common.markup import Code, Section, Text
 from irlens.features.common.phrases import callee_symbol, written_descriptor
 from irlens.features.common.remarks import Remark
@@ -16,8 +17,6 @@ from irlens.features.hover.values import answer, code, evidence
 from irlens.features.types.initializers import initializer_text
 from irlens.ir.module import Function
 from irlens.ir.values import Instruction
-
-_NO_DEBUG_INFO = "This function has no debug info: compile with -g to see source names and types."
 
 
 def subject_sections(
@@ -105,5 +104,5 @@ def _limits(analyzer: Analyzer, subject: Subject, function: Function) -> Iterato
         return
     elif facts.truncated:
         yield Text(facts.truncated)
-    elif function.dbg is None:
-        yield Text(_NO_DEBUG_INFO)
+    elif (function.dbg is None or not analyzer.info.present) and (cure := debug_flag(analyzer)):
+        yield Text(f"This function has no debug info on its variables: compile with {cure} to see their names.")
