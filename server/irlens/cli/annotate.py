@@ -84,7 +84,7 @@ class _Annotator:
     def __init__(self, data: bytes, job: _Job) -> None:
         self.analyzer = Analyzer(Module(data), job.settings)
         self._job = job
-        self._surroundings = surroundings(job.path, job.settings.source_map)
+        self._surroundings = surroundings(job.path, job.settings.source_map, self.analyzer.module)
 
     def __reduce__(self) -> tuple[type["_Annotator"], tuple[bytes, _Job]]:
         """A worker that is not forked opens the text for itself."""

@@ -13,6 +13,7 @@ from irlens.checks.interfaces.wording import counted
 from irlens.checks.run import LEVELS, RULES
 from irlens.cli import check_baseline, common
 from irlens.cli.batch import Batch
+from irlens.cli.check_places import main_place, notes
 from irlens.cli.check_sarif import sarif_log
 from irlens.cli.check_text import json_record, text_lines
 from irlens.settings import Allocator, Settings
@@ -88,6 +89,7 @@ def command(
         return
     new = check_baseline.without(accepted, found)
     _print(new, output_format, batch)
+    _note_changed_sources(new)
     if modules and output_format == "text":
         click.echo(_summary(new, modules, len(found) - len(new)), err=True)
     if batch.failed:
@@ -116,6 +118,14 @@ def _print(found: list[Report], output_format: str, batch: Batch) -> None:
         return
     for report in found:
         click.echo(common.json_line(json_record(report)) if output_format == "json" else "\n".join(text_lines(report)))
+
+
+def _note_changed_sources(found: list[Report]) -> None:
+    places = (place for report in found for place in (main_place(report), *(place for place, _ in notes(report))))
+    for path in dict.fromkeys(place.path for place in places if place.is_changed):
+        common.note(
+            f"{path} has changed since the build, so it is not quoted and its comments silence nothing; build it again"
+        )
 
 
 def _summary(found: list[Report], modules: int, accepted: int) -> str:

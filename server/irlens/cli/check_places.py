@@ -5,6 +5,7 @@ from pathlib import Path
 
 from irlens.checks.finding import Related
 from irlens.debuginfo.locations import Location
+from irlens.features.common.sources import Sources
 from irlens.syntax.names import strip_comment
 from irlens.workspace.checking import Report
 
@@ -16,6 +17,7 @@ class Place:
     column: int | None = None
     end: int | None = None  # the column after the last
     text: str | None = None  # of the line
+    is_changed: bool = False  # the file was edited after the build, so the line may have moved
 
 
 def ir_place(report: Report) -> Place:
@@ -29,10 +31,12 @@ def ir_place(report: Report) -> Place:
     return Place(report.input.name, span.line + 1, start + 1, max(start, end) + 1, text)
 
 
-def source_place(report: Report, location: Location) -> Place:
-    line = report.sources.line(location)
+def source_place(sources: Sources, location: Location) -> Place:
+    line = sources.line(location)
     if not line:
-        return Place(location.file, location.line or None, location.column or None)
+        path, is_changed = sources.path(location), sources.is_changed(location)
+        name = _shortest(Path(path)) if path and is_changed else location.file
+        return Place(name, location.line or None, location.column or None, is_changed=is_changed)
     column = len(_text(line.text.encode()[: location.column - 1])) + 1 if location.column else None
     return Place(_shortest(Path(line.path)), location.line, column, text=line.text)
 
@@ -42,19 +46,19 @@ def main_place(report: Report) -> Place:
     source = report.finding.source
     if not report.input.is_bitcode:
         return ir_place(report)
-    return source_place(report, source) if source else Place(report.input.name)
+    return source_place(report.sources, source) if source else Place(report.input.name)
 
 
 def notes(report: Report) -> list[tuple[Place, str]]:
     """The other places of a finding, each with its message."""
     source = report.finding.source
-    origin = [(source_place(report, source), "in the source")] if source and not report.input.is_bitcode else []
+    origin = [(source_place(report.sources, source), "in the source")] if source and not report.input.is_bitcode else []
     return origin + [(_related_place(report, related), related.message) for related in report.finding.related]
 
 
 def _related_place(report: Report, related: Related) -> Place:
     if related.source:
-        return source_place(report, related.source)
+        return source_place(report.sources_of.get(related.file or "", report.sources), related.source)
     file = related.file or report.input.name
     is_text = file.endswith(".ll") or (related.file is None and not report.input.is_bitcode)
     return Place(file, related.span.line + 1 if related.span and is_text else None)

@@ -26,7 +26,7 @@ def command(position: str, output_format: str, allocators: tuple[Allocator, ...]
     analyzer = Analyzer(Module(data), Settings(allocators=allocators))
     text = require_line(analyzer.module, file.name, line).decode(errors="surrogateescape")
     byte = None if column is None else len(text[:column].encode(errors="surrogateescape"))
-    if found := hover(analyzer, line, byte, *surroundings(file.path, source_map)):
+    if found := hover(analyzer, line, byte, *surroundings(file.path, source_map, analyzer.module)):
         common.echo(found.markdown if output_format == "markdown" else found.plain)
     else:
         common.note(f"nothing is known at {position}")

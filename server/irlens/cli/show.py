@@ -63,7 +63,7 @@ def _find(what: str, keep: tuple[str, ...], settings: Settings, file: Input) -> 
     if statement and not may_mention(data, statement[1]):
         return [], []
     analyzer = Analyzer(Module(data), settings)
-    sources, remarks = surroundings(file.path, settings.source_map)
+    sources, remarks = surroundings(file.path, settings.source_map, analyzer.module)
     if statement:
         found = instructions_for_source(analyzer, statement[1], int(statement[2]), sources)
     else:

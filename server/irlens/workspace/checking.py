@@ -1,7 +1,6 @@
 """Checks modules on disk: each by itself in a worker, and then all against each other."""
 
-import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from irlens.checks.finding import Finding
 from irlens.checks.interfaces import Unit, summarize
 from irlens.checks.silencing import silences
 from irlens.debuginfo.locations import Location
+from irlens.debuginfo.stamps import Stamps, stamps_of, whole_path
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.sources import Sources
 from irlens.ir.module import Module
@@ -28,6 +28,7 @@ class Checked:
     unit: Unit
     faults: list[str]
     has_debug_info: bool
+    stamps: Stamps
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,7 @@ class Report:
     finding: Finding
     code_line: bytes | None  # the line of IR; None for bitcode
     sources: Sources
+    sources_of: Mapping[str, Sources]  # of each module, for the finding's related places
 
 
 def summarize_input(each: Input, settings: Settings) -> Unit:
@@ -53,7 +55,7 @@ def check_input(each: Input, settings: Settings) -> Checked:
     unit = summarize(analyzer, each.name, lambda f: findings.extend(run.check_function(analyzer, f, syntax=syntax)))
     if syntax:
         findings += verify(module, settings.llvm_as, findings)
-    return Checked(findings, unit, analyzer.faults, analyzer.info.present)
+    return Checked(findings, unit, analyzer.faults, analyzer.info.present, stamps_of(module))
 
 
 def reports(results: Sequence[tuple[Input, Checked]], settings: Settings) -> Iterator[Report]:
@@ -62,19 +64,24 @@ def reports(results: Sequence[tuple[Input, Checked]], settings: Settings) -> Ite
     for _, checked in results:
         index.update(checked.unit)
     reported_in: dict[tuple[Location, str], Input] = {}
+    sources_of = {each.name: _sources(each, checked, settings) for each, checked in results}
     for each, checked in results:
-        sources = SourceFiles(each.path.parent if each.path else Path(), settings.source_map)
+        sources = sources_of[each.name]
         for finding, code_line in _selected(each, checked.findings + index.check(each.name), settings):
             # One source line is often in several objects: a header's, or a library's that is built both ways.
             source = finding.source and _whole_path(finding.source)
             is_repeat = each.is_bitcode and source and reported_in.setdefault((source, finding.code), each) is not each
             if not is_repeat and not silenced_in_source(finding, sources):
-                yield Report(each, finding, code_line, sources)
+                yield Report(each, finding, code_line, sources, sources_of)
+
+
+def _sources(each: Input, checked: Checked, settings: Settings) -> Sources:
+    return SourceFiles(each.path.parent if each.path else Path(), settings.source_map, stamps=lambda: checked.stamps)
 
 
 def _whole_path(source: Location) -> Location:
     """The same for one line, from whichever folder it was compiled."""
-    return Location(posixpath.normpath(posixpath.join(source.directory, source.file)), "", source.line, source.column)
+    return Location(whole_path(source.file, source.directory), "", source.line, source.column)
 
 
 def _selected(each: Input, findings: list[Finding], settings: Settings) -> list[tuple[Finding, bytes | None]]:

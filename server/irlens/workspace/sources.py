@@ -1,13 +1,16 @@
 """Reads source lines. A file name in debug info is untrusted: it may name a device, a huge file or a secret."""
 
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from irlens.debuginfo.locations import Location
+from irlens.debuginfo.stamps import Stamp, Stamps, whole_path
 from irlens.features.common.sources import SourceLine
 from irlens.workspace.inputs import decode
+from irlens.workspace.source_changes import has_changed
 
 LARGEST_SOURCE = 16 * 2**20  # the SQLite amalgamation is 9 MB
 
@@ -15,7 +18,14 @@ LARGEST_SOURCE = 16 * 2**20  # the SQLite amalgamation is 9 MB
 class SourceFiles:
     """Finds the sources of the IR in `ir_folder`. With `roots`, only under those or a folder of `source_map`."""
 
-    def __init__(self, ir_folder: Path, source_map: Mapping[str, str] = {}, roots: Sequence[Path] | None = None):
+    def __init__(
+        self,
+        ir_folder: Path,
+        source_map: Mapping[str, str] = {},
+        roots: Sequence[Path] | None = None,
+        stamps: Callable[[], Stamps] = dict,
+    ) -> None:
+        self._stamps = stamps
         self._ir_folder = ir_folder
         self._mapped = sorted(
             ((_normal(prefix), Path(local).expanduser()) for prefix, local in source_map.items()),
@@ -28,17 +38,30 @@ class SourceFiles:
         return next((path for candidate in self._candidates(location) if (path := self._allowed(candidate))), None)
 
     def line(self, location: Location) -> SourceLine | None:
+        text = self._text(location)
+        if not text or not 0 < location.line <= len(text.lines) or self._differs(text, location):
+            return None
+        return SourceLine(str(text.path), text.lines[location.line - 1].rstrip("\r"), text.path.as_uri())
+
+    def is_changed(self, location: Location) -> bool:
+        text = self._text(location)
+        return text is not None and self._differs(text, location)
+
+    def _text(self, location: Location) -> "_Text | None":
         path = self.path(location)
         if not path:
             return None
         try:
             status = path.stat()
-            lines = _lines(path, status.st_size, status.st_mtime_ns)
+            return _read(path, status.st_size, status.st_mtime_ns)
         except OSError:
             return None
-        if not 0 < location.line <= len(lines):
-            return None
-        return SourceLine(str(path), lines[location.line - 1].rstrip("\r"), path.as_uri())
+
+    def _differs(self, text: "_Text", location: Location) -> bool:
+        stamp = self._stamps().get(whole_path(location.file, location.directory))
+        if stamp and stamp is not text.judged:
+            text.judged, text.differs = stamp, has_changed(text.data, text.lines, stamp)
+        return stamp is not None and text.differs
 
     def _candidates(self, location: Location) -> Iterator[Path]:
         file = _normal(location.file)
@@ -64,9 +87,19 @@ def _normal(path: str) -> str:
     return posixpath.normpath(path.replace("\\", "/"))
 
 
+@dataclass(slots=True)
+class _Text:
+    path: Path
+    data: bytes
+    lines: list[str]
+    judged: Stamp | None = None  # the last one that it was held to
+    differs: bool = False
+
+
 @lru_cache(maxsize=32)
-def _lines(path: Path, size: int, _modified: int) -> list[str]:
+def _read(path: Path, size: int, _modified: int) -> _Text | None:
     """Reads no more than the stated size, as a file under /proc claims to be empty and may never end."""
     with path.open("rb") as file:
-        data = decode(file.read(size))
-    return [] if not data or b"\0" in data else data.decode(errors="replace").split("\n")
+        data = file.read(size)
+    text = decode(data)
+    return None if not text or b"\0" in text else _Text(path, data, text.decode(errors="replace").split("\n"))

@@ -1,13 +1,21 @@
 """What lies on the disk beside a module: its sources and the optimiser's remarks."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
+from irlens.debuginfo.stamps import stamps_of
 from irlens.features.common.remarks import Remark
+from irlens.ir.module import Module
 from irlens.workspace.remarks import remarks_beside
 from irlens.workspace.sources import SourceFiles
 
 
-def surroundings(path: Path | None, source_map: Mapping[str, str]) -> tuple[SourceFiles, tuple[Remark, ...]]:
+def surroundings(
+    path: Path | None, source_map: Mapping[str, str], module: Module | None = None
+) -> tuple[SourceFiles, tuple[Remark, ...]]:
     """A module without a path, from a pipe, is taken to lie in the working folder."""
-    return SourceFiles(path.parent if path else Path(), source_map), remarks_beside(path) if path else ()
+    sources = SourceFiles(
+        path.parent if path else Path(), source_map, stamps=partial(stamps_of, module) if module else dict
+    )
+    return sources, remarks_beside(path) if path else ()

@@ -1,6 +1,7 @@
 """How features see the user's source files without reading them."""
 
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Protocol
 
 from irlens.debuginfo.locations import Location
@@ -13,16 +14,36 @@ class SourceLine:
     uri: str  # of the file
 
 
+CHANGED = "(changed since the build)"
+
+
 class Sources(Protocol):
-    def line(self, location: Location) -> SourceLine | None: ...
+    def line(self, location: Location) -> SourceLine | None:
+        """None also if the file has changed since the build, as another line may stand there now."""
+
+    def is_changed(self, location: Location) -> bool: ...
+
+    def path(self, location: Location) -> PurePath | None: ...
 
 
 class _NoSources:
     def line(self, location: Location) -> SourceLine | None:
         return None
 
+    def is_changed(self, location: Location) -> bool:
+        return False
+
+    def path(self, location: Location) -> PurePath | None:
+        return None
+
 
 NO_SOURCES: Sources = _NoSources()
+
+
+def quotation(sources: Sources, location: Location) -> str:
+    """The code at a place, or why it is not shown. Empty if the file is not at hand."""
+    line = sources.line(location)
+    return line.text.strip() if line else CHANGED if sources.is_changed(location) else ""
 
 
 def file_name(path: str) -> str:

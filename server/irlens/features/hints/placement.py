@@ -11,7 +11,7 @@ from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.markup import shorten, visible
 from irlens.features.common.phrases import loop_text
 from irlens.features.common.remarks import Remark, loop_of, remarks_on
-from irlens.features.common.sources import NO_SOURCES, Sources, place
+from irlens.features.common.sources import NO_SOURCES, Sources, place, quotation
 from irlens.features.common.subjects import statement_of, symbols_between
 from irlens.features.hints.wording import fact_hint, header_hint
 from irlens.ir.module import Function, GlobalVariable
@@ -133,5 +133,5 @@ def _source_hints(
         location = statement_of(analyzer.info, instruction)
         if location and place(location) != current:
             current = place(location)
-            source = sources.line(location)
-            yield instruction.line, "source_lines", f"{current}: {source.text.strip()}" if source else current
+            source = quotation(sources, location)
+            yield instruction.line, "source_lines", f"{current}: {source}" if source else current

@@ -6,7 +6,7 @@ from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.locations import Location
 from irlens.features.common.abbreviations import short_function
 from irlens.features.common.markup import WIDTH, Link, Section, Text, shorten
-from irlens.features.common.sources import Sources, place
+from irlens.features.common.sources import CHANGED, Sources, place
 from irlens.features.common.subjects import frames
 
 
@@ -14,7 +14,7 @@ def link(location: Location, sources: Sources, prefix: str = "", quoted: bool = 
     source = sources.line(location)
     label = place(location)
     if not source:
-        return Link(prefix, label, None)
+        return Link(prefix, f"{label} {CHANGED}" if sources.is_changed(location) else label, None)
     return Link(prefix, label, f"{source.uri}#L{location.line}", shorten(source.text.strip(), WIDTH) if quoted else "")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.remarks import Remark
-from irlens.features.common.sources import Sources, place
+from irlens.features.common.sources import Sources, place, quotation
 from irlens.features.common.subjects import statement_of
 from irlens.features.hints.annotate import before_comment
 from irlens.features.hints.placement import symbol_hints
@@ -69,8 +69,7 @@ class _Printer:
                 location = statement_of(self._info, instruction)
                 if location and place(location) != statement:
                     statement = place(location)
-                    source = self._sources.line(location)
-                    yield f"  ; {statement}  {source.text.strip()}" if source else f"  ; {statement}"
+                    yield f"  ; {statement}  {quotation(self._sources, location)}".rstrip()
                 yield from self._instruction(instruction)
         yield "}"
 
