@@ -30,6 +30,12 @@ class Effects:
     only_first: bool = False  # of its arguments is written
     is_copy: bool = False
     is_fill: bool = False
+    states_targets: bool = False  # a Fortran interface, whose parameters without `noalias` are targets or pointers
+
+    def may_be_target(self, position: int) -> bool:
+        """Whether the callee may leave a pointer to this argument behind."""
+        attributes = self.parameters[position] if self.states_targets and position < len(self.parameters) else None
+        return attributes is not None and "noalias" not in attributes and attributes.get("captures") != "none"
 
     def captures(self, call: Instruction, position: int) -> bool:
         if self.keeps_nothing:
@@ -89,13 +95,17 @@ def _by_attributes(unit: Unit, call: Instruction) -> Effects:
         may_write_arguments, may_write_other = _may_write(unit.module.attributes(attributes))
         arguments, other = arguments and may_write_arguments, other and may_write_other
     name = callee.name if callee else ""
+    parameters = tuple(parameter.attributes for parameter in callee.parameters) if callee else ()
+    has_interface = name.startswith("@_Q") or bool(callee and callee.is_definition)
+    has_interface = has_interface or (not name.startswith(runtime.PREFIX) and any("noalias" in p for p in parameters))
     return Effects(
         arguments,
         other,
         spares_descriptors=name.startswith(f"{runtime.PREFIX}io"),
-        # Fortran lets a callee keep the address only of a target, and that is passed inside a descriptor.
+        # Fortran lets a callee keep the address only of a target.
         keeps_nothing=unit.is_fortran and not name.startswith("@__kmpc"),
-        parameters=tuple(parameter.attributes for parameter in callee.parameters) if callee else (),
+        parameters=parameters,
+        states_targets=unit.is_fortran and has_interface and not unit.info.is_old_flang,
     )
 
 

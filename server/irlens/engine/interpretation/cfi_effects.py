@@ -78,7 +78,9 @@ def _extent(low: Pair, high: Pair, step: int) -> Pair:
 def _select_part(writer: DescriptorWriter) -> None:
     source, own, distance = writer.read(1), writer.read(), writer.integer(2)
     writer.forget_dimensions()
-    writer.take_dimensions(source, own.rank or 0, LOWER, EXTENT, STRIDE)
+    writer.take_dimensions(source, own.rank or 0, EXTENT, STRIDE)
+    for dimension in range(own.rank or 0):
+        writer.set_dimension(dimension, LOWER, same(0))
     base, spelled = source.base
     if isinstance(base, Pointer) and isinstance(spelled, Pointer) and distance is not None:
         writer.set_base((base + distance, spelled + distance))

@@ -71,6 +71,10 @@ class DescriptorWriter:
             [home for home in variables.homes.get(address[1].base, ()) if home.value == address[1]] if address else []
         )
         variable = homes[0].variable if len(homes) == 1 and not homes[0].is_indirect else None
+        if address and not homes and address[1].base.kind is Kind.GLOBAL and address[1].offset == 0:
+            unit = self.machine.unit
+            stored = unit.module.global_variable(address[1].base.name or "")
+            variable = next((each for each, _ in unit.info.global_variables(stored)), None) if stored else None
         return variable.type.bare if variable and variable.type and has_descriptor(variable.type) else None
 
     def rank(self, position: int = 0) -> int | None:

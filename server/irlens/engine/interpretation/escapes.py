@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.unit import Unit
+from irlens.fortran.descriptor import layout_of
 from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
 from irlens.ir.module import Function
-from irlens.ir.types import PointerType, StructType
+from irlens.ir.types import PointerType, StructType, Type
 from irlens.ir.values import Instruction
 
 _KEEPS_OBJECT = frozenset({"getelementptr", "bitcast", "addrspacecast"})
@@ -42,6 +43,7 @@ class Escapes:
             for parameter in function.parameters
             if "noalias" in parameter.attributes or "byval" in parameter.attributes
         }
+        self._slots: dict[str, Type | None] = {}
         self.escaped: set[str] = set()
         self.declared: dict[str, list[Instruction]] = {}  # the debug records that put a variable in an object
         self._loops: dict[Loop, Writes] = {}
@@ -50,7 +52,7 @@ class Escapes:
             for instruction in block.instructions:
                 if instruction.opcode == "phi":
                     phis.append(instruction)  # its operands may come later
-                elif instruction.opcode not in _HARMLESS:
+                elif instruction.opcode not in _HARMLESS or (instruction.debug and _is_own_home(unit, instruction)):
                     self._visit(instruction)
         for phi in phis:
             self._visit(phi)
@@ -62,6 +64,7 @@ class Escapes:
         opcode, operands, roots = instruction.opcode, instruction.operands, self._roots
         if opcode == "alloca" and instruction.result:
             roots[instruction.result] = instruction.result
+            self._slots[instruction.result] = instruction.source_type
         elif opcode in _KEEPS_OBJECT and instruction.result:
             if isinstance(operands[0], str) and operands[0] in roots:
                 roots[instruction.result] = roots[operands[0]]
@@ -71,11 +74,20 @@ class Escapes:
                 self.declared.setdefault(roots[address], []).append(instruction)
         else:
             for position, operand in enumerate(operands[:1] if opcode == "store" else operands):
-                if isinstance(operand, str) and operand in roots and self._captures(instruction, position):
+                if (
+                    isinstance(operand, str)
+                    and operand in roots
+                    and self._captures(instruction, position, roots[operand])
+                ):
                     self.escaped.add(roots[operand])
 
-    def _captures(self, instruction: Instruction, position: int) -> bool:
-        return not instruction.call or effects_of(self._unit, instruction).captures(instruction, position)
+    def _captures(self, instruction: Instruction, position: int, root: str) -> bool:
+        if not instruction.call:
+            return True
+        effects = effects_of(self._unit, instruction)
+        if effects.may_be_target(position) and (slot := self._slots.get(root)):
+            return not layout_of(slot, self._unit.module)  # a descriptor is never itself a target
+        return effects.captures(instruction, position)
 
     def writes_in(self, loop: Loop) -> Writes:
         """Inner loops come first, so that deep nesting costs no more than its size."""
@@ -119,6 +131,14 @@ class Escapes:
         address = instruction.operands[position]
         root = self._roots.get(address) if isinstance(address, str) else None
         return None if root in self.escaped else root
+
+
+def _is_own_home(unit: Unit, record: Instruction) -> bool:
+    """Optimised Fortran says where a variable lives only before each call that is given its address."""
+    if not unit.is_fortran or record.debug is None or record.debug.expression != ("DW_OP_deref",):
+        return False
+    position = unit.info.position(record.dbg)
+    return position is not None and position.inlined_at is None
 
 
 def stores_descriptor(unit: Unit, store: Instruction) -> bool:

@@ -57,6 +57,7 @@ class _Interpreter:
         self._edges: dict[tuple[Block, Block], _State] = {}
         self._sunk: list[tuple[Block, int, Binding | None]] = []  # a successor, and what a key holds on the other edges
         self._loop_phis: list[tuple[Instruction, Symbol]] = []
+        self._early: dict[int, Instruction] = {}  # by key, the records that wait for their operands
 
     def run(self, seed: Callable[[Machine], None] | None) -> Trace:
         self._enter()
@@ -155,8 +156,10 @@ class _Interpreter:
         reader, sequence, points = machine.reader, trace.sequence, trace.points
         machine.memory = state.memory
         self._sunk.clear()
+        self._early.clear()
         for instruction in block.instructions:
             if instruction.debug:
+                reader.result = None
                 bindings = self._bind(instruction, bindings, block)
                 for record in spilled_values(self._unit, trace, instruction) if self._is_rust else ():
                     bindings = self._bind(record, bindings, block)
@@ -164,18 +167,45 @@ class _Interpreter:
             memory = machine.memory
             point = Point(instruction, block, len(sequence), memory, memory, bindings, state.nulls, state.is_live)
             reader.point = points[instruction] = point
+            reader.result = instruction.result
             sequence.append(point)
             if instruction.opcode == "phi" and instruction.result:
                 machine.define(instruction, self._phi(point))
             else:
                 machine.execute(point)
                 point.after = machine.memory
+                if self._early and instruction.result:
+                    reader.result = None
+                    bindings = self._bind_early(instruction.result, bindings, block)
         return _State(machine.memory, bindings, state.nulls, state.is_live)
+
+    def _bind_early(self, result: str, bindings: PersistentMap[Binding], block: Block) -> PersistentMap[Binding]:
+        """The vectoriser moves instructions below their records, which hold once the values are there."""
+        for record in list(self._early.values()):
+            if result in record.operands:
+                bindings = self._bind(record, bindings, block)
+        return bindings
+
+    def _is_early(self, record: Instruction) -> bool:
+        for operand in record.operands:
+            if (
+                type(operand) is str
+                and operand not in self._machine.operands.values
+                and operand in self._body.definitions
+            ):
+                return True
+        return False
 
     def _bind(self, record: Instruction, bindings: PersistentMap[Binding], block: Block) -> PersistentMap[Binding]:
         assert record.debug is not None
         if record.opcode == "dbg_label":
             return bindings
+        if (is_early := record.opcode == "dbg_value" and self._is_early(record)) or self._early:
+            key = self._trace.variables.keys_changed_by(record)[0]
+            self._early.pop(key, None)
+            if is_early:
+                self._early[key] = record
+                return self._trace.variables.bind(record, (), 0, self._operate, bindings)
         operands, index = self._machine.operands, len(self._trace.sequence)
         locations = list(map(operands.spelled, record.operands, record.types))
         at = locations[0] if locations else None

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from irlens.engine.interpretation.allocators import ALLOCATORS
 from irlens.engine.interpretation.call_effects import Effects, effects_of
 from irlens.engine.interpretation.escapes import Escapes, stores_descriptor
+from irlens.engine.interpretation.extents import extent_guards
 from irlens.engine.interpretation.inductions import adds_to_counter
 from irlens.engine.interpretation.operands import Operands, compute, element_at
 from irlens.engine.interpretation.runtime_effects import RuntimeEffect
@@ -20,17 +21,20 @@ from irlens.engine.values import arithmetic
 from irlens.engine.values.contents import UNDEFINED, ZEROS, Abstract, Cell, Contents, Slice, nesting, unknown
 from irlens.engine.values.memory import Memory
 from irlens.engine.values.persistent import PersistentMap
-from irlens.engine.values.polynomial import Poly
+from irlens.engine.values.polynomial import Poly, sole_symbol
 from irlens.engine.values.reading import Pair, Reader, Source, is_scalar
 from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
 from irlens.fortran.runtime import runtime_call
 from irlens.ir.module import Function
 from irlens.ir.types import I1, VOID, IntType, PointerType, Type, VectorType
-from irlens.ir.values import Instruction
+from irlens.ir.values import Instruction, Value
 
 _EXTREMUM = re.compile(r"@llvm\.([su])(max|min)\.i\d+")
 _CHECKED = re.compile(r"@llvm\.[su](add|sub|mul)\.with\.overflow\.i\d+")
 _PASSES_THROUGH = re.compile(r"@llvm\.(expect|threadlocal\.address|launder|strip\.invariant|ptr\.annotation)")
+_LANE_EXTREMUM = re.compile(r"@llvm\.([su])(max|min)\.v\d+i\d+")
+_BY_LANE = frozenset({"add", "sub", "mul", "shl", "or", "sext", "zext"})
+_DEEPEST_LANE = 4
 _LONGEST_FILL = 4096
 
 _Evaluate = Callable[[Instruction, list[Abstract]], Abstract]
@@ -135,9 +139,19 @@ class Machine:
         instruction = point.instruction
         pair = self._both(instruction, self._compute)
         if pair or not isinstance(instruction.type, PointerType):
-            return pair
+            return self._guarded(instruction, pair)
         arms = [self.operands.pair(instruction, position) for position in (1, 2)]
         return self.reader.merge(arms, instruction.type)
+
+    @cached_property
+    def _extent_guards(self) -> set[Instruction]:
+        return extent_guards(self.unit, self.trace.body) if self.unit.is_fortran else set()
+
+    def _guarded(self, instruction: Instruction, pair: Pair | None) -> Pair | None:
+        is_maximum = pair is not None and any(arithmetic.floor_of(sole_symbol(each)) for each in pair)
+        if pair and is_maximum and instruction in self._extent_guards:
+            return arithmetic.as_guard(self.reader, pair[0]), arithmetic.as_guard(self.reader, pair[1])
+        return pair
 
     def _bitcast(self, point: Point) -> Pair | None:
         instruction = point.instruction
@@ -231,8 +245,31 @@ class Machine:
         return result, result
 
     def _extract(self, point: Point) -> Pair | None:
-        whole, found = self.operands.pair(point.instruction, 0)[0], self._element(point.instruction)
+        instruction = point.instruction
+        whole, found = self.operands.pair(instruction, 0)[0], self._element(instruction)
+        if instruction.opcode == "extractelement" and found and isinstance(found[1], IntType):
+            if lane := self._lane(instruction.operands[0], instruction.types[0], found[0] // found[2], _DEEPEST_LANE):
+                return lane
         return self.reader.part(whole, *found) if isinstance(whole, Slice) and found else None
+
+    def _lane(self, vector: Value, type: Type, index: int, depth: int) -> Pair | None:
+        """Arithmetic on vectors is followed only for the lanes that are taken out, which are often subscripts."""
+        whole, found = self.operands.value(vector, type), element_at(self._layout, type, (index,))
+        made = self.trace.body.definitions.get(vector) if isinstance(vector, str) else None
+        if not found or not isinstance(element := found[1], IntType) or not isinstance(whole, Slice):
+            return None
+        bound = _LANE_EXTREMUM.fullmatch(direct_callee(made) or "") if made else None
+        if made is None or not (bound or made.opcode in _BY_LANE) or not depth:
+            return self.reader.part(whole, *found) if depth < _DEEPEST_LANE else None
+        lanes = [self._lane(*typed, index, depth - 1) for typed in zip(made.operands, made.types, strict=True)]
+        if not all(lanes) or len(lanes) != (1 if made.opcode.endswith("ext") else 2):
+            return None
+        scalar = replace(made, type=element, types=tuple(getattr(each, "element", each) for each in made.types))
+        value, spelled = (
+            self._extremum(bound[1], bound[2], list(side), element.bits) if bound else self._compute(scalar, list(side))
+            for side in zip(*filter(None, lanes), strict=True)
+        )
+        return None if value is None else (value, value if spelled is None else spelled)
 
     def _call(self, point: Point) -> Pair | None:
         instruction = point.instruction
@@ -247,7 +284,9 @@ class Machine:
             if isinstance(type, PointerType):
                 self.note_flow(self.operands.pair(instruction, position)[0], point, position)
         if call := runtime_call(name, instruction.types):
+            self.reader.result = None  # the call's result is its status, and none of the fields that it writes
             RuntimeEffect(self, instruction, call).apply()
+            self.reader.result = instruction.result
         else:
             self._apply(instruction, effects)
         return self._call_result(instruction, name)
@@ -274,7 +313,8 @@ class Machine:
         type = instruction.types[0] if len(instruction.types) == 2 else None
         if isinstance(type, IntType) and (bound := _EXTREMUM.fullmatch(name)):
             sign, which = bound.groups()
-            return self._both(instruction, lambda _, values: self._extremum(sign, which, values, type.bits))
+            pair = self._both(instruction, lambda _, values: self._extremum(sign, which, values, type.bits))
+            return self._guarded(instruction, pair)
         if isinstance(type, IntType) and (checked := _CHECKED.fullmatch(name)):
             return self._with_overflow(instruction, checked[1], type)
         return self._call_result(instruction, name)

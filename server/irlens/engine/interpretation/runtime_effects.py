@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from operator import mul
 from typing import TYPE_CHECKING
 
-from irlens.debuginfo.types import Array
+from irlens.debuginfo.types import Array, Derived, Record
 from irlens.engine.interpretation.cfi_effects import CFI_EFFECTS
 from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells
 from irlens.engine.interpretation.descriptor_storage import storage_of
@@ -25,6 +25,13 @@ if TYPE_CHECKING:
     from irlens.engine.interpretation.machine import Machine
 
 _LONGEST_STATEMENT = 400  # instructions
+_PREPARATIONS = (
+    Action.SET_BOUNDS,
+    Action.APPLY_MOLD,
+    Action.INIT_INTRINSIC,
+    Action.INIT_CHARACTER,
+    Action.INIT_DERIVED,
+)
 
 
 class RuntimeEffect(DescriptorWriter):
@@ -52,21 +59,37 @@ class RuntimeEffect(DescriptorWriter):
             self.set_byte(self.layout.rank_at, rank)
         if self.read().attribute is None:
             self.set_byte(self.layout.attribute_at, self._attribute)
+        if not isinstance(self.read().elem_len[0], int) and (size := self._declared_size()):
+            self.set_length(same(size))
         has_stat = (value != 0 for value, type in zip(self.call.operands, self.call.types, strict=True) if type is I1)
         self.set_new_memory(may_fail=any(has_stat))
         self.set_dense_strides(rank or 0)
 
+    def _declared_size(self) -> int | None:
+        """Of a derived type. A polymorphic object is always given its type by a call before it is allocated."""
+        declared, tables = self.declared(), self.machine.unit.tables
+        element = declared.target.bare if isinstance(declared, Derived) else None
+        if not isinstance(element, Record) or any(row.action is not Action.SET_BOUNDS for row, _ in self._lead_up()):
+            return None
+        record = tables.record(table) if (table := tables.table_of(element)) else None
+        return record.size if record else None
+
     def _dimensions_set(self) -> int:
         """How many dimensions the calls just before this one gave bounds to."""
-        trace, rank = self.machine.trace, 0
+        calls = (call for row, call in self._lead_up() if row.action is Action.SET_BOUNDS)
+        dimensions = (self.machine.trace.value(call, 1) for call in calls)
+        return max((min(each + 1, MAX_RANK) for each in dimensions if isinstance(each, int)), default=0)
+
+    def _lead_up(self) -> Iterator[tuple[RuntimeCall, Instruction]]:
+        """The calls that prepared the descriptor for this `allocate`, the last one first."""
+        trace = self.machine.trace
         for point in reversed(trace.sequence[-_LONGEST_STATEMENT:-1]):
             earlier = point.instruction
             row = runtime_call(direct_callee(earlier), earlier.types) if earlier.call else None
             if row and trace.value(earlier, 0) == self.argument(0)[0]:
-                if row.action is not Action.SET_BOUNDS or not isinstance(dimension := trace.value(earlier, 1), int):
+                if row.action not in _PREPARATIONS:
                     break
-                rank = max(rank, min(dimension + 1, MAX_RANK))
-        return rank
+                yield row, earlier
 
     @property
     def _attribute(self) -> int:

@@ -13,7 +13,7 @@ from irlens.engine.places.ir_types import type_of, undeclared_descriptor
 from irlens.engine.places.places import Root, Via
 from irlens.engine.places.subscripts import Axis, Shape, shared_factor, solve
 from irlens.engine.unit import Unit, direct_callee
-from irlens.engine.values.arithmetic import CLAMP, is_empty_test, is_lower_guard, unguarded, without_minimum
+from irlens.engine.values.arithmetic import CLAMP, is_empty_test, unguarded, without_minimum
 from irlens.engine.values.polynomial import Number, Poly, constant_part, divide_exactly, linear
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.fortran.descriptor import MAX_RANK, layout_of
@@ -173,7 +173,7 @@ def _lower_bound(shape: Shape, axis: int, offsets: list[Number]) -> Number:
     steps = [next(solve(shape, offset)).steps[axis] for offset in offsets]
     terms = (term for step in steps if isinstance(step, Poly) for term in step.terms.items())
     for guard, factor in ((part[0], factor) for part, factor in terms if len(part) == 1):
-        if factor == -1 and is_lower_guard(guard):
+        if factor == -1 and guard.operator == "?":
             return guard.number
         if is_empty_test(guard):
             return guard.number * -factor + (factor + 1)

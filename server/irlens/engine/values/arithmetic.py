@@ -37,7 +37,7 @@ def binary(reader: Reader, opcode: str, left: Abstract, right: Abstract, bits: i
         return _fold(opcode, left, right, bits)
     result: Number | None = None
     if opcode == "add" or (opcode == "or" and "disjoint" in flags):
-        result = _as_extent(reader, left, right) if isinstance(right, int) and right > 1 else left + right
+        result = left + right
     elif opcode == "sub":
         result = left - right
     elif opcode == "mul":
@@ -50,14 +50,6 @@ def binary(reader: Reader, opcode: str, left: Abstract, right: Abstract, bits: i
         return wrap(result, bits)
     may_have_grown = opcode in ("mul", "shl") or len(result.terms) > _FEW_TERMS
     return None if may_have_grown and result.is_too_large else result
-
-
-def _as_extent(reader: Reader, left: Number, right: int) -> Number:
-    """`smax(n, -3) + 3` is how the optimiser writes the extent of `-2:n`."""
-    bound = sole_symbol(left)
-    if bound and bound.operator == "max" and bound.operands[1] == -right and isinstance(bound.operands[0], Poly):
-        return clamp(reader, bound.operands[0] + right)
-    return left + right
 
 
 def _with_constant(reader: Reader, opcode: str, left: Poly, right: int, bits: int) -> Number | None:
@@ -191,22 +183,50 @@ def select(reader: Reader, condition: Abstract, chosen: Abstract, other: Abstrac
         return extremum(reader, "max" if takes_larger else "min", chosen, other)
     if test and isinstance(chosen, int) and isinstance(other, int) and is_empty_test(test):
         return test.number * (chosen - other) + other  # so that it stays in sight when constants are folded into it
-    if test and test.operator == "<" and (chosen, test.operands) == (0, (other, 1)):
-        return clamp(reader, other)
-    if (
-        test and test.operator == "<" and (other, test.operands) == (0, (chosen - 1, _INT_MAX))
-    ):  # unsigned, `chosen > 0`
-        return clamp(reader, chosen)
+    if test and (larger := _at_least_zero(test, chosen, other)):
+        return extremum(reader, "max", larger, 0)
     return reader.operation("?", condition, chosen, other)
 
 
+def _at_least_zero(test: Symbol, chosen: Number, other: Number) -> Poly | None:
+    """The `x` of a choice that is `max(x, 0)`, such as `last < first ? 0 : last - first + 1`."""
+    value = other if chosen == 0 else chosen if other == 0 else None
+    if not isinstance(value, Poly):
+        return None
+    if test.operator == "<" and other == 0 and test.operands == (value - 1, _INT_MAX):  # unsigned, `value > 0`
+        return value
+    margin = margin_of(test)
+    if margin is not None and chosen == 0:
+        margin = 1 - margin
+    return value if margin is not None and margin - value in (0, 1) else None
+
+
+def margin_of(test: Symbol) -> Number | None:
+    """A number that is positive just where an inequality holds."""
+    if test.operator not in ("<", "<=", ">", ">="):
+        return None
+    left, right = test.operands
+    if not isinstance(left, (int, Poly)) or not isinstance(right, (int, Poly)):
+        return None
+    return (left - right if test.operator[0] == ">" else right - left) + test.operator.endswith("=")
+
+
 def extremum(reader: Reader, which: str, left: Number, right: Number) -> Abstract:
-    """`smax(n, -1) + 1` is how the optimiser writes the extent `max(0, n+1)`."""
-    if isinstance(left, int):
-        left, right = right, left
-    if which == "max" and isinstance(right, int) and right in (0, -1):
-        return clamp(reader, left - right) + right
-    return reader.operation(which, left, right)
+    return reader.operation(which, *((right, left) if isinstance(left, int) else (left, right)))
+
+
+def floor_of(symbol: Symbol | None) -> tuple[Poly, int] | None:
+    """The two sides of a maximum with a constant."""
+    if symbol is None or symbol.operator not in ("max", CLAMP):
+        return None
+    value, floor = (*symbol.operands, 0)[:2]
+    return (value, floor) if isinstance(value, Poly) and isinstance(floor, int) else None
+
+
+def as_guard(reader: Reader, value: Abstract) -> Abstract:
+    """One extent has many forms: `max(n+2, -2) + 2` is `max(0, n+4)`."""
+    found = floor_of(sole_symbol(value))
+    return clamp(reader, found[0] - found[1]) + found[1] if found else value
 
 
 def clamp(reader: Reader, value: Number) -> Number:
@@ -218,38 +238,38 @@ def clamp(reader: Reader, value: Number) -> Number:
     return result
 
 
-def unguarded(value: Number) -> Number:
-    """Without the guards against empty arrays and overflow. For display only."""
+def unguarded(value: Number, is_count: bool = True) -> Number:
+    """Without the guards against empty arrays and overflow, for display only. A count is taken to be positive, so
+    it also loses a `max(n, 0)` that the source may have written."""
 
     def inside(symbol: Symbol) -> Number | None:
         if symbol.kind is not Kind.OPERATION or symbol.depth > 32:
             return None
-        kept = symbol.operands[0] if symbol.operator == CLAMP else None
-        if symbol.operator == "?":
-            kept = _ordinary_case(symbol)
+        kept: Abstract = None
+        if found := floor_of(symbol):
+            kept = found[0] if symbol.operator == CLAMP or (is_count and found[1] in (0, -1)) else None
+        elif symbol.operator == "?":
+            kept = _ordinary_case(symbol, is_count)
         elif is_empty_test(symbol):
-            kept = 0
-        return unguarded(kept) if isinstance(kept, (int, Poly)) else None
+            kept = int(symbol.operator == "!=")
+        return unguarded(kept, is_count) if isinstance(kept, (int, Poly)) else None
 
     return substitute(value, inside)
 
 
-def _ordinary_case(choice: Symbol) -> Abstract:
+def _ordinary_case(choice: Symbol, is_count: bool) -> Abstract:
     """`new T[n]` asks for -1 bytes on overflow, and flang gives an empty dimension a lower bound of 1."""
-    _, chosen, other = choice.operands
-    if chosen == -1 and not isinstance(other, int):
+    condition, chosen, other = choice.operands
+    if is_count and chosen == -1 and not isinstance(other, int):
         return other
-    return other if is_lower_guard(choice) else None
-
-
-def is_lower_guard(guard: Symbol) -> bool:
-    """`extent == 0 ? 1 : lower`. For a constant it is `lower + (1-lower)*(extent == 0)` instead."""
-    test = sole_symbol(guard.operands[0]) if guard.operator == "?" and guard.operands[1] == 1 else None
-    return test is not None and is_empty_test(test)
+    test = sole_symbol(condition)
+    return (other if test.operator == "==" else chosen) if test and is_empty_test(test) else None
 
 
 def is_empty_test(test: Symbol) -> bool:
-    extent = sole_symbol(test.operands[0]) if test.operator == "==" and test.operands[1] == 0 else None
+    """`extent == 0`, or `extent != 0`."""
+    left, right = test.operands if test.operator in ("==", "!=") else (None, None)
+    extent = sole_symbol(left - right) if isinstance(left, Poly) and isinstance(right, int) else None
     return extent is not None and extent.operator == CLAMP
 
 

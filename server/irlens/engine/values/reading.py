@@ -48,6 +48,7 @@ class Reader:
     def __init__(self, order: ByteOrder) -> None:
         self.order = order
         self.point: Point | None = None
+        self.result: str | None = None  # the IR's name for a symbol that is made now
         self._ids: Iterator[int] = count(1)
         self._known: MutableMapping[Hashable, Pair] = {}
         self.merges: dict[Symbol, list[tuple[Number, Symbol]]] = {}  # where a pointer at this offset went on to
@@ -59,8 +60,7 @@ class Reader:
         return reader
 
     def symbol(self, kind: Kind, type: Type | None = None, name: str | None = None) -> Symbol:
-        point = self.point
-        return Symbol(next(self._ids), kind, name or (point.instruction.result if point else None), point, type)
+        return Symbol(next(self._ids), kind, name or self.result, self.point, type)
 
     def question_symbol(self, kind: Kind) -> Symbol:
         """One that stands for nothing in the function."""
