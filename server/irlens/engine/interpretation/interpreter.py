@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from irlens.engine.interpretation.equalities import equalities_in
 from irlens.engine.interpretation.escapes import Escapes
 from irlens.engine.interpretation.false_records import is_callees_dummy, sunk_into
 from irlens.engine.interpretation.inductions import adds_to_counter
@@ -27,6 +28,7 @@ from irlens.ir.values import Instruction
 MOST_INSTRUCTIONS = 500_000
 _MOST_NULL_TESTS = 16
 _MOST_SEEDED = 16
+_NO_EQUALITIES: dict[Symbol, int] = {}
 _PROGRAMS = ("@main", "@_QQmain")
 
 
@@ -155,6 +157,8 @@ class _Interpreter:
         machine, trace, bindings = self._machine, self._trace, state.bindings
         reader, sequence, points = machine.reader, trace.sequence, trace.points
         machine.memory = state.memory
+        nulls, is_live = state.nulls, state.is_live
+        equalities = equalities_in(trace, block) if self._unit.is_fortran else _NO_EQUALITIES
         self._sunk.clear()
         self._early.clear()
         for instruction in block.instructions:
@@ -165,7 +169,7 @@ class _Interpreter:
                     bindings = self._bind(record, bindings, block)
                 continue
             memory = machine.memory
-            point = Point(instruction, block, len(sequence), memory, memory, bindings, state.nulls, state.is_live)
+            point = Point(instruction, block, len(sequence), memory, memory, bindings, nulls, is_live, equalities)
             reader.point = points[instruction] = point
             reader.result = instruction.result
             sequence.append(point)

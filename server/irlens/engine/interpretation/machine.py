@@ -247,12 +247,13 @@ class Machine:
     def _extract(self, point: Point) -> Pair | None:
         instruction = point.instruction
         whole, found = self.operands.pair(instruction, 0)[0], self._element(instruction)
-        if instruction.opcode == "extractelement" and found and isinstance(found[1], IntType):
-            if lane := self._lane(instruction.operands[0], instruction.types[0], found[0] // found[2], _DEEPEST_LANE):
-                return lane
-        return self.reader.part(whole, *found) if isinstance(whole, Slice) and found else None
+        if found is None or not isinstance(whole, Slice):
+            return None
+        is_lane = instruction.opcode == "extractelement" and isinstance(found[1], IntType)
+        lane = self._lane(instruction.operands[0], instruction.types[0], found[0] // found[2]) if is_lane else None
+        return lane or self.reader.part(whole, *found)
 
-    def _lane(self, vector: Value, type: Type, index: int, depth: int) -> Pair | None:
+    def _lane(self, vector: Value, type: Type, index: int, depth: int = _DEEPEST_LANE) -> Pair | None:
         """Arithmetic on vectors is followed only for the lanes that are taken out, which are often subscripts."""
         whole, found = self.operands.value(vector, type), element_at(self._layout, type, (index,))
         made = self.trace.body.definitions.get(vector) if isinstance(vector, str) else None

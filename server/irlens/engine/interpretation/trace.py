@@ -34,6 +34,7 @@ class Point:
     bindings: PersistentMap[Binding]
     nulls: dict[Symbol, bool]  # the pointers that a branch on the way here found null, or not null
     is_live: bool  # false behind a branch that is never taken
+    equalities: dict[Symbol, int]  # in Fortran, the numbers that a branch on the way here found equal to a constant
 
 
 @dataclass(slots=True, eq=False)

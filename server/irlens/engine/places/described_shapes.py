@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Array, Basic, Character, DescriptorBound, SourceType
 from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.places.evidence import Evidence
+from irlens.engine.places.extent_forms import in_bytes, versioned, where_nonempty
 from irlens.engine.places.ir_types import type_of
 from irlens.engine.places.paths import Walker
 from irlens.engine.places.places import Root, is_void
 from irlens.engine.places.subscripts import Axis, Shape
 from irlens.engine.unit import direct_callee
-from irlens.engine.values.polynomial import Number, Poly, sole_symbol, symbols_in
-from irlens.engine.values.symbols import Pointer
+from irlens.engine.values.polynomial import Number, sole_symbol, symbols_in
+from irlens.engine.values.symbols import Pointer, Symbol
 from irlens.fortran import type_codes
 from irlens.ir.types import NamedType
 
@@ -33,11 +35,12 @@ def described_shape(
         stated = type_codes.type_of(cells.type_code, resolver.unit.info) if cells and cells.type_code else None
         if element := stated or _element_by_use(resolver, evidence):
             array = resolver.unit.info.array_of(element, array.subranges, array.attribute)
-    used = _fields_in(offset, root)
+    strides = [header.dim(dimension, STRIDE) for dimension in range(len(array.subranges))]
+    used = _fields_in(root, [*versioned(offset), *symbols_in(in_bytes(offset))])
     size: Number | None = used.get(header.elem_len) or array.target.bare.size
     if size is None and cells and isinstance(array.target.bare, Character):
         size = as_number(cells.elem_len[1])
-    by_strides = any(header.dim(dimension, STRIDE) in used for dimension in range(len(array.subranges)))
+    by_strides = any(at in used for at in strides)
 
     def field(dimension: int, part: int) -> Number | None:
         known = used.get(header.dim(dimension, part))
@@ -52,7 +55,9 @@ def described_shape(
             lower = field(dimension, LOWER)
         else:
             lower = 1 if isinstance(subrange.lower, DescriptorBound) else walker.value_of(subrange.lower)
-        axes.append(Axis(lower, field(dimension, EXTENT), field(dimension, STRIDE) if by_strides else None))
+        extent = field(dimension, EXTENT)
+        lower = None if lower is None else where_nonempty(lower, [extent])
+        axes.append(Axis(lower, extent, field(dimension, STRIDE) if by_strides else None))
     return array, Shape(tuple(axes), size)
 
 
@@ -66,13 +71,13 @@ def _element_by_use(resolver: Resolver, evidence: Evidence) -> SourceType | None
     return info.for_ir_type(type) if type else None
 
 
-def _fields_in(offset: Number, root: Root) -> dict[int, Poly]:
-    """The fields of the root's descriptor that an offset was computed from, by their place in it."""
+def _fields_in(root: Root, symbols: Iterable[Symbol]) -> dict[int, Number]:
+    """Those of the symbols that are fields of the root's descriptor, by their place in it."""
+    fields: dict[int, Number] = {}
     if root.holder is None:
-        return {}
-    start, fields = root.holder.address, {}
-    location = root.origin.base.location if root.stored_at is None else None
-    for symbol in symbols_in(offset):
+        return fields
+    start, location = root.holder.address, root.origin.base.location if root.stored_at is None else None
+    for symbol in symbols:
         # After a merge, the field is a phi of what was loaded from it or stored in it.
         load = next(filter(None, map(sole_symbol, symbol.operands)), symbol) if symbol.choices else symbol
         for own, theirs in ((load.address, start), (load.location, location)):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from irlens.engine.places.evidence import Index
+from irlens.engine.places.extent_forms import as_used, in_bytes, plain, versioned, where_nonempty
 from irlens.engine.values.arithmetic import CLAMP
 from irlens.engine.values.polynomial import (
     Number,
@@ -16,10 +17,13 @@ from irlens.engine.values.polynomial import (
     divide,
     number,
     sole_symbol,
+    substitute,
     symbols_in,
     variable_part,
 )
 from irlens.engine.values.symbols import Kind, Symbol
+
+_HALO = 2  # how far outside its bounds a subscript may start, in a loop that tests for the edge
 
 
 class Axis(NamedTuple):
@@ -52,10 +56,12 @@ class Solution(NamedTuple):
 def solve(shape: Shape, offset: Number, written: Sequence[Index] = ()) -> Iterator[Solution]:
     """The likeliest solution first. `written` are the indices that typed `getelementptr`s gave."""
     size = shape.element_size
+    if isinstance(offset, Poly):
+        offset = where_nonempty(offset, (axis.extent for axis in shape.axes))
     if offset == 0:
         yield Solution((0,) * len(shape.axes), 0)
     elif any(axis.stride is not None for axis in shape.axes):
-        yield _by_strides(shape, offset)
+        yield _by_strides(shape, in_bytes(offset))
     elif written and (solution := _as_written(shape, offset, written)):
         yield solution
     elif isinstance(size, Poly):
@@ -90,46 +96,73 @@ def _as_written(shape: Shape, offset: Number, written: Sequence[Index]) -> Solut
 
 
 def _by_strides(shape: Shape, offset: Number) -> Solution:
-    steps: list[Number | None] = []
-    for axis in reversed(shape.axes):
-        step: Number | None = None
-        if isinstance(axis.stride, Poly):
-            step, offset = divide(offset, axis.stride)
-        elif axis.stride:
-            step, offset = divide(offset, axis.stride)
-            whole = constant_part(offset) // axis.stride
-            step, offset = step + whole, offset - whole * axis.stride
-        steps.append(step)
-    return Solution(tuple(reversed(steps)), offset)
+    """A constant stride divides much by chance, so it takes only what the others leave."""
+    steps: list[Number | None] = [None] * len(shape.axes)
+    known = versioned(offset)
+    constant: list[tuple[int, int]] = []
+    for at, axis in reversed(list(enumerate(shape.axes))):
+        stride = axis.stride
+        if isinstance(stride, Poly):
+            steps[at], offset = divide(offset, stride)
+            stride = substitute(stride, known.get)
+        if isinstance(stride, int) and stride:
+            constant.append((at, stride))
+    for at, stride in sorted(constant, key=lambda entry: (-abs(entry[1]), entry[0])):
+        step, offset = divide(offset, stride)
+        whole = constant_part(offset) // stride
+        steps[at], offset = (steps[at] or 0) + step + whole, offset - whole * stride
+    return Solution(tuple(steps), offset)
 
 
 def _by_extents(shape: Shape, count: Number, rest: Number) -> Solution:
     steps: list[Number | None] = []
     is_inferred = False
+    ones = [plain(symbol.number) for symbol, value in versioned(count).items() if value == 1]
     for axis in shape.axes[:-1]:
-        extent = axis.extent
-        if count != 0 and (extent is None or _is_missing_from(extent, count)):
-            extent, is_inferred = shared_factor(count) or extent, True
         if count == 0:
             steps.append(0)
             continue
+        extent = as_used(axis.extent, count)
         if extent is None or extent == 0:
             return Solution((*steps, *[None] * (len(shape.axes) - len(steps))), rest, True)
+        is_inferred |= extent != axis.extent and (axis.extent is None or plain(extent) != plain(axis.extent))
         count, step = divide(count, extent)
         if isinstance(extent, int):
             count, step = _split_diagonal(count, step, extent)
             carried = _carry(count, step, extent, axis.lower)
             is_inferred |= isinstance(step, Poly) and step.constant + constant_part(axis.lower or 0) != carried * extent
+        elif ones and plain(extent) in ones and isinstance(step, Poly):
+            moved = _moving_part(step, axis.lower)
+            count, step, carried, is_inferred = count + moved, step - moved, 0, True
         else:
-            carried = -1 if isinstance(step, int) and step < 0 else 0
+            carried = -1 if _is_before_row(step, extent, axis.lower) else 0
         steps.append(step - carried * extent)
         count = count + carried
     return Solution((*steps, count), rest, is_inferred)
 
 
-def _is_missing_from(extent: Number, count: Number) -> bool:
-    """The code multiplies by something else, such as another copy of the extent."""
-    return isinstance(extent, Poly) and not set(symbols_in(extent)) & set(symbols_in(count))
+def _moving_part(step: Poly, lower: Number | None) -> Number:
+    """A loop along the next axis is versioned for an extent of 1, and then no longer multiplies its counter."""
+    counter = max((symbol for symbol in symbols_in(step) if symbol.kind is Kind.LOOP), key=_age, default=None)
+    moving = number({part: factor for part, factor in step.terms.items() if counter in part})
+    is_subscripted = variable_part(step - moving + (lower or 0)) != 0
+    return 0 if moving == 0 else moving + step.constant + (constant_part(lower or 0) if is_subscripted else 0)
+
+
+def _age(symbol: Symbol) -> int:
+    return symbol.id
+
+
+def _is_before_row(step: Number, extent: Poly, lower: Number | None) -> bool:
+    """`a(n-i, j)` divides into `a(-i, j+1)` where the extent is `n` itself."""
+    if isinstance(step, int):
+        return step < 0
+    is_bare = all(symbol.operator != CLAMP for symbol in symbols_in(extent))
+    return is_bare and isinstance(lower, int) and lower >= 0 and step.constant <= 0 and _only_falls(step)
+
+
+def _only_falls(step: Poly) -> bool:
+    return all(factor < 0 for factor in step.terms.values())
 
 
 def _split_diagonal(outer: Number, step: Number, extent: int) -> tuple[Number, Number]:
@@ -144,23 +177,20 @@ def _carry(outer: Number, step: Number, extent: int, lower: Number | None) -> in
     if isinstance(step, int):
         return step // extent
     carried = (step.constant + constant_part(lower or 0) + (extent - 1) // 2) // extent
+    first = substitute(step, _constant_start)
+    if isinstance(first, int) and not -_HALO <= first - carried * extent < extent + _HALO:
+        carried = first // extent
+    elif _only_falls(step) and isinstance(lower, int) and lower >= 0 and not isinstance(first, int):
+        carried = (step.constant - 1) // extent
     return max(carried, -outer) if isinstance(outer, int) else carried
 
 
-def shared_factor(count: Number) -> Poly | None:
-    """The likeliest extent in `i + n*j`: a clamp, or else the factor that was computed first."""
-    if not isinstance(count, Poly):
-        return None
-    factors: list[Symbol] = [
-        symbol
-        for monomial in count.terms
-        for symbol in monomial
-        if (len(monomial) > 1 or symbol.operator == CLAMP) and symbol.kind is not Kind.LOOP
-    ]
-    if not factors:
-        return None
-    best = min(factors, key=lambda symbol: (symbol.operator != CLAMP, -factors.count(symbol), symbol.id))
-    return best.number
+def _constant_start(counter: Symbol) -> int | None:
+    """A loop that resumes another starts from a merge, which is that constant where the other is skipped."""
+    starts = counter.choices if counter.kind is Kind.LOOP else ()
+    if len(starts) == 1 and (merge := sole_symbol(starts[0])) and merge.kind is Kind.MERGE:
+        starts = merge.choices
+    return min((start for start in starts if isinstance(start, int)), default=None)
 
 
 def rows_of(index: Number, moves: Callable[[Symbol], bool]) -> tuple[Number, Number, Number] | None:

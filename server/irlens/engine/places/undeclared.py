@@ -9,9 +9,10 @@ from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.types import SourceType, Subrange
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Trace
+from irlens.engine.places.extent_forms import shared_factor
 from irlens.engine.places.ir_types import type_of, undeclared_descriptor
 from irlens.engine.places.places import Root, Via
-from irlens.engine.places.subscripts import Axis, Shape, shared_factor, solve
+from irlens.engine.places.subscripts import Axis, Shape, solve
 from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values.arithmetic import CLAMP, is_empty_test, unguarded, without_minimum
 from irlens.engine.values.polynomial import Number, Poly, constant_part, divide_exactly, linear
