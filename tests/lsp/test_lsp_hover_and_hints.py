@@ -97,7 +97,7 @@ async def test_after_any_edits_the_hints_are_those_of_a_fresh_open(editor, seed)
 
 
 async def test_a_module_without_debug_info_gets_one_note(vscode):
-    file = await vscode.open("a.ll", "define void @f() {\n  ret void\n}\n")
+    file = await vscode.open("a.ll", 'source_filename = "a.c"\ndefine void @f() {\n  ret void\n}\n')
     await file.hints()
     await file.hints()
     assert len([each for each in vscode.client.messages if "compile with -g" in each.message]) == 1

@@ -3,10 +3,11 @@
 from functools import partial
 
 from irlens.checks import interfaces, run
+from irlens.features.common.advice import debug_info_note
 from irlens.features.common.sources import NO_SOURCES
 from irlens.features.editing.completion import complete
 from irlens.features.editing.signature import signature_at
-from irlens.features.hints.placement import debug_info_note, hints
+from irlens.features.hints.placement import hints
 from irlens.features.hover import hover
 from irlens.features.listings.records import records
 from irlens.features.listings.show import show

@@ -110,8 +110,10 @@ def test_a_broken_line_costs_that_line():
 
 
 def test_one_note_without_debug_info():
-    result = run_irlens("annotate", "-", input=b"define void @f() {\n  ret void\n}\ndefine void @g() {\n  ret void\n}")
-    assert result.stderr.count("compile with -g") == 1
+    code = "define void @f() {\n  ret void\n}\ndefine void @g() {\n  ret void\n}"
+    assert run_irlens("annotate", "-", input=f'source_filename = "a.c"\n{code}').stderr.count("compile with -g") == 1
+    assert run_irlens("annotate", "-", input=code).stderr == ""  # written by hand
+    assert run_irlens("annotate", "-", input=f'; RUN: opt %s\nsource_filename = "a.c"\n{code}').stderr == ""
     assert run_irlens("annotate", GRID).stderr == ""
 
 

@@ -12,10 +12,11 @@ import click
 from irlens.cli import common
 from irlens.cli.batch import Batch
 from irlens.engine.facts.analyzer import Analyzer
+from irlens.features.common.advice import debug_info_note
 from irlens.features.common.markup import visible
 from irlens.features.common.subjects import symbols_between
 from irlens.features.hints.annotate import with_hints
-from irlens.features.hints.placement import debug_info_note, symbol_hints
+from irlens.features.hints.placement import symbol_hints
 from irlens.features.listings.records import records
 from irlens.features.navigation.lookup import functions_named
 from irlens.ir.module import Function, Module
@@ -47,7 +48,8 @@ def command(
 ) -> None:
     """Print IR with its source names and types as trailing comments.
 
-    FILE is IR text, bitcode, or - for standard input. The modules of an archive or a folder follow one another.
+    FILE is IR text, bitcode, a source file, or - for standard input. The modules of an archive or a folder follow one
+    another.
     """
     hints = Hints(source_lines=source_lines, max_length=common.LONGEST_HINT)
     settings = Settings(hints, allocators=allocators, source_map=source_map)
@@ -129,8 +131,7 @@ def _print_module(file: Input, job: _Job, name: str | None, batch: Batch) -> boo
     if unread:
         others = f" (and {len(unread) - 1} more)" if unread[1:] else ""
         common.note(f"{file.name}:{unread[0][0] + 1}: cannot read this line: {unread[0][1]}{others}")
-    if note := debug_info_note(annotator.analyzer):
-        common.note(f"{file.name}: {note}")
+    batch.advise(file, debug_info_note(annotator.analyzer))
     return True
 
 

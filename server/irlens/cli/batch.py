@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+import click
+
 from irlens.cli import common, compiling
 from irlens.workspace.compiling.compiled_input import CompiledInput
 from irlens.workspace.inputs import Input, InputError, find_inputs
@@ -19,6 +21,8 @@ class Batch:
         found = find_inputs(path for path in paths if not compiling.is_compiled(path))
         self.inputs = found.inputs
         self.errors: list[str] = []
+        self._advice: list[str] = []
+        click.get_current_context().call_on_close(self._print_advice)
         for note in found.notes:
             common.note(note)
         for error in found.errors:
@@ -41,6 +45,15 @@ class Batch:
     def reject(self, error: InputError) -> None:
         compiling.show_compiler_output(error)
         self.fail(str(error))
+
+    def advise(self, file: Input, note: str | None) -> None:
+        """Which flag would give more names. It is said once, at the end."""
+        self._advice += [f"{file.name}: {note}"] if note else []
+
+    def _print_advice(self) -> None:
+        if self._advice:
+            others = len(self._advice) - 1
+            common.note(self._advice[0] + (f" (and {others} more)" if others else ""))
 
     def map(self, work: Callable[[Input], T], title: str) -> Iterator[tuple[Input, T]]:
         """Results come once all work is done, so that printing them cannot tear the progress bar."""

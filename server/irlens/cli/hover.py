@@ -1,13 +1,17 @@
 """`irlens hover`."""
 
+import os
+
 import click
 
 from irlens.cli import common
 from irlens.cli.inputs import parse_position, read_input, report_faults, require_line
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.hover import hover
+from irlens.features.hover.from_source import source_hover
 from irlens.ir.module import Module
 from irlens.settings import Allocator, Settings
+from irlens.workspace.compiling.languages import is_source
 from irlens.workspace.surroundings import surroundings
 
 
@@ -20,13 +24,19 @@ def command(position: str, output_format: str, allocators: tuple[Allocator, ...]
     """Print what an editor shows at a position.
 
     Both numbers count from 1, the column in characters. Without a column, it is about the line as a whole.
+    In a source file, it is about the instruction that comes from there.
     """
     path, line, column = parse_position(position)
     file, data = read_input(path)
     analyzer = Analyzer(Module(data), Settings(allocators=allocators))
-    text = require_line(analyzer.module, file.name, line).decode(errors="surrogateescape")
-    byte = None if column is None else len(text[:column].encode(errors="surrogateescape"))
-    if found := hover(analyzer, line, byte, *surroundings(file.path, source_map, analyzer.module)):
+    sources, remarks = surroundings(file.path, source_map, analyzer.module)
+    if is_source(path):
+        found = source_hover(analyzer, os.path.abspath(path), line + 1, column, sources, remarks)
+    else:
+        text = require_line(analyzer.module, file.name, line).decode(errors="surrogateescape")
+        byte = None if column is None else len(text[:column].encode(errors="surrogateescape"))
+        found = hover(analyzer, line, byte, sources, remarks)
+    if found:
         common.echo(found.markdown if output_format == "markdown" else found.plain)
     else:
         common.note(f"nothing is known at {position}")

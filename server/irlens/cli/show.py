@@ -9,6 +9,7 @@ from irlens.cli import common
 from irlens.cli.batch import Batch
 from irlens.cli.inputs import path_and_subject
 from irlens.engine.facts.analyzer import Analyzer
+from irlens.features.common.advice import debug_info_note
 from irlens.features.listings.show import DETAILS, show
 from irlens.features.navigation.lookup import functions_named, instructions_for_source, may_mention
 from irlens.ir.module import Module
@@ -42,9 +43,10 @@ def command(
     settings = Settings(Hints(max_length=common.LONGEST_HINT), allocators=allocators, source_map=source_map)
     batch = Batch([path])
     shown: dict[str, str] = {}  # an inline function is the same in many modules
-    for file, (texts, faults) in batch.map(partial(_find, what, keep, settings), "Searching"):
+    for file, (texts, note, faults) in batch.map(partial(_find, what, keep, settings), "Searching"):
         for text in texts:
             shown.setdefault(text, f"; {file.name}\n{text}" if len(batch.inputs) > 1 else text)
+        batch.advise(file, note)
         for fault in faults:
             batch.fail(f"{file.name}: {fault}")
     if shown:
@@ -57,15 +59,16 @@ def command(
         raise common.Failure(f"{path}: no function named {what} is defined; if it was inlined, ask for SOURCE:LINE")
 
 
-def _find(what: str, keep: tuple[str, ...], settings: Settings, file: Input) -> tuple[list[str], list[str]]:
+def _find(what: str, keep: tuple[str, ...], settings: Settings, file: Input) -> tuple[list[str], str | None, list[str]]:
     data = file.read()
     statement = _SOURCE_LINE.fullmatch(what)
     if statement and not may_mention(data, statement[1]):
-        return [], []
+        return [], None, []
     analyzer = Analyzer(Module(data), settings)
     sources, remarks = surroundings(file.path, settings.source_map, analyzer.module)
     if statement:
         found = instructions_for_source(analyzer, statement[1], int(statement[2]), sources)
     else:
         found = ((function, function.body.instructions) for function in functions_named(analyzer, what))
-    return [show(analyzer, *each, keep, sources, remarks) for each in found], analyzer.faults
+    texts = [show(analyzer, *each, keep, sources, remarks) for each in found]
+    return texts, debug_info_note(analyzer) if texts else None, analyzer.faults

@@ -8,9 +8,9 @@ from irlens.cli import common
 from irlens.cli.batch import Batch
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.abbreviations import short_function
+from irlens.features.common.advice import debug_info_note
 from irlens.features.common.markup import table, visible
 from irlens.features.common.sources import place
-from irlens.features.hints.placement import debug_info_note
 from irlens.features.listings.sites import Site, sites
 from irlens.settings import Allocator, Settings
 from irlens.workspace.inputs import Input
@@ -31,11 +31,11 @@ def command(
 ) -> None:
     """List every allocation: where, what and how many.
 
-    A PATH is IR text, bitcode, an archive, a folder of those, or - for standard input.
+    A PATH is IR text, bitcode, an archive, a folder of those, a source file, a compile_commands.json, or - for
+    standard input.
     """
     batch = Batch(paths)
     rows = []
-    notes = []
     for file, (found, note, faults) in batch.map(partial(_read, Settings(allocators=allocators)), "Reading"):
         chosen = [site for site in found if not storage or site.storage in storage]
         if output_format == "json":
@@ -43,13 +43,11 @@ def command(
                 print(common.json_line({"file": file.name, **site.record}))
         else:
             rows += [_row(file, site) for site in chosen if not site.is_type_info]
-        notes += [f"{file.name}: {note}"] if note else []
+        batch.advise(file, note)
         for fault in faults:
             batch.fail(f"{file.name}: {fault}")
     if rows:
         click.echo("\n".join(table([["IR", "SOURCE", "FUNCTION", "STORAGE", "WHAT"], *rows], "<<<<<", indent="")))
-    if notes:
-        common.note(notes[0] + (f" (and {len(notes) - 1} more)" if notes[1:] else ""))
     if batch.failed:
         raise SystemExit(common.INCOMPLETE)
 

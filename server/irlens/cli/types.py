@@ -5,14 +5,14 @@ import difflib
 import click
 
 from irlens.cli import common
-from irlens.cli.inputs import read_input
+from irlens.cli.inputs import open_analyzer
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Alias, SourceType
+from irlens.features.common.advice import debug_info_note
 from irlens.features.common.markup import table, visible
 from irlens.features.types import type_list, type_records
 from irlens.features.types.type_hover import describe_ir_type, describe_source_type
-from irlens.ir.module import Module
 from irlens.ir.types import Type
 
 
@@ -26,7 +26,10 @@ def command(file: str, name: str | None, output_format: str) -> None:
     NAME is a type of the source, such as `cell`, `cell_t` or `geo::Circle`, or of the IR, such as `%struct.cell` or
     `{ i8, i32 }`.
     """
-    info = DebugInfo(Module(read_input(file)[1]))
+    analyzer = open_analyzer(file)
+    info = analyzer.info
+    if note := debug_info_note(analyzer):
+        common.note(f"{file}: {note}")
     if name is None:
         entries, sources = type_list.ir_types(info), type_list.source_types(info)
         if output_format == "text":

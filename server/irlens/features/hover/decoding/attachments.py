@@ -79,7 +79,7 @@ def _ways(instruction: Instruction) -> list[str]:
     if instruction.opcode == "select":
         return ["true", "false"]
     if instruction.opcode == "switch":
-        cases = ["default", *(f"case {value}" for value in instruction.operands[1:])]
+        cases = ["default", *(f"case {value!s}" for value in instruction.operands[1:])]
     else:
         cases = {"br": ["true", "false"], "invoke": ["returns", "throws"]}.get(instruction.opcode, [])
     return [f"{case}: {label}" for case, label in zip(cases, labels, strict=False)] or list(labels)

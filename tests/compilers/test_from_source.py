@@ -1,0 +1,287 @@
+"""Commands that are given source files: a fresh CMake project, and files that belong to no project."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from support import run_irlens
+from support.compiling import LLVM
+
+PROJECT = {
+    "CMakeLists.txt": """\
+cmake_minimum_required(VERSION 3.18)
+project(heat C CXX Fortran)
+add_executable(heat heat.f90 relax.f90 solver.f90 kinds.F90 secret.c shapes.cpp)
+target_include_directories(heat PRIVATE "my headers")
+target_compile_definitions(heat PRIVATE KEY_BYTES=32 PRECISION=8)
+target_precompile_headers(heat PRIVATE $<$<COMPILE_LANGUAGE:CXX>:<cstddef$<ANGLE-R>>)
+""",
+    "my headers/secret.h": "void use(char *key);\n",
+    "secret.c": """\
+#include <string.h>
+#include "secret.h"
+static double limit;
+void set_limit(double seconds) { limit += seconds; }
+void wipe(void) {
+  char key[KEY_BYTES];
+  use(key);
+  memset(key, 0, sizeof key);
+}
+""",
+    "shapes.cpp": """\
+struct Shape { virtual ~Shape(); std::size_t corners; };
+void square(Shape &shape) {
+  shape.corners = 4;
+}
+extern "C" void use(char *) {}
+""",
+    "kinds.F90": "module kinds\n  integer, parameter :: wp = PRECISION\nend module\n",
+    "solver.f90": """\
+module solver
+  use &
+    kinds
+  real(wp) :: u(10)
+  interface
+    module subroutine relax(dt)
+      real(wp) :: dt
+    end subroutine
+  end interface
+end module
+""",
+    "relax.f90": """\
+submodule (solver) steps
+contains
+  module subroutine relax(dt)
+    real(wp) :: dt
+    u(3) = dt
+  end subroutine
+end submodule
+""",
+    "heat.f90": """\
+program heat
+  use solver
+  interface
+    subroutine set_limit(seconds) bind(c)
+      real(8) :: seconds
+    end subroutine
+  end interface
+  call set_limit(u(1))
+  call relax(u(2))
+end program
+""",
+}
+LLVMS = (f"clang-{LLVM}", f"clang++-{LLVM}", f"flang-{LLVM}")
+GNUS = ("gcc", "g++", "gfortran")
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+def snapshot(folder):
+    return {path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in folder.rglob("*")}
+
+
+@pytest.fixture(scope="module", params=[(LLVMS, "Unix Makefiles"), (GNUS, "Ninja")], ids=["llvm", "gnu"])
+def configured(request, tmp_path_factory):
+    """gfortran's project is built too, so that its module files lie in flang's way."""
+    compilers, generator = request.param
+    source = tmp_path_factory.mktemp("heat")
+    write(source, PROJECT)
+    environment = os.environ | dict(zip(("CC", "CXX", "FC"), compilers, strict=True))
+    configure = ["cmake", "-G", generator, "-B", "build", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
+    subprocess.run(configure, cwd=source, env=environment, check=True)
+    if compilers is GNUS:
+        objects = [f"CMakeFiles/heat.dir/{name}.o" for name in ("heat.f90", "shapes.cpp")]
+        subprocess.run(["ninja", "-C", "build", *objects], cwd=source, check=True)
+    return source
+
+
+@pytest.fixture
+def scratch(tmp_path_factory, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(folder := tmp_path_factory.mktemp("scratch")))
+    yield
+    assert not list(folder.iterdir())
+
+
+@pytest.fixture
+def project(configured, monkeypatch, scratch):
+    monkeypatch.chdir(configured)
+    before = snapshot(configured)
+    yield
+    assert snapshot(configured) == before
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch, scratch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("line", "instruction", "name"),
+    [
+        ("secret.c:8", "@llvm.memset", "32"),
+        ("shapes.cpp:3", "store i64 4", "shape.corners"),
+        ("relax.f90:5", "store double", "u(3)"),
+    ],
+)
+def test_a_line_of_a_project(project, line, instruction, name):
+    result = run_irlens("show", line)
+    assert result.exit_code == 0, result.stderr
+    assert any(instruction in text and name in text for text in result.stdout.splitlines())
+    assert "no compile_commands.json" not in result.stderr
+
+
+def test_the_level_is_overridden(project):
+    for level in (["-O2"], ["--", "-O2"]):
+        result = run_irlens("show", "secret.c", "wipe", *level)
+        assert "@use" in result.stdout and "memset" not in result.stdout
+
+
+def test_a_whole_project_is_checked(project):
+    result = run_irlens("check", "build/compile_commands.json", "--format", "json")
+    found = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [(Path(f["source"]["file"]).name, f["source"]["line"], f["code"]) for f in found] == [
+        ("heat.f90", 8, "call-interface")
+    ]
+    assert result.exit_code == 1, result.stderr
+
+
+def database(folder, commands):
+    entries = [{"directory": str(folder), "file": file, "command": command} for file, command in commands]
+    (folder / "compile_commands.json").write_text(json.dumps(entries))
+
+
+LOOP = """\
+struct s { int n; double *v; };
+void f(struct s *p) {
+  for (int i = 0; i < 999; i++)
+    p->v[i] += 1;
+}
+"""
+ALLOCATING = "#include <stdlib.h>\nint *table(void) {\n  int *cells = malloc(N * sizeof(int));\n  return cells;\n}\n"
+
+
+@pytest.mark.parametrize("compiler", ["gcc", f"ccache clang-{LLVM}"])
+def test_no_flag_makes_it_write_or_run_a_shell(here, compiler):
+    write(here, {"a.c": ALLOCATING, "flags.rsp": "-DN=7 -MMD -MF rsp.d"})
+    writing = (
+        "-MD -MF a.d -Wp,-MD,b.d -MJ a.json -save-temps --coverage -ftime-trace=t.json -fstack-usage -gsplit-dwarf"
+    )
+    database(here, [("a.c", f"{compiler} @flags.rsp {writing} -Werror -flto -c a.c -oa.o; touch ran $(touch ran)")])
+    before = snapshot(here)
+    result = run_irlens("sites", "a.c", "--", "-o", "b.o", "-MD")
+    assert "int[7]" in result.stdout, result.stderr
+    assert snapshot(here) == before
+
+
+def test_flags_that_only_gcc_knows_are_left_out_and_named(here):
+    write(
+        here, {"a.c": ALLOCATING + "int old(void) { return undeclared(); }", "b.f90": "subroutine b(x)\nx = 1\nend\n"}
+    )
+    gfortran = "gfortran -fcheck=all -ffree-line-length-none -std=f2008 -Wall -fdefault-real-8 -c b.f90"
+    database(here, [("a.c", "gcc -DN=3 -fipa-pta -mindirect-branch=thunk -c a.c"), ("b.f90", gfortran)])
+    result = run_irlens("annotate", "compile_commands.json")
+    assert result.exit_code == 0, result.stderr
+    assert "store double 1.0" in result.stdout and "int[3]" in result.stdout
+    assert "in place of gcc, and without -fipa-pta -mindirect-branch=thunk" in result.stderr
+    assert "in place of gfortran, and without -fcheck=all\n" in result.stderr
+
+
+def test_files_that_fail_are_listed_and_the_rest_is_done(here):
+    files = {"a.c": ALLOCATING, "b.c": "int b = ;\n", "m.f90": "module m\nreal x(\nend\n", "u.f90": "use m\nend\n"}
+    write(here, files)
+    database(here, [(name, f"cc -DN=2 -c {name}") for name in [*files, "generated.c", "start.S"]])
+    result = run_irlens("sites", "compile_commands.json")
+    assert result.exit_code == 2 and "int[2]" in result.stdout
+    assert "b.c:1:9: error: expected expression\n    1 | int b = ;\n" in result.stderr
+    failed = [line.split(": ")[2] for line in result.stderr.splitlines() if line.startswith("irlens: error")]
+    assert sorted(failed) == ["b.c", "generated.c", "m.f90", "u.f90"]
+    assert "u.f90: it uses a module of m.f90, which does not compile" in result.stderr
+
+
+def test_two_modules_of_one_name_go_each_to_its_own_user(here):
+    for name, size in (("small", 3), ("large", 900)):
+        module = f"module sizes\ninteger, parameter :: n = {size}\nend\n"
+        write(here, {f"{name}/sizes.f90": module, f"{name}/use.f90": "subroutine s(k)\nuse sizes\nk = n\nend\n"})
+    names = [f"{folder}/{file}.f90" for file in ("use", "sizes") for folder in ("small", "large")]
+    database(here, [(name, f"gfortran -J{name[:5]} -c {name}") for name in names])
+    assert "store i32 3," in run_irlens("show", "small/use.f90:3").stdout
+    assert "store i32 900," in run_irlens("show", "large/use.f90:3").stdout
+
+
+def test_without_a_project_the_newest_compiler_is_used_and_named(here):
+    write(here, {"a b.c": ALLOCATING, "include/n.h": "#define N 5\n"})
+    result = run_irlens("show", "a b.c:3", "--", "-Iinclude", "-include", "n.h")
+    assert "int[5]" in result.stdout
+    assert (
+        result.stderr
+        == f"irlens: note: compiling a b.c with clang-{LLVM}, as no compile_commands.json has a command for it\n"
+    )
+
+
+def test_without_a_project_a_module_is_found_beside_its_user(here):
+    write(
+        here, {"m.f90": "module m\nreal :: x(4)\nend\n", "u.f90": "subroutine u\ninclude 'uses.inc'\nx(2) = 1\nend\n"}
+    )
+    write(here, {"uses.inc": "USE :: M ! the data\n", "unrelated.f90": "module broken\nreal(\n"})
+    before = snapshot(here)
+    assert "x(2)" in run_irlens("show", "u.f90:3").stdout.splitlines()[-2]
+    assert snapshot(here) == before
+
+
+def test_every_command_takes_a_source_file(here):
+    write(here, {"a.c": LOOP})
+    assert "p->v[i]" in run_irlens("annotate", "a.c").stdout
+    assert "8 8 v double *" in " ".join(run_irlens("types", "a.c", "s").stdout.split())
+    assert run_irlens("cfg", "a.c", "f").stdout.startswith("digraph")
+    assert "double *p->v" in run_irlens("hover", "a.c:4:8").stdout
+    assert "p->v[i]" in run_irlens("hover", "a.c:4").stdout
+    assert "vectorized loop" in run_irlens("hover", "a.c:3", "-O2").stdout
+    assert run_irlens("check", "a.c").exit_code == 0
+
+
+def test_cuda_gives_the_code_of_both_sides(here):
+    write(here, {"k.cu": "__attribute__((device)) void k(float *a) { a[1] = 2; }\nvoid h(int *b) { b[3] = 4; }\n"})
+    flags = "-nocudainc -nocudalib -O2 -gencode arch=compute_70,code=sm_70 -gencode=arch=compute_80,code=sm_80"
+    database(here, [("k.cu", f"nvcc -forward-unknown-to-host-compiler {flags} -x cu -c k.cu")])
+    assert "a[1]" in run_irlens("show", "k.cu:1").stdout.splitlines()[3]
+    assert "b[3]" in run_irlens("show", "k.cu:2").stdout.splitlines()[4]
+
+
+@pytest.mark.skipif(not shutil.which("rustc"), reason="needs rustc")
+def test_rust(here):
+    write(here, {"my-lib.rs": "pub fn twice(x: u32) -> u32 {\n    x.wrapping_mul(2)\n}\n"})
+    assert "shl i32" in run_irlens("show", "my-lib.rs:2", "-O2").stdout
+    assert os.listdir() == ["my-lib.rs"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[{", "not JSON"),
+        ("{}", "not a compilation database"),
+        ("[]", "lists no file"),
+        ('[{"file": "a.c"}]', "entry 1 needs"),
+        ('[{"directory": ".", "file": "a.c", "command": "cc \'a.c"}]', "no closing quotation"),
+    ],
+)
+def test_a_damaged_database_is_named(here, text, cause):
+    write(here, {"compile_commands.json": text, "a.c": ""})
+    result = run_irlens("check", "compile_commands.json")
+    assert result.exit_code == 2 and cause in result.stderr
+
+
+def test_no_compiler(here, monkeypatch):
+    write(here, {"a.c": ""})
+    monkeypatch.setenv("PATH", str(here))
+    result = run_irlens("types", "a.c")
+    assert result.exit_code == 2 and "a.c: no clang is on PATH" in result.stderr
