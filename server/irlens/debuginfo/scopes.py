@@ -55,6 +55,13 @@ class Variable:
     declaration: Location | None
     common_block: str | None = None
 
+    @property
+    def is_users(self) -> bool:
+        """Neither a system header's local, nor one that the compiler made up, such as a range-`for`'s `__begin1`."""
+        if self.is_artificial and self.name.startswith("__"):
+            return False
+        return self.is_global or self.scope is None or not self.scope.is_system
+
 
 @dataclass(slots=True)
 class Position:

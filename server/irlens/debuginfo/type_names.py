@@ -1,22 +1,25 @@
 """Compares the names that IR types, mangled symbols and the debug info give to one C++ type."""
 
 import re
+from functools import lru_cache
 
 _NOISE = re.compile(r"\(anonymous namespace\)::|\b(?:__cxx11|__1|__ndk1)::")
 _TOKEN = re.compile(r"(\d+)[uUlL]*|(\w+|::|\S)")
+_TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _DEPTH = {"<": 1, ">": -1}
+
+
+@lru_cache(maxsize=4096)
+def without_template_arguments(name: str, mark: str = "") -> str:
+    """Each outermost list gives way to `mark`. A bracket that has no partner, as in `operator<`, stays."""
+    while (shorter := _TEMPLATE_ARGUMENTS.sub("\0", name)) != name:
+        name = shorter
+    return name.replace("\0", mark)
 
 
 def stem_of(name: str) -> str:
     """`std::vector<ns::T>::iterator<int>` gives `iterator`."""
-    if "<" not in name:
-        return name.rpartition("::")[2]
-    outer, depth = [], 0
-    for character in name:
-        depth += _DEPTH.get(character, 0)
-        if depth == 0 and character != ">":
-            outer.append(character)
-    return "".join(outer).rpartition("::")[2]
+    return (without_template_arguments(name) if "<" in name else name).rpartition("::")[2]
 
 
 def abbreviates(short: str, full: str) -> bool:

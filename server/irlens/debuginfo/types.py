@@ -13,6 +13,8 @@ Language: TypeAlias = Literal["c", "c++", "fortran", "rust", "other"]
 Encoding: TypeAlias = Literal["signed", "unsigned", "char", "boolean", "float", "complex", "void", "other"]
 Attribute: TypeAlias = Literal["allocatable", "pointer", "assumed-shape", "assumed-rank"]
 
+_LIBRARY_SCOPES = {"c++": ("std::", "__gnu_cxx::"), "rust": ("core::", "alloc::", "std::", "hashbrown::")}
+
 
 @dataclass(eq=False)
 class SourceType:
@@ -164,6 +166,11 @@ class Record(Tagged):
     def members(self) -> tuple[Member, ...]:
         """Data members and bases by offset, then virtual bases. No record lies inside itself."""
         return self.load_members()
+
+    @cached_property
+    def is_library(self) -> bool:
+        """Whether it belongs to the standard library of C++ or Rust."""
+        return self.name.startswith(_LIBRARY_SCOPES.get(self.language, ()))
 
     @cached_property
     def methods(self) -> tuple[Method, ...]:

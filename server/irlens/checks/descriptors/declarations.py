@@ -9,8 +9,8 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.locations import Location
 from irlens.debuginfo.spelling import declare
 from irlens.debuginfo.types import Array, Basic, SourceType
-from irlens.engine.expressions.naming import Namer
 from irlens.engine.facts.descriptors.descriptor_search import Found
+from irlens.engine.facts.naming import Namer
 from irlens.engine.places import fit
 from irlens.engine.places.descriptor_fields import declared_attribute, declared_rank, element_of
 from irlens.engine.places.places import Place, is_void

@@ -11,8 +11,9 @@ from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Span
 from irlens.checks.literals import literal_span, replacement
 from irlens.debuginfo.locations import Location
-from irlens.engine.expressions.naming import Namer
 from irlens.engine.facts.globals import initial_descriptors, outside_functions
+from irlens.engine.facts.naming import Namer
+from irlens.engine.languages import language_named
 from irlens.engine.unit import Unit
 from irlens.ir.module import GlobalVariable
 from irlens.ir.values import Instruction
@@ -55,7 +56,7 @@ def _blamed(subject: Subject, causes: Causes, bad_copies: set[Instruction]) -> d
 def check_global(unit: Unit, variable: GlobalVariable) -> Iterator[Finding]:
     resolver, line = outside_functions(unit), unit.module.line_of(variable)
     for start, found in initial_descriptors(resolver, variable):
-        declared = declared_of(resolver, found, partial(Namer, resolver, None, unit.info.language))
+        declared = declared_of(resolver, found, partial(Namer, resolver, None, language_named(unit.info.language)))
         for complaint in complaints(Sighting(unit, found, declared)):
             assert variable.initializer is not None
             route = route_in(unit.layout, variable.initializer, variable.type, start + complaint.offset, complaint.size)

@@ -1,1 +1,1 @@
-"""From values and places to source text, with the names that hold at one instruction."""
+"""A tree for any value or place at one instruction. All resolving ends here, and nothing is printed."""

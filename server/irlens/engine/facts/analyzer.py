@@ -143,8 +143,10 @@ class Analyzer:
     def _ask(self, unit: Unit, function: Function, forkers: list[Function]) -> Questions:
         """A region that is forked in several places, as after inlining, starts with nothing known."""
         shared = shared_with(unit, forkers[0], function) if len(forkers) == 1 and unit.is_fortran else None
-        questions = Questions(unit, interpret(unit, function, Seed(shared.fields) if shared else None), self._sites)
-        if shared:
+        seed = Seed(shared.fields) if shared else None
+        questions = Questions(unit, interpret(unit, function, seed), self._sites)
+        if shared and seed:
+            questions.resolver.given_names.update(seed.names)
             name_captures(questions.resolver, shared)
         if forkers or is_clang_region(function):
             questions.regions.parallel = Region(questions)

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
-from irlens.engine.expressions.naming import Namer
 from irlens.engine.facts.allocations import storage
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.descriptors.descriptor_search import descriptor_at, find_in_value
 from irlens.engine.facts.instructions.constants import constant_of
 from irlens.engine.facts.model import Fact
+from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.operands import Operands, element_at
 from irlens.engine.interpretation.trace import Trace
 from irlens.engine.interpretation.variables import Variables
+from irlens.engine.languages import language_named
 from irlens.engine.places.resolver import Resolver
 from irlens.engine.unit import Unit
 from irlens.engine.values.reading import Reader
@@ -68,7 +69,7 @@ def global_fact(unit: Unit, variable: GlobalVariable) -> Fact | None:
     address = operands.value(variable.name, PTR)
     if not isinstance(address, Pointer) or variable.name.startswith("@llvm."):
         return None
-    fact, namer = Fact("variable", unit.info.language), Namer(resolver, None, unit.info.language)
+    fact, namer = Fact("variable", unit.info.language), Namer(resolver, None, language_named(unit.info.language))
     storage.describe_storage(fact, namer, address.base, unit.layout.size(variable.type))
     if not is_type_table(variable.name):
         fact.descriptors = [descriptors.describe(namer, found) for _, found in initial_descriptors(resolver, variable)]

@@ -87,7 +87,7 @@ class Descriptor:
     extra: int | None = None
     dynamic_type: str | None = None
     dims: list[Dimension] = field(default_factory=list)
-    bounds: list[Dimension] = field(default_factory=list)  # of `expr`; none where that is a section or a part
+    bounds: list[Dimension] = field(default_factory=list)  # of `expr`, where it is whole and they tell something
     contiguous: bool | None = None
 
 
@@ -163,6 +163,7 @@ class Fact:
     candidates: list[SourceObject] = field(default_factory=list)
     covers: list[SourceObject] = field(default_factory=list)
     callee: str | None = None
+    has_receiver: bool = False  # `callee` starts with the object that is the first argument
     arguments: list[Argument] | None = None
     descriptors: list[Descriptor] = field(default_factory=list)
     descriptor_field: str | None = None  # "m%rho: extent of dim 2"

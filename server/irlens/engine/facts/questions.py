@@ -6,16 +6,17 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from irlens.debuginfo.types import Language
-from irlens.engine.expressions.naming import Namer
 from irlens.engine.facts.allocations import allocate, heap, storage
 from irlens.engine.facts.allocations.allocation_sites import AllocationSites, Site
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.instructions import addresses, calls, held_values, loaded_pointers
 from irlens.engine.facts.instructions.constants import constant_of
 from irlens.engine.facts.model import Allocation, Fact
+from irlens.engine.facts.naming import Namer
 from irlens.engine.facts.regions import Regions
 from irlens.engine.interpretation.operands import element_at
 from irlens.engine.interpretation.trace import Point, Trace
+from irlens.engine.languages import language_named
 from irlens.engine.places.descriptor_fields import label, labels
 from irlens.engine.places.evidence import Access, access_of
 from irlens.engine.places.places import Place
@@ -53,7 +54,7 @@ class Questions:
         }
 
     def namer(self, point: Point | None, user_only: bool = False) -> Namer:
-        return Namer(self.resolver, point, self.language, user_only)
+        return Namer(self.resolver, point, language_named(self.language), user_only)
 
     @cached_property
     def has_descriptors(self) -> bool:
@@ -67,7 +68,7 @@ class Questions:
         fact = Fact("value", self.language, is_brief=brief)
         fact.in_users_cpp = self.language == "c++" and self._is_users_function
         if describe:
-            describe(fact, Namer(self.resolver, point, self.language), point)
+            describe(fact, self.namer(point), point)
         if instruction.result and instruction.opcode != "alloca":
             self._value(fact, point)
         self.regions.describe(fact, point)
@@ -151,8 +152,12 @@ class Questions:
     def _in_user_terms(self, fact: Fact, point: Point, place: Place, access: Access | None) -> None:
         if self.language != "c++" and not self._is_in_system_header(point):
             return
-        shown = fact.expr or (fact.covers[0].expr if fact.covers else "")
-        if shown and self._is_users_function and ("_M_" in shown or "__" in shown or self._is_in_system_header(point)):
+        is_named = fact.expr or fact.covers
+        if (
+            is_named
+            and self._is_users_function
+            and (self._is_in_system_header(point) or not self.namer(point).place(place).is_users_own)
+        ):
             partly = self.language == "c++"  # The library's `this` or `__n` would mislead more than an IR name.
             fact.user_expr = addresses.user_expression(self.namer(point, user_only=True), place, access, partly)
 
@@ -188,7 +193,7 @@ class Questions:
             allocate.describe_allocated(fact, namer, first, None)
             fact.descriptors += others
         elif site := self.site(instruction):
-            if namer.is_fortran and site.result is None:
+            if self.language == "fortran" and site.result is None:
                 allocate.describe_inline(fact, namer, site)
                 return
             found = heap.heap_object(self.resolver, point, site)

@@ -1,6 +1,6 @@
 """Which field of its descriptor a place is, and how Fortran asks for it."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Array, Character, SourceType
@@ -67,16 +67,21 @@ def labels(layout: DescriptorLayout, offset: int, size: int) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def inquiry(unit: Unit, place: Place, name: str) -> str | None:
+class Inquiry(NamedTuple):
+    function: str
+    dimension: int | None = None  # from 1
+
+
+def inquiry(unit: Unit, place: Place) -> Inquiry | None:
     field, type = field_of(unit, place), place.type.bare
     if field is None or field.offset != place.path.rest:
         return None
     keeps_bounds = isinstance(type, Array) and (type.attribute in ("allocatable", "pointer") or is_void(type.target))
     if field.dim is not None and (field.name == "extent" or (field.name == "lower" and keeps_bounds)):
-        return f"{'size' if field.name == 'extent' else 'lbound'}({name}, {field.dim + 1})"
+        return Inquiry("size" if field.name == "extent" else "lbound", field.dim + 1)
     if field.name == "elem_len":
         element = element_of(type).bare
         if isinstance(element, Character) and element.kind == 1:
-            return f"len({name})"
-        return None if isinstance(type, Array) else f"sizeof({name})"
-    return f"rank({name})" if field.name == "rank" else None
+            return Inquiry("len")
+        return None if isinstance(type, Array) else Inquiry("sizeof")
+    return Inquiry("rank") if field.name == "rank" else None

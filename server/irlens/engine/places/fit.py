@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 
 from irlens.debuginfo import types as source
+from irlens.debuginfo.type_names import stem_of
 from irlens.debuginfo.types import Array, Basic, Character, Enumeration, Record, SourceType
 from irlens.engine.places.evidence import Access, Anchor, Evidence
 from irlens.engine.places.paths import PAST_THE_POINTEE, Path, Subscripts, Substring, has_descriptor
@@ -135,26 +136,24 @@ def is_ir_type(unit: Unit, record: Record, type: NamedType) -> bool:
     if stem == "anon" or record.language in ("rust", "other"):
         return True
     name = record.name or record.typedef_name
-    return not name or stem == stem_of(name) or (not record.name and record in unit.info.records_for_ir_type(type))
+    return not name or stem == _stem(name) or (not record.name and record in unit.info.records_for_ir_type(type))
 
 
 @lru_cache(maxsize=4096)
 def _ir_stem(text: str) -> str:
     if found := _IR_NAME.fullmatch(text):
-        return stem_of(found[1])
+        return _stem(found[1])
     return re.split("[K.]", text.rpartition("T")[2])[0] if text.startswith("%_Q") else text
 
 
-@lru_cache(maxsize=4096)
-def stem_of(name: str) -> str:
-    while (shorter := re.sub(r"<[^<>]*>", "", name)) != name:
-        name = shorter
-    return name.rpartition("::")[2].partition("(")[0]
+def _stem(name: str) -> str:
+    """Also without a Fortran type's kind parameters."""
+    return stem_of(name).partition("(")[0]
 
 
 def _is_tagged(unit: Unit, record: Record, name: str) -> bool:
     if record.is_declaration and not record.identifier:  # a part of a library class, which has only its stem
-        return stem_of(record.name) in name
+        return _stem(record.name) in name
     if name.startswith("_ZTS"):
         return record.identifier == name or (not record.identifier and record in unit.info.records_named(name))
     return record.name == name
@@ -232,7 +231,7 @@ def _against_kind(unit: Unit, type: SourceType, access: Access) -> float:
         pointee = type.target.bare
         if tagged[2].startswith("_ZTS") != isinstance(pointee, (Record, Enumeration)) and pointee.name:
             cost += 0.4
-        elif isinstance(pointee, Record) and stem_of(pointee.name) not in tagged[2] and "_ZTSS" not in tagged[2]:
+        elif isinstance(pointee, Record) and _stem(pointee.name) not in tagged[2] and "_ZTSS" not in tagged[2]:
             cost += 3.5  # `_ZTSS` starts the names that the standard library abbreviates
     return cost
 

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from irlens.debuginfo.scopes import Variable
-from irlens.engine.expressions.text import Text
 from irlens.engine.interpretation.inductions import loop_of_phi, numeric, phis_of, step_of, with_divisions
 from irlens.engine.interpretation.loop_shapes import LoopShapes, latch_test
 from irlens.engine.interpretation.motion import Motions
@@ -50,12 +49,12 @@ class LoopCounters:
         loop = self._trace.body.flow.loop_of(point.block) if point else None
         return any(self.motions.of(symbol.number, each) != 0 for each in self.motions.outwards(loop))
 
-    def rewritten(self, value: Number, point: Point | None, named: Callable[[Text], Poly]) -> Number:
+    def rewritten(self, value: Number, point: Point | None, named: Callable[[Variable], Poly]) -> Number:
         """With each counter that no variable holds written in terms of one that moves with it."""
 
         def stand_in(counter: Symbol) -> Number | None:
             found = self._counting(counter, point) if counter.kind is Kind.LOOP and point else None
-            return (named(Text(found.variable.name)) - found.start) * found.sign if found else None
+            return (named(found.variable) - found.start) * found.sign if found else None
 
         return substitute(value, stand_in)
 

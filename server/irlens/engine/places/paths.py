@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
@@ -60,14 +60,6 @@ class Path:
     enclosing: tuple[Enclosing, ...] = ()
     cost: float = 0.0
     is_inferred: bool = False
-    template: str | None = field(default=None, init=False)  # its text, kept by `place_names`; "" if that varies
-
-    @property
-    def is_constant(self) -> bool:
-        """So it is written in the same way at every instruction."""
-        indexed = (step.values for step in self.steps if isinstance(step, Subscripts))
-        has_substring = any(isinstance(step, Substring) for step in self.steps)
-        return not has_substring and not any(isinstance(value, Poly) for values in indexed for value in values)
 
     @property
     def member(self) -> Member | None:

@@ -50,6 +50,10 @@ class Root:
         return copy
 
     @property
+    def has_ir_name(self) -> bool:
+        return self.name is not None and self.name[0] in "%@"
+
+    @property
     def has_source_name(self) -> bool:
         name = self.holder.root.name if self.holder and not self.holder.path.steps else self.name
         return name[0] not in "%@" if name else self.holder is not None
@@ -78,6 +82,11 @@ class Place:
         """Whether the address is of or inside a descriptor, rather than of the data that it describes."""
         is_data = not self.path.steps and self.root.via is not Via.OBJECT
         return not is_data and has_descriptor(self.path.type, self.path.member)
+
+    @property
+    def is_named(self) -> bool:
+        """Whether more can be said of it than the name of a compiler's temporary."""
+        return not self.root.has_ir_name or bool(self.path.steps) or self.is_descriptor
 
     @property
     def is_inferred(self) -> bool:

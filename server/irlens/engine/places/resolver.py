@@ -49,6 +49,7 @@ class Resolver:
         self.inferred = InferredRoots(self)
         self.callees = Callees(self)
         self.loop_counters = LoopCounters(trace, self.scopes, unit)
+        self.given_names: dict[Symbol, object] = {}  # trees from the function that forks this one
         self._loads: dict[Symbol, Place | None] = {}
         self._own_fits: dict[Hashable, Fits] = {}
         self._accesses: dict[Instruction, Access | None] = {}

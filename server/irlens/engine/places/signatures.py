@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from irlens.debuginfo.demangle import demangle
 from irlens.debuginfo.scopes import Variable
+from irlens.debuginfo.type_names import without_template_arguments
 from irlens.debuginfo.types import Basic, MemberPointer, Record, Signature, SourceType, is_empty
 from irlens.engine.unit import Unit
 from irlens.ir.module import Function
@@ -80,9 +81,7 @@ def references_by_symbol(unit: Unit, callee: str, count: int) -> list[bool]:
     """Which arguments a C++ function takes by reference. At -O0 one that is only declared has no debug info."""
     cache, key = unit.cache("references"), (callee, count)
     if key not in cache:
-        text = demangle(callee)
-        while (shorter := re.sub(r"<[^<>]*>", "", text)) != text:
-            text = shorter
+        text = without_template_arguments(demangle(callee))
         listed = re.search(r"\(([^()]*)\)[ \w&]*$", text) if callee.startswith("@_Z") else None
         found = [each.endswith("&") for each in listed[1].split(", ")] if listed and listed[1] else []
         cache[key] = [False] * (count - len(found)) + found if 0 <= count - len(found) <= 1 else []

@@ -5,12 +5,12 @@ import re
 from functools import lru_cache
 
 from irlens.debuginfo.spelling import canonical, spell
+from irlens.debuginfo.type_names import without_template_arguments
 from irlens.debuginfo.types import SourceType
 
 _SHORT_ENOUGH = 32
 _SHORTEST_PREFIX = 8  # that is worth writing once
 _OPERATOR = re.compile(r"\boperator\b")
-_TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _UP_TO_MEMBER = re.compile(r"(?:[^\[\]()]|\[[^\[\]]*\]|\([^()]*\))*(?:\.|->|%)")
 
 
@@ -21,7 +21,7 @@ def short_type(source_type: SourceType) -> str:
     if len(spelled) <= _SHORT_ENOUGH or "<" not in spelled:
         return spelled
     spelled = min(spelled, canonical(source_type), key=len)
-    return spelled if len(spelled) <= _SHORT_ENOUGH else _without_template_arguments(spelled)
+    return spelled if len(spelled) <= _SHORT_ENOUGH else without_template_arguments(spelled, "<…>")
 
 
 @lru_cache(maxsize=4096)
@@ -31,17 +31,10 @@ def short_function(name: str) -> str:
         return name
     operator = _OPERATOR.search(name)
     cut = operator.start() if operator else len(name)
-    name = _without_template_arguments(name[:cut]).replace("<…>", "") + name[cut:]
+    name = without_template_arguments(name[:cut]) + name[cut:]
     while len(name) > _SHORT_ENOUGH and "::" in _OPERATOR.split(name)[0]:
         name = name.partition("::")[2]
     return name
-
-
-@lru_cache(maxsize=4096)
-def _without_template_arguments(name: str) -> str:
-    while (shorter := _TEMPLATE_ARGUMENTS.sub("\0", name)) != name:
-        name = shorter
-    return name.replace("\0", "<…>")
 
 
 def alternatives(exprs: list[str], separator: str) -> str:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 
 from irlens.debuginfo.types import Array, SourceType
-from irlens.engine.expressions.text import owner_of
 from irlens.engine.facts.allocations.element_types import has_flexible_member
 from irlens.engine.facts.model import Allocation, Argument, Constant, Descriptor, Fact, Loop, Quantity
 from irlens.features.common.abbreviations import short_type
@@ -122,15 +121,9 @@ def descriptor_bounds(descriptor: Descriptor) -> list[str]:
 
 
 def _ranges(descriptor: Descriptor) -> list[str]:
-    """A bound such as `lbound(a, 1)` says nothing about `a`."""
     if descriptor.base == "null":
         return [":"] * len(descriptor.bounds)
-    inquiry = re.compile(rf"(?:size|[lu]bound)\({re.escape(descriptor.expr or descriptor.operand)}[,)]")
-
-    def bound(value: Quantity | None) -> str:
-        return "" if value is None or inquiry.search(str(value)) else str(value)
-
-    ranges = [(bound(dim.lower), bound(dim.upper)) for dim in descriptor.bounds]
+    ranges = [["" if end is None else str(end) for end in (dim.lower, dim.upper)] for dim in descriptor.bounds]
     return [f"{lower}:{upper}" if upper or lower != "1" else ":" for lower, upper in ranges]
 
 
@@ -174,14 +167,7 @@ def call_text(fact: Fact, instruction: Instruction) -> tuple[str, list[str]]:
     if symbol.startswith("@_FortranA"):
         at = next((at for at, text in enumerate(texts) if _SOURCE_FILE.search(text)), None)
         return re.sub("^_FortranA(io)?", "", name), texts if at is None else texts[:at] + texts[at + 2 :]
-    if (
-        not symbol.startswith("@")
-        and texts
-        and fact.language != "c"
-        and re.fullmatch(rf"{re.escape(owner_of(texts[0].lstrip('&')))}(->|[.%])~?\w+", name)
-    ):
-        return name, texts[1:]  # the object is before the method's name already
-    return name, texts
+    return name, texts[1:] if fact.has_receiver else texts
 
 
 def argument_texts(fact: Fact, instruction: Instruction) -> list[str]:

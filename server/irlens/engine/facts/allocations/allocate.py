@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from irlens.debuginfo.types import Array, Basic, Character
-from irlens.engine.expressions.naming import Namer
 from irlens.engine.facts.allocations.allocation_sites import Site
 from irlens.engine.facts.allocations.storage import bounds_of
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.descriptors.descriptors import Found
 from irlens.engine.facts.instructions.addresses import describe_origin
-from irlens.engine.facts.model import Allocation, Fact, Quantity
+from irlens.engine.facts.model import Allocation, Fact
+from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.descriptor_cells import EXTENT, as_number
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.described_shapes import cells_behind
@@ -89,9 +89,12 @@ def describe_allocated(fact: Fact, namer: Namer, found: Found, size: Number | No
         is_known = count is not None and extent is not None and described.dims[dimension].extent is not None
         count = count * extent if is_known and count is not None and extent is not None else None
         count = None if isinstance(count, Poly) and count.is_too_large else count
-    own = f"({described.expr},"
-    allocation.shape = [(_bound(dim.lower, own), _bound(dim.upper, own)) for dim in described.dims] or None
-    if described.rank is not None and count is not None and "?" not in str(allocation.shape):
+    shape = [(dim.lower, dim.upper) for dim in described.bounds]
+    shape += [(None, None)] * (len(described.dims) - len(shape))
+    allocation.shape = [
+        ("?" if lower is None else lower, "?" if upper is None else upper) for lower, upper in shape
+    ] or None
+    if described.rank is not None and count is not None and not any(None in bounds for bounds in shape):
         allocation.count = namer.quantity(count)
         length = found.cells.elem_len[1] if not isinstance(described.elem_len, int) else described.elem_len
         if size is None and described.elem_len is not None and isinstance(length, (int, Poly)):
@@ -99,8 +102,3 @@ def describe_allocated(fact: Fact, namer: Namer, found: Found, size: Number | No
     string = allocation.element.bare if allocation.element else None
     if isinstance(string, Character) and not isinstance(string.length, int) and described.type:
         allocation.element = Basic("fortran", described.type, None, "other")  # A type has no room for `len=n+2`.
-
-
-def _bound(value: Quantity | None, own_inquiry: str) -> Quantity:
-    """An array's bounds in terms of itself say nothing."""
-    return "?" if value is None or own_inquiry in str(value) else value

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from math import prod
 
 from irlens.debuginfo.types import Alias, Array, Basic, Record, SourceType
-from irlens.engine.expressions.naming import Namer
-from irlens.engine.expressions.place_names import users_part
-from irlens.engine.expressions.text import is_users_own
+from irlens.engine.expressions.tree import library_object
 from irlens.engine.facts.allocations.allocation_sites import Site
 from irlens.engine.facts.allocations.element_types import Guess, count_of, element_type
 from irlens.engine.facts.model import Allocation, Fact, Quantity
+from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places import fit
 from irlens.engine.places.destinations import Destination
@@ -112,10 +111,9 @@ def describe_heap(fact: Fact, namer: Namer, site: Site, found: HeapObject) -> No
 
 def _prefer_names_of(fact: Fact, namer: Namer, found: HeapObject, always: bool = False) -> None:
     assert fact.allocation is not None
-    other = Allocation("heap", fact.allocation.allocator)
-    _measure(other, namer, found)
-    if always or is_users_own(str(other.bytes)):
-        fact.allocation = other
+    if always or found.bytes is None or namer.as_shown(namer.number(found.bytes)).is_users_own:
+        fact.allocation = Allocation("heap", fact.allocation.allocator)
+        _measure(fact.allocation, namer.afresh(), found)
 
 
 def _measure(allocation: Allocation, namer: Namer, found: HeapObject) -> None:
@@ -139,7 +137,7 @@ def _measure(allocation: Allocation, namer: Namer, found: HeapObject) -> None:
 
 
 def _quantity(namer: Namer, value: Number) -> Quantity:
-    return value if isinstance(value, int) else namer.number(value).text
+    return value if isinstance(value, int) else namer.text(namer.language.in_public_words(namer.number(value)))
 
 
 def destination_text(namer: Namer, destination: Destination) -> str | None:
@@ -174,5 +172,5 @@ def _users_name(namer: Namer, destination: Destination) -> str | None:
         return None
     there, evidence = namer.at(destination.point), Evidence(access=resolver.pointer_access())
     place = resolver.best(there.near(place.address.base), place.address, evidence, there.point)
-    text = there.expression(users_part(place)) if place and place.misfit < fit.WRONG else "?"
-    return text if is_users_own(text) else None
+    owner = library_object(there.place(place)) if place and place.misfit < fit.WRONG else None
+    return there.text(owner) if owner and there.as_shown(owner).is_users_own else None

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from irlens.debuginfo.types import Array, Basic, Character, SourceType
-from irlens.engine.expressions.naming import Namer
 from irlens.engine.facts.model import Allocation, Fact, Quantity, SourceObject
+from irlens.engine.facts.naming import Namer
 from irlens.engine.places.evidence import NO_EVIDENCE
 from irlens.engine.places.paths import Walker, has_descriptor
 from irlens.engine.places.places import Root, Via, is_void

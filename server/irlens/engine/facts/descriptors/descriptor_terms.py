@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from irlens.debuginfo.types import Array, Basic, Character, SourceType
-from irlens.engine.expressions.naming import Namer
+from irlens.engine.expressions.tree import Expr
+from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.descriptor_cells import EXTENT, DescriptorCells, as_number
 from irlens.engine.places.descriptor_fields import element_of, field_of, inquiry
 from irlens.engine.places.places import Place
@@ -20,7 +21,7 @@ def in_source_terms(resolver: Resolver, value: Number, depth: int = 0) -> Number
     return substitute(value, lambda symbol: _field_value(resolver, symbol, depth)) if depth < _DEEPEST else value
 
 
-def as_written(namer: Namer, value: Number, name: str | None) -> Number:
+def as_written(namer: Namer, value: Number, name: Expr | None) -> Number:
     """An array's bounds in terms of themselves say nothing, so they give way to what was stored in them."""
 
     def stored(load: Symbol) -> Number | None:
@@ -28,7 +29,7 @@ def as_written(namer: Namer, value: Number, name: str | None) -> Number:
         if load.value == load.number or not (load.address and load.location and load.point and load.type):
             return None
         place = resolver.of_load(load)
-        if place is None or not place.is_descriptor or namer.expression(place) != name:
+        if place is None or not place.is_descriptor or namer.afresh().place(place) != name:
             return None
         reader, address = trace.reader.scratch(load.point), (load.address, load.location)
         cells = DescriptorCells.at(resolver.unit, trace.operands, reader, load.point.memory, address)
@@ -73,7 +74,7 @@ def fixed_length(type: SourceType) -> int | None:
 def _field_value(resolver: Resolver, symbol: Symbol, depth: int) -> Number | None:
     place = resolver.of_load(symbol) if symbol.kind is Kind.LOAD else None
     field = field_of(resolver.unit, place) if place and place.is_descriptor else None
-    if place is None or field is None or (field.dim is not None and inquiry(resolver.unit, place, "")):
+    if place is None or field is None or (field.dim is not None and inquiry(resolver.unit, place)):
         return None
     if (known := as_number(symbol.value)) is not None and known != symbol.number:
         return in_source_terms(resolver, known, depth + 1)

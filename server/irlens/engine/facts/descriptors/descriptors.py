@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Basic, Character, Record, SourceType
-from irlens.engine.expressions.naming import Namer
+from irlens.engine.expressions.tree import IR_NAME, UNKNOWN_PART, Constant, Expr, IrName, Operation, name_of_variable
 from irlens.engine.facts.descriptors.descriptor_search import Found, passed, touched
 from irlens.engine.facts.descriptors.descriptor_terms import as_written, fixed_length, in_source_terms, plain_extent
 from irlens.engine.facts.descriptors.sections import Section, section_of
 from irlens.engine.facts.model import Descriptor, Dimension, Quantity
+from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
 from irlens.engine.places.descriptor_fields import declared_attribute, declared_layout, element_of, field_of
 from irlens.engine.places.places import Place, is_void
@@ -21,9 +22,10 @@ from irlens.fortran import type_codes
 from irlens.fortran.descriptor import ATTRIBUTES, layout_for
 from irlens.ir.types import int_type
 
-__all__ = ["Found", "describe", "element_type", "expression_of", "name_of", "passed", "touched"]
+__all__ = ["Found", "describe", "element_type", "expression_of", "name_of", "passed", "touched", "tree_of"]
 
 _DEFAULT_INTEGER = 9
+_INQUIRIES = ("size", "lbound", "ubound", "len")
 
 
 def describe(namer: Namer, found: Found) -> Descriptor:
@@ -31,27 +33,40 @@ def describe(namer: Namer, found: Found) -> Descriptor:
     fallback = declared_layout(unit, declared) if declared else layout_for(rank, bool(cells.has_addendum), unit.module)
     result = Descriptor(found.operand, found.storage or fallback, declared=declared, rank=rank)
     result.version, result.type_code, result.extra = cells.version, cells.type_code, cells.extra
-    name = _name(namer, found)
-    result.expr = name.text if isinstance(name, Section) else name
+    section = _name(namer, found)
+    name = section.expr if isinstance(section, Section) else section
+    result.expr = namer.text(name) if name else None
     result.base = _base_text(namer, cells.base)
-    result.elem_len = _length(namer, found)
-    result.type = _type_text(namer, found, result)
+    length = _length(namer, found)
+    result.elem_len = namer.as_quantity(length)
+    result.type = _type_text(namer, found, None if length and _asks_about(length, name) else result.elem_len)
     if cells.attribute is not None:
         result.attribute = ATTRIBUTES.get(cells.attribute)
     elif found.place:
         result.attribute = declared_attribute(unit, found.place)
     if record := found.dynamic_record(unit):
         result.dynamic_type = record.name
-    result.dims = [_dimension(namer, found, dimension, result.expr) for dimension in range(rank or 0)]
-    result.bounds = result.dims
-    if isinstance(name, Section):
-        bounds = enumerate(name.lower_bounds or ())
-        result.bounds = [_dimension(namer, found, at, name.text, (lower,)) for at, lower in bounds if at < (rank or 0)]
+    dims = bounds = [_dimension(namer, found, dimension, name) for dimension in range(rank or 0)]
+    if isinstance(section, Section):
+        lower_bounds = enumerate(section.lower_bounds or ())
+        bounds = [_dimension(namer, found, at, name, (lower,)) for at, lower in lower_bounds if at < (rank or 0)]
+    result.dims = [Dimension(*map(namer.as_quantity, parts)) for parts in dims]
+    own = name or IrName(found.operand)
+    told = ([None if part and _asks_about(part, own) else part for part in parts] for parts in bounds)
+    result.bounds = [Dimension(*map(namer.as_quantity, parts)) for parts in told]
     result.contiguous = _is_contiguous(namer, cells, rank) if result.attribute != "allocatable" else None
     return result
 
 
-def name_of(namer: Namer, place: Place) -> str:
+def _asks_about(value: Expr, array: Expr | None) -> bool:
+    """A bound such as `lbound(a, 1)` says nothing about `a`."""
+    return any(
+        isinstance(part, Operation) and part.operator in _INQUIRIES and part.operands[0] == array
+        for part in value.walk()
+    )
+
+
+def name_of(namer: Namer, place: Place) -> Expr:
     """A field of a temporary descriptor goes by the name of the array whose same field it was copied from."""
     resolver, point, field = namer.resolver, namer.point, field_of(namer.resolver.unit, place)
     if point and field and place.address.base.is_temporary and not place.path.steps:
@@ -61,7 +76,7 @@ def name_of(namer: Namer, place: Place) -> str:
         original = resolver.of_load(load) if load else None
         if original and original.is_descriptor and original.path.rest == place.path.rest:
             place = original
-    return namer.expression(place)
+    return namer.afresh().place(place)
 
 
 def element_type(namer: Namer, found: Found) -> SourceType | None:
@@ -92,23 +107,28 @@ def _takes_other_type(found: Found) -> bool:
 
 def expression_of(namer: Namer, found: Found) -> str | None:
     """The variable or component, or else the section that a temporary describes."""
+    name = tree_of(namer, found)
+    return namer.text(name) if name else None
+
+
+def tree_of(namer: Namer, found: Found) -> Expr | None:
     name = _name(namer, found)
-    return name.text if isinstance(name, Section) else name
+    return name.expr if isinstance(name, Section) else name
 
 
-def _name(namer: Namer, found: Found) -> Section | str | None:
+def _name(namer: Namer, found: Found) -> Section | Expr | None:
     if found.place:
-        return namer.expression(found.place)
+        return namer.afresh().place(found.place)
     resolver, address = namer.resolver, found.address
     # A variable's type does not say that it is a descriptor in C, nor for a polymorphic one from flang 19.
     if address and (not resolver.unit.is_fortran or resolver.unit.info.is_old_flang):
         homes = (home for home in resolver.trace.variables.homes.get(address.base, ()) if home.value == address)
         for _, variable in resolver.scopes.named(homes):
-            return variable.name
+            return name_of_variable(variable)
     if resolver.unit.is_fortran:
         return section_of(namer, found.cells, found.rank)
-    pointer = namer.pointer(found.spelled).text if found.spelled else "%"
-    return None if "%" in pointer else pointer
+    pointer = namer.pointer(found.spelled) if found.spelled else None
+    return None if pointer is None or pointer.marks & IR_NAME else pointer
 
 
 def _declared_element(found: Found) -> SourceType | None:
@@ -124,21 +144,20 @@ def _declared_element(found: Found) -> SourceType | None:
     return element
 
 
-def _length(namer: Namer, found: Found) -> Quantity | None:
+def _length(namer: Namer, found: Found) -> Expr | None:
     stated = _stated(namer, found, as_number(found.cells.elem_len[1]))
     element = _declared_element(found)
-    if isinstance(stated, int) or (element is None and found.declared is None):
+    if isinstance(stated, Constant) or (element is None and found.declared is None):
         return stated
     if element is None:  # The declaration is false, and so is any length that was taken from it.
-        return known if isinstance(known := found.cells.elem_len[0], int) else None
-    return fixed_length(element) or stated
+        return Constant(known) if isinstance(known := found.cells.elem_len[0], int) else None
+    return Constant(fixed) if (fixed := fixed_length(element)) else stated
 
 
-def _type_text(namer: Namer, found: Found, described: Descriptor) -> str | None:
+def _type_text(namer: Namer, found: Found, length: Quantity | None) -> str | None:
     type, code = element_type(namer, found), found.cells.type_code
     if type and isinstance(type.bare, Character) and not isinstance(type.bare.length, int) and type.bare.kind == 1:
-        is_stated = described.elem_len not in (None, f"len({described.expr})")
-        return f"character(len={described.elem_len})" if is_stated else spell(type)
+        return spell(type) if length is None else f"character(len={length})"
     stated = None if code is None else type_codes.describe(code)
     if stated and (type is None or type.language != "fortran"):
         is_numeric = stated.category in ("integer", "real", "complex", "logical") and stated.kind
@@ -146,7 +165,7 @@ def _type_text(namer: Namer, found: Found, described: Descriptor) -> str | None:
     return spell(type) if type else None
 
 
-def _stated(namer: Namer, found: Found, value: Number | None) -> Quantity | None:
+def _stated(namer: Namer, found: Found, value: Number | None) -> Expr | None:
     """None for a value that has no name in the source or the IR."""
     if value is None:
         return None
@@ -155,27 +174,28 @@ def _stated(namer: Namer, found: Found, value: Number | None) -> Quantity | None
     if symbol and symbol.kind in (Kind.LOAD, Kind.OPAQUE, Kind.MERGE) and symbol.id > namer.resolver.trace.last_symbol:
         place = namer.resolver.of_load(symbol) if symbol.address else None
         is_named = place and place.is_descriptor and (found.place or not place.address.base.is_temporary)
-        text: Quantity | None = namer.value_at(place).text if place and is_named else None
+        stated = namer.value_at(place) if place and is_named else None
     else:
-        text = namer.quantity(value)
-    return None if "?" in str(text) else text
+        stated = namer.amount(value)
+    return None if stated is None or stated.marks & UNKNOWN_PART else stated
 
 
 def _dimension(
-    namer: Namer, found: Found, dimension: int, name: str | None, instead: tuple[Number | None, ...] = ()
-) -> Dimension:
-    """`instead` stands in for the first fields."""
+    namer: Namer, found: Found, dimension: int, name: Expr | None, instead: tuple[Number | None, ...] = ()
+) -> list[Expr | None]:
+    """Its lower bound, extent, stride and upper bound. `instead` stands in for the first fields."""
     spelled = [as_number(found.cells.dimension(dimension, part)[1]) for part in (LOWER, EXTENT, STRIDE)]
     spelled[: len(instead)] = instead
     lower, extent, stride = (None if value is None else as_written(namer, value, name) for value in spelled)
     lower = None if lower is None else arithmetic.unguarded_lower(lower)
     extent = None if extent is None else plain_extent(extent)
-    result = Dimension(_stated(namer, found, lower), _stated(namer, found, extent), _stated(namer, found, stride), None)
-    if lower is not None and extent is not None and result.lower is not None and result.extent is not None:
-        asked = str(result.lower).removeprefix("lbound")
-        is_unread = result.extent == f"size{asked}"
-        result.upper = f"ubound{asked}" if is_unread else _stated(namer, found, lower + extent - 1)
-    return result
+    first, count, step = (_stated(namer, found, value) for value in (lower, extent, stride))
+    last = None
+    if lower is not None and extent is not None and first and count:
+        asked = first.operands if isinstance(first, Operation) and first.operator == "lbound" else None
+        is_unread = asked and count == Operation("size", *asked)
+        last = Operation("ubound", *asked) if asked and is_unread else _stated(namer, found, lower + extent - 1)
+    return [first, count, step, last]
 
 
 def _is_contiguous(namer: Namer, cells: DescriptorCells, rank: int | None) -> bool | None:

@@ -5,23 +5,26 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from irlens.debuginfo.types import Array, Basic, Character, VariableBound
-from irlens.engine.expressions.naming import Namer
+from irlens.engine.expressions.tree import UNKNOWN, UNKNOWN_PART, Expr, Index, Origin, Range
 from irlens.engine.facts.descriptors.descriptor_terms import canonical, plain_extent
+from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
 from irlens.engine.places import fit
 from irlens.engine.places.descriptor_fields import declared_rank
 from irlens.engine.places.evidence import Access, Evidence
-from irlens.engine.places.paths import Path, Subscripts, Substring
+from irlens.engine.places.paths import Subscripts, Substring
 from irlens.engine.places.places import Place, Via
 from irlens.engine.values.arithmetic import is_null
 from irlens.engine.values.polynomial import Number, Poly, constant_part, divide_exactly, linear
 from irlens.engine.values.symbols import Kind, Pointer
 from irlens.fortran import type_codes
 
+_ALL = Range()
+
 
 class Section(NamedTuple):
-    text: str
-    # Of the whole array that the text names. A descriptor that is built to pass it has lower bounds of its own.
+    expr: Expr
+    # Of the whole array that it names. A descriptor that is built to pass it has lower bounds of its own.
     lower_bounds: tuple[Number | None, ...] | None = None
 
 
@@ -32,33 +35,41 @@ def section_of(namer: Namer, cells: DescriptorCells, rank: int | None) -> Sectio
     if place is None or rank is None or _is_false_integer(place, cells):
         return None
     place, substring = _split_substring(namer, place, cells)
+    first = namer.afresh().place(place)
+    first = Index(first, (substring,), None, Origin.DEBUG_INFO) if substring else first
     if rank == 0:
-        return Section(namer.expression(place) + substring)
+        return Section(first)
     # From the outside in: the stride of `ps%x(2)` is also a multiple of the stride of `x`.
     for at, step in enumerate(place.path.steps):
         if isinstance(step, Subscripts) and (parts := _triplets(namer, cells, rank, step)) is not None:
-            array = namer.expression(_prefix(place, at))
-            suffix = namer.expression(place).removeprefix(namer.expression(_prefix(place, at + 1))) + substring
-            if set(parts) == {":"} and not suffix.startswith("("):
-                return Section(array + suffix, None if suffix else tuple(axis.lower for axis in step.shape.axes))
-            return Section(f"{array}({', '.join(parts)}){suffix}") if _has_true_bounds(namer, place, parts) else None
+            array, element = (namer.afresh().place(place.prefix(length)) for length in (at, at + 1))
+            has_only_substring = substring is not None and at + 1 == len(place.path.steps)
+            if set(parts) == {_ALL} and not has_only_substring:
+                lower_bounds = tuple(axis.lower for axis in step.shape.axes) if first == element else None
+                return Section(_replaced(first, element, array), lower_bounds)
+            section = _replaced(first, element, Index(array, tuple(parts), None, Origin.DEBUG_INFO))
+            return Section(section) if _has_true_bounds(namer, place, parts) else None
     return None
 
 
-def _split_substring(namer: Namer, place: Place, cells: DescriptorCells) -> tuple[Place, str]:
+def _replaced(expr: Expr, old: Expr, new: Expr) -> Expr:
+    return new if expr == old else expr.changed(lambda part: _replaced(part, old, new))
+
+
+def _split_substring(namer: Namer, place: Place, cells: DescriptorCells) -> tuple[Place, Range | None]:
     """The whole string, and the `(i:j)` that the descriptor's base and element length pick from it."""
     string, steps = place.type.bare, place.path.steps
     if not isinstance(string, Character):
-        return place, ""
+        return place, None
     start: Number = 0
     if steps and isinstance(steps[-1], Substring):
-        place, start = _prefix(place, len(steps) - 1), steps[-1].start
+        place, start = place.prefix(len(steps) - 1), steps[-1].start
     size = as_number(cells.elem_len[1])
     length = None if size is None else divide_exactly(plain_extent(size), string.kind)
     if start == 0 and (size is None or length is None or _is_whole_length(namer, string, size, length)):
-        return place, ""
-    last = "?" if length is None else namer.number(start + length).text
-    return place, f"({namer.number(start + 1).text}:{last})"
+        return place, None
+    last = UNKNOWN if length is None else namer.number(start + length)
+    return place, Range(namer.number(start + 1), last)
 
 
 def _is_whole_length(namer: Namer, string: Character, size: Number, length: Number) -> bool:
@@ -100,7 +111,7 @@ def _whole_array(namer: Namer, cells: DescriptorCells, rank: int) -> Section | N
         if is_declared
         else tuple(as_number(theirs.dimension(dimension, LOWER)[1]) for dimension in range(rank))
     )
-    return Section(namer.expression(place), lower_bounds)
+    return Section(namer.afresh().place(place), lower_bounds)
 
 
 def target_of(namer: Namer, cells: DescriptorCells) -> Place | None:
@@ -120,7 +131,7 @@ def target_of(namer: Namer, cells: DescriptorCells) -> Place | None:
         place = namer.resolver.best(
             [place.root], place.address, Evidence(used_as=place.path.enclosing[-1].record), None
         )
-    if place is None or place.is_descriptor or place.ties or place.misfit >= 10 + fit.GOOD or not namer.is_named(place):
+    if place is None or place.is_descriptor or place.ties or place.misfit >= 10 + fit.GOOD or not place.is_named:
         return None
     if isinstance(array := place.type.bare, Array) and (size := array.target.bare.size):
         first = Evidence(access=Access(size, "block", 1)) if array.size else Evidence(used_as=array.target.bare)
@@ -128,14 +139,10 @@ def target_of(namer: Namer, cells: DescriptorCells) -> Place | None:
     return place
 
 
-def _has_true_bounds(namer: Namer, place: Place, parts: list[str]) -> bool:
+def _has_true_bounds(namer: Namer, place: Place, parts: list[Expr]) -> bool:
     """flang 19 says that every array without a descriptor starts at 1."""
     is_stated = not namer.resolver.unit.info.is_old_flang or place.root.via is Via.DESCRIPTOR
-    return is_stated and not any("?" in part for part in parts)
-
-
-def _prefix(place: Place, length: int) -> Place:
-    return place.with_path(Path(place.path.steps[:length], place.type, 0))
+    return is_stated and not any(part.marks & UNKNOWN_PART for part in parts)
 
 
 def _is_false_integer(place: Place, cells: DescriptorCells) -> bool:
@@ -149,9 +156,9 @@ def _canonical(value: Number | None) -> Number | None:
     return None if value is None else canonical(plain_extent(value))
 
 
-def _triplets(namer: Namer, cells: DescriptorCells, rank: int, parent: Subscripts) -> list[str] | None:
+def _triplets(namer: Namer, cells: DescriptorCells, rank: int, parent: Subscripts) -> list[Expr] | None:
     firsts, strides = parent.values, [_canonical(stride) for stride in parent.shape.strides()]
-    parts = [namer.number(first).text for first in firsts]
+    parts = [namer.number(first) for first in firsts]
     limit = len(parts)
     for dimension in reversed(range(rank)):
         extent, stride = (as_number(cells.dimension(dimension, part)[1]) for part in (EXTENT, STRIDE))
@@ -161,10 +168,10 @@ def _triplets(namer: Namer, cells: DescriptorCells, rank: int, parent: Subscript
         limit, step = found
         first, axis = firsts[limit], parent.shape.axes[limit]
         if step == 1 and parent.steps[limit] == 0 and _canonical(extent) == _canonical(axis.extent):
-            parts[limit] = ":"
+            parts[limit] = _ALL
         else:
             last = None if first is None else first + _span(plain_extent(extent), step)
-            parts[limit] += f":{namer.number(last).text}" + ("" if step == 1 else f":{namer.number(step).text}")
+            parts[limit] = Range(parts[limit], namer.number(last), None if step == 1 else namer.number(step))
     return parts
 
 

@@ -8,14 +8,15 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.demangle import plain_symbol
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Array, Character, Member, Record, SourceType
-from irlens.engine.expressions.naming import Namer
-from irlens.engine.expressions.text import is_users_own
+from irlens.engine.expressions.designators import inquiry_of
+from irlens.engine.expressions.tree import UNKNOWN_PART, IrName
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.model import Container, Fact, SourceObject
+from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places import fit, uses
-from irlens.engine.places.descriptor_fields import declared_rank, field_of, inquiry, labels
+from irlens.engine.places.descriptor_fields import declared_rank, field_of, labels
 from irlens.engine.places.evidence import Access, Evidence, access_of, evidence_of
 from irlens.engine.places.paths import PAST_THE_POINTEE, Subscripts, Substring
 from irlens.engine.places.places import Place, Root, Via, is_void
@@ -108,7 +109,7 @@ def _is_anonymous(place: Place) -> bool:
 
 
 def describe(fact: Fact, namer: Namer, place: Place, access: Access | None) -> None:
-    if not namer.is_named(place):
+    if not place.is_named:
         return
     if fact.role == "address" and _is_only_itself(namer, place):
         fact.type, fact.basis = place.root.type, "inferred"
@@ -140,15 +141,15 @@ def _is_only_itself(namer: Namer, place: Place) -> bool:
     root = place.root
     if root.name or root.holder or root.via is not Via.POINTER or root.origin != place.address:
         return False
-    return namer.pointer(root.origin).text == (namer.point.instruction.result if namer.point else None)
+    return namer.point is not None and namer.pointer(root.origin) == IrName(namer.point.instruction.result or "")
 
 
 def user_expression(namer: Namer, place: Place, access: Access | None, partly: bool = False) -> str | None:
     """The same place in the names of the user's own code, if they reach it. With `partly`, IR names fill the gaps."""
-    last = place.path.steps[-1] if place.path.steps else None
-    is_library = isinstance(last, Member) and last.name.startswith(("_M_", "__"))
-    text = namer.expression(place) if is_library or place.ties else _object(namer, place, access).expr
-    return text if is_users_own(text) or (partly and "?" not in text) else None
+    expr = namer.as_shown(namer.place(place))
+    if not expr.is_users_own and (not partly or expr.marks & UNKNOWN_PART):
+        return None
+    return namer.text(expr) if place.ties else _object(namer, place, access).expr
 
 
 def _object(namer: Namer, place: Place, access: Access | None) -> SourceObject:
@@ -221,7 +222,8 @@ def _stays_in_row(step: Subscripts, count: int) -> bool:
 
 
 def _describe_field(fact: Fact, namer: Namer, place: Place, access: Access | None) -> None:
-    unit, name = namer.resolver.unit, descriptors.name_of(namer, place)
+    unit, whole = namer.resolver.unit, descriptors.name_of(namer, place)
+    name = namer.text(whole)
     field = field_of(unit, place)
     is_whole = place.path.rest == 0 and (access is None or access.size > unit.header.pointer_size)
     if field and not is_whole:
@@ -230,15 +232,15 @@ def _describe_field(fact: Fact, namer: Namer, place: Place, access: Access | Non
     if place.path.rest == 0:
         fact.expr = name
         fact.type = None if isinstance(array := place.type.bare, Array) and is_void(array.target) else place.type
-    elif field and (access is None or access.size == field.size) and (asked := inquiry(unit, place, name)):
-        fact.expr, fact.type = asked, unit.info.basic("signed", field.size)
+    elif field and (access is None or access.size == field.size) and (asked := inquiry_of(namer, place, whole)):
+        fact.expr, fact.type = namer.text(asked), unit.info.basic("signed", field.size)
 
 
 def _note_rows(fact: Fact, namer: Namer, place: Place) -> None:
     last = place.path.steps[-1] if place.path.steps else None
     index = last.steps[0] if isinstance(last, Subscripts) and last.is_pointer and len(last.steps) == 1 else None
     if index and (rows := rows_of(index, lambda symbol: namer.resolver.loop_counters.moves(symbol, namer.point))):
-        row, column, width = (namer.number(part).text for part in rows)
+        row, column, width = (namer.text(namer.number(part)) for part in rows)
         fact.notes.append(f"inferred view: [{row}][{column}] of rows of {width}")
 
 

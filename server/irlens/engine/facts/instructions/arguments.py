@@ -6,13 +6,12 @@ from collections.abc import Callable
 
 from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Array, Basic, Character, Record, SourceType
-from irlens.engine.expressions import pointer_names
-from irlens.engine.expressions.naming import Namer
-from irlens.engine.expressions.pointer_names import Written
-from irlens.engine.expressions.text import address_of, dereferenced
+from irlens.engine.expressions.pointers import Typed, held_by_variable
+from irlens.engine.expressions.tree import Address, Expr, address_of, dereferenced, is_nameless, says_nothing
 from irlens.engine.facts.instructions.constants import constant_of, string_at
 from irlens.engine.facts.instructions.copy_in import copy_in
 from irlens.engine.facts.model import Allocation, Argument, PointsInto
+from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places import fit
@@ -55,12 +54,15 @@ class Passing:
             self._by_address(spelled, value)
             if object_of and (found := object_of(value.base)):
                 argument.points_into = PointsInto(*found, self._namer.quantity(value.offset))
-            if self._namer.is_fortran and (copy := copy_in(self._namer, value.base)):
+            if self._namer.conventions.passes_by_reference and (copy := copy_in(self._namer, value.base)):
                 argument.copy_in, argument.expr = True, copy.original
         else:
             type = instruction.types[self._position]
             argument.constant = constant_of(self._unit, self._trace, self._point, value, type)
             self._by_value(spelled)
+
+    def _if_named(self, expr: Expr) -> str | None:
+        return None if says_nothing(expr) else self._namer.text(expr)
 
     def _type_described(self, value: Abstract) -> Record | None:
         """flang's runtime is told a type by the address of its type-info table."""
@@ -72,23 +74,23 @@ class Passing:
         argument, wanted = self._argument, self._wanted
         argument.type = wanted
         if isinstance(spelled, Poly):
-            argument.expr = _if_named(self._namer.number(spelled).text)
+            argument.expr = self._if_named(self._namer.number(spelled))
             symbol = None if self._only_text else sole_symbol(spelled)
             argument.type = (self._resolver.type_of_symbol(symbol, self._point) if symbol else None) or wanted
         elif isinstance(spelled, Slice) and spelled.origin:
             size = self._unit.layout.store_size(self._point.instruction.types[self._position]) or 0
             place = self._resolver.of_access(spelled.origin, Access(size, "block"), self._point)
             if place and not place.ties and place.type.bare.size == size:
-                argument.expr, argument.type = _if_named(self._namer.expression(place)), place.type
+                argument.expr, argument.type = self._if_named(self._namer.afresh().place(place)), place.type
         elif wanted and isinstance(wanted.bare, source.Enumeration) and isinstance(spelled, int):
             argument.expr = wanted.bare.enumerators.get(spelled)
 
     def _by_address(self, spelled: Pointer, value: Pointer) -> None:
         self._argument.expr = self._literal(value)
         is_reference = self._is_reference()
-        if (self._namer.is_fortran or is_reference) and self._from_temporary(value):
+        if (self._namer.conventions.passes_by_reference or is_reference) and self._from_temporary(value):
             return
-        if self._namer.is_fortran:
+        if self._namer.conventions.passes_by_reference:
             self._fortran_object(spelled)
         else:
             self._pointer(spelled, value, is_reference)
@@ -106,18 +108,18 @@ class Passing:
 
     def _pointer(self, spelled: Pointer, value: Pointer, is_reference: bool) -> None:
         argument = self._argument
-        is_computed = spelled.trail is not None and not pointer_names.held_by_variable(self._namer, spelled)
+        is_computed = spelled.trail is not None and not held_by_variable(self._namer, spelled)
         place = self._place(spelled, pointee_of(self._wanted)) if is_computed or not self._only_text else None
-        text, pointee = self._written(spelled, place if is_computed else None)
-        is_object = is_reference and text.text[0] != "%"
-        argument.expr = argument.expr or _if_named((dereferenced(text) if is_object else text).text)
+        pointer, pointee = self._written(spelled, place if is_computed else None)
+        is_object = is_reference and not is_nameless(pointer)
+        argument.expr = argument.expr or self._if_named(dereferenced(pointer) if is_object else pointer)
         if self._only_text:
             return
         if is_object:
             argument.type = pointee
         else:
             declared = self._resolver.type_of_symbol(spelled.base, self._point) if spelled.offset == 0 else None
-            if declared is not None and pointee_of(declared) is pointee and text.text[0] != "&":
+            if declared is not None and pointee_of(declared) is pointee and not isinstance(pointer, Address):
                 argument.type = declared
             else:
                 argument.type = self._unit.info.pointer_to(pointee) if pointee else self._wanted
@@ -128,16 +130,16 @@ class Passing:
         else:
             argument.pointee = pointee
 
-    def _written(self, spelled: Pointer, place: Place | None) -> Written:
+    def _written(self, spelled: Pointer, place: Place | None) -> Typed:
         namer = self._namer
-        if place is None or place.ties or place.alternatives or not namer.is_named(place):
-            return pointer_names.written(namer, spelled, pointee_of(self._wanted))
+        if place is None or place.ties or place.alternatives or not place.is_named:
+            return namer.typed_pointer(spelled, pointee_of(self._wanted))
         if isinstance(array := place.type.bare, Array):
-            return Written(namer.place(place), array.target)
+            return Typed(namer.place(place), array.target)
         last = place.path.steps[-1] if place.path.steps else None
         if isinstance(last, Subscripts) and not last.is_pointer and last.steps == (0,):
-            return Written(namer.place(place.prefix(len(place.path.steps) - 1)), place.type)
-        return Written(address_of(namer.place(place)), place.type)
+            return Typed(namer.place(place.prefix(len(place.path.steps) - 1)), place.type)
+        return Typed(address_of(namer.place(place)), place.type)
 
     def _place(self, address: Pointer, wanted: SourceType | None) -> Place | None:
         instruction = self._point.instruction
@@ -160,14 +162,15 @@ class Passing:
             place = self._place(spelled, wanted)  # the optimiser drops the step to a first component
         if place is None or place.ties or place.path.rest != 0:
             return
-        if self._namer.is_named(place) and argument.expr is None:
+        if place.is_named and argument.expr is None:
             is_substring = bool(place.path.steps) and isinstance(place.path.steps[-1], Substring)
-            names = {self._namer.expression(each, 0 if is_substring else 1) for each in place.alternatives or [place]}
-            argument.expr = _if_named(names.pop()) if len(names) == 1 else None
+            names = {
+                self._namer.afresh().place(each, 0 if is_substring else 1) for each in place.alternatives or [place]
+            }
+            argument.expr = self._if_named(names.pop()) if len(names) == 1 else None
         if not is_void(element_of(place.type)):
             argument.type = place.type
-            is_told_by_ir = place.root.name is not None and place.root.name[0] in "%@"
-            if place.root.via is not Via.POINTER and (not place.is_inferred or is_told_by_ir):
+            if place.root.via is not Via.POINTER and (not place.is_inferred or place.root.has_ir_name):
                 self._set_pointee(place)
 
     def _is_declared_intrinsic(self) -> bool:
@@ -191,7 +194,7 @@ class Passing:
         if symbol is None or symbol.location != value:
             argument.constant = constant_of(self._unit, self._trace, self._point, held, base.type)
             if isinstance(spelled, (Poly, Pointer)):
-                argument.expr = _if_named(self._namer.value(spelled).text)
+                argument.expr = self._if_named(self._namer.value(spelled))
         own = self._unit.info.for_ir_type(base.type)
         wanted = pointee_of(self._wanted) or self._wanted
         argument.type = wanted if wanted and wanted.bare.size == size and _is_alike(wanted, own) else own
@@ -222,9 +225,3 @@ def _is_alike(wanted: SourceType, own: SourceType | None) -> bool:
     if isinstance(left, Basic) and isinstance(right, Basic):
         return (left.encoding == "float") == (right.encoding == "float")
     return fit.is_leaf(left) and not isinstance(left, Character)
-
-
-def _if_named(text: str) -> str | None:
-    """A bare IR name adds nothing to the line."""
-    bare = text.lstrip("&*")
-    return None if bare in ("?", "") or (bare[0] in "%@" and not any(mark in bare[1:] for mark in "%[(>")) else text

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from irlens.debuginfo.demangle import source_name
-from irlens.engine.expressions.naming import Namer
-from irlens.engine.expressions.text import Binds, address_of
+from irlens.engine.expressions.tree import is_nameless
+from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.instructions.arguments import ObjectOf, Passing
 from irlens.engine.facts.model import Argument, Descriptor, Fact
+from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point
+from irlens.engine.places.callees import Dispatch
 from irlens.engine.places.signatures import parameter_names, source_positions
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.polynomial import Poly
@@ -19,7 +21,7 @@ def describe_call(fact: Fact, namer: Namer, passed: dict[int, Descriptor], objec
     point, resolver = namer.point, namer.resolver
     assert point is not None and point.instruction.call is not None
     callee, signature = resolver.unit.callee(point.instruction), resolver.callees.signature(point)
-    fact.callee = _callee_text(namer, point)
+    fact.callee = _callee_text(fact, namer, point)
     names = parameter_names(resolver.unit, callee) if callee and not fact.is_brief else []
     positions = source_positions(signature, point.instruction.call.argument_attributes) if signature else []
     fact.arguments = []
@@ -33,7 +35,7 @@ def describe_call(fact: Fact, namer: Namer, passed: dict[int, Descriptor], objec
         fact.arguments.append(argument)
 
 
-def _callee_text(namer: Namer, point: Point) -> str | None:
+def _callee_text(fact: Fact, namer: Namer, point: Point) -> str | None:
     resolver, call = namer.resolver, point.instruction.call
     if name := direct_callee(point.instruction):
         callee = resolver.unit.callee(point.instruction)
@@ -42,11 +44,18 @@ def _callee_text(namer: Namer, point: Point) -> str | None:
             return source_name(name)
         return subprogram.name if subprogram.language == "fortran" else subprogram.qualified_name
     if dispatch := resolver.callees.dispatch(point):
-        receiver, method = namer.place(dispatch.receiver), dispatch.method.name
-        if namer.is_fortran:
-            return f"{receiver.text}%{method}"
-        pointer = address_of(receiver)
-        return f"{receiver.text}.{method}" if pointer.text[0] == "&" else f"{pointer.at_least(Binds.ATOM)}->{method}"
+        fact.has_receiver = _takes_first(namer, point, dispatch)
+        return namer.language.method_of(namer.as_shown(namer.place(dispatch.receiver)), dispatch.method.name)
     value = resolver.trace.operands.spelled(call.callee, PTR) if call else None
-    text = namer.value(value).text if isinstance(value, (Pointer, Poly)) else "?"
-    return None if text[0] in "%?" else text
+    pointer = namer.value(value) if isinstance(value, (Pointer, Poly)) else None
+    return None if pointer is None or is_nameless(pointer) else namer.text(pointer)
+
+
+def _takes_first(namer: Namer, point: Point, dispatch: Dispatch) -> bool:
+    """Whether the object is the call's first argument. A Fortran binding may be `nopass`, or pass it later."""
+    trace, call = namer.resolver.trace, point.instruction
+    first = trace.spelled(call, 0) if call.operands else None
+    if not namer.conventions.passes_by_reference:
+        return isinstance(first, Pointer) and first.base is dispatch.receiver.address.base
+    found = dict(descriptors.passed(namer.resolver, point)).get(0)
+    return found is not None and descriptors.tree_of(namer, found) == namer.place(dispatch.receiver)

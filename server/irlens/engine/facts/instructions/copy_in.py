@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from irlens.engine.expressions.naming import Namer
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.descriptors.descriptor_search import passed
+from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.symbols import Kind, Pointer, Symbol

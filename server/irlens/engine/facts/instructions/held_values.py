@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from irlens.debuginfo.scopes import Variable
-from irlens.engine.expressions.naming import Namer
 from irlens.engine.facts.model import Fact
+from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.resolver import Resolver
@@ -29,7 +29,7 @@ def describe_result(fact: Fact, namer: Namer, point: Point) -> None:
     part = resolver.roots.fragment(binding, variable, instruction.type) if binding.size else None
     if binding.size and (part is None or part.ties):
         return
-    fact.expr, fact.type = (namer.value_at(part).text, part.type) if part else (variable.name, variable.type)
+    fact.expr, fact.type = (namer.text(namer.value_at(part)), part.type) if part else (variable.name, variable.type)
     fact.basis, fact.unknown = "declared", None
     fact.declaration, fact.evidence = variable.declaration, f"variable {variable.name}"
     if not resolver.scopes.is_users(binding):

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from irlens.engine.facts.loops.loop_accesses import LoopAccesses, Touch
 from irlens.engine.facts.loops.overlap_checks import OverlapChecks
-from irlens.engine.facts.loops.trip_counts import has_ir_name
 from irlens.engine.facts.model import Quantity
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.descriptor_fields import field_of
@@ -120,8 +119,9 @@ class Guards:
         field = field_of(resolver.unit, place) if place and place.is_descriptor else None
         if place is None or field is None or field.name != "stride" or field.dim is None:
             return None
-        name = self._questions.namer(point).expression(place)
-        return None if has_ir_name(name) else f"stride({name}, {field.dim + 1})"
+        namer = self._questions.namer(point)
+        name = namer.place(place)
+        return f"stride({namer.text(name)}, {field.dim + 1})" if name.is_current else None
 
     def _stride_of(self, touch: Touch) -> str:
         return f"stride({self._accesses.array_of(touch) or '?'})"
@@ -177,8 +177,8 @@ class Guards:
             if isinstance(left := unguarded(left), Poly):
                 left, right = left - left.constant, right - left.constant
         namer = self._questions.namer(test.point, user_only=True)
-        subject, bound = self._stride_name(test.point) or namer.quantity(left), namer.quantity(right)
-        if subject is None or bound is None or has_ir_name(f"{subject} {bound}"):
+        subject, bound = self._stride_name(test.point) or namer.current_quantity(left), namer.current_quantity(right)
+        if subject is None or bound is None:
             return None
         sign = "/=" if predicate == "ne" and self._questions.unit.is_fortran else COMPARISONS[predicate]
         return Term(str(subject), sign, bound)

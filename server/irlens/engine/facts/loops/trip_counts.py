@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from irlens.engine.expressions import differences
-from irlens.engine.expressions.naming import Namer
 from irlens.engine.facts.model import Quantity
+from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.inductions import numeric, quotient, with_divisions
 from irlens.engine.interpretation.motion import Motions, points_in
 from irlens.engine.values.polynomial import Number, Poly, divide_exactly, sole_symbol, substitute, symbols_in
-from irlens.engine.values.symbols import Kind, Symbol
+from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
 
 _OPPOSITES = {"==": "!=", "!=": "==", ">": "<=", "<=": ">", "<": ">=", ">=": "<"}
 _DEEPEST = 8
-_UNNAMED = re.compile(r"(?<![\w)])%[\w.]|\?(?! )|old\(")
 
 
 def exits_of(loop: Loop) -> list[Block]:
@@ -67,7 +65,7 @@ class TripCount:
         distance = -with_divisions(self._reader, first) + step * (exits[0] in self._loop.latches)
         if any(symbol.is_pointer for symbol in symbols_in(distance)):
             return self._between_pointers(operator, distance, step)
-        return self._written(self._count(operator, distance, step))
+        return self._namer.current_quantity(self._count(operator, distance, step))
 
     def _test(self, block: Block) -> tuple[str, Number] | None:
         """The loop goes on while the number compares so with 0."""
@@ -137,17 +135,5 @@ class TripCount:
         ends = {factor: part[0] for part, factor in terms.items() if len(part) == 1 and part[0].is_pointer}
         if len(terms) != 2 or ends.keys() != {1, -1} or operator not in ("!=", "<"):
             return None
-        text, size = differences.between(self._namer, ends[1], ends[-1])
-        return _in_source_terms(text.text) if size == step else None
-
-    def _written(self, count: Number | None) -> Quantity | None:
-        return _in_source_terms(self._namer.quantity(count))
-
-
-def _in_source_terms(count: Quantity | None) -> Quantity | None:
-    return None if isinstance(count, str) and has_ir_name(count) else count
-
-
-def has_ir_name(text: str) -> bool:
-    """Whether part of an expression is unknown, out of date, or written as the IR writes it."""
-    return bool(_UNNAMED.search(text))
+        count, size = differences.between(self._namer, Pointer(ends[1]), Pointer(ends[-1]))
+        return self._namer.as_quantity(count) if size == step and count.is_current else None

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from irlens.engine.expressions.naming import Namer
+from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.places.evidence import evidence_of
 from irlens.engine.places.places import Place, Via

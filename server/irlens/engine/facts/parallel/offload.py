@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from irlens.engine.expressions.naming import Namer
-from irlens.engine.facts.loops.trip_counts import has_ir_name
+from irlens.engine.expressions.tree import Address, Name, start_of
 from irlens.engine.facts.model import Fact, Quantity
+from irlens.engine.facts.naming import Namer
 from irlens.engine.facts.parallel.forks import object_at
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.unit import direct_callee
@@ -101,15 +101,15 @@ class Maps:
                 return
             name = self._stated_name(self._read(names, step * number, PTR)[0])
             name = name or self._name_of(self._read(bases, step * number, PTR)[1], size)
-            bytes = size if isinstance(size, int) else self._namer.quantity(_without_null_guard(spelled))
-            yield _Entry(name, None if isinstance(bytes, str) and has_ir_name(bytes) else bytes, kind % (1 << 64))
+            bytes = size if isinstance(size, int) else self._namer.current_quantity(_without_null_guard(spelled))
+            yield _Entry(name, bytes, kind % (1 << 64))
 
     def _stated_name(self, address: Abstract) -> str | None:
         """clang writes `;name;file;line;column;;`, and flang has the file first."""
         variable = self._unit.module.global_variable(address.base.name or "") if isinstance(address, Pointer) else None
         text = variable.initializer if variable else None
         fields = text.decode(errors="replace").split(";") if isinstance(text, bytes) else []
-        name = fields[2 if self._namer.is_fortran else 1] if len(fields) > 2 else None
+        name = fields[2 if self._unit.is_fortran else 1] if len(fields) > 2 else None
         return None if name == "unknown" else name
 
     def _name_of(self, base: Abstract, size: Abstract) -> str | None:
@@ -121,8 +121,9 @@ class Maps:
             assert isinstance(size, int)
             contents, start = load.point.memory.contents(load.location)
             base = self._reader.read(contents, start, int_type(8 * size), size, None)[1]
-        name = self._namer.value(base).text if load and load.kind is not Kind.NULL else "?"
-        return None if has_ir_name(name) or not name[0].isalpha() else name
+        name = self._namer.value(base) if load and load.kind is not Kind.NULL else None
+        is_variable = name and name.is_current and not isinstance(name, Address) and isinstance(start_of(name), Name)
+        return self._namer.text(name) if name and is_variable else None
 
 
 def _without_null_guard(size: Abstract) -> Abstract:

@@ -10,10 +10,9 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.demangle import plain_symbol
 from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.types import SourceType
-from irlens.engine.expressions.naming import Namer
 from irlens.engine.facts.instructions import addresses
-from irlens.engine.facts.loops.trip_counts import has_ir_name
 from irlens.engine.facts.model import Fact
+from irlens.engine.facts.naming import Namer
 from irlens.engine.facts.parallel.forks import OUTLINED, THREAD_PARAMETERS, Capture, Fork, fork_at, object_at
 from irlens.engine.interpretation.inductions import numeric
 from irlens.engine.interpretation.trace import Point
@@ -40,7 +39,7 @@ def describe_fork(fact: Fact, namer: Namer, point: Point) -> None:
         return
     fact.callee = plain_symbol(fork.outlined.name)
     passed = (_as_passed(namer, capture) for capture in fork.captures)
-    named = list(passed if namer.is_fortran else _parameter_names(fact, namer, fork))
+    named = list(passed if namer.conventions.passes_by_reference else _parameter_names(fact, namer, fork))
     names = list(dict.fromkeys(filter(None, named)))
     if unnamed := named.count(None):
         names.append(f"{unnamed} unnamed")
@@ -53,8 +52,8 @@ def _as_passed(namer: Namer, capture: Capture) -> str | None:
     value = sole_symbol(numeric(capture.spelled))
     if value is None or value.is_pointer or value.kind is Kind.OPERATION:
         return None
-    text = namer.number(value.number).text
-    return None if has_ir_name(text) else f"{text} by value"
+    name = namer.number(value.number)
+    return f"{namer.text(name)} by value" if name.is_current else None
 
 
 def _parameter_names(fact: Fact, namer: Namer, fork: Fork) -> Iterator[str | None]:

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from irlens.debuginfo.types import SourceType
-from irlens.engine.expressions.naming import Namer
-from irlens.engine.expressions.text import Binds
-from irlens.engine.facts.loops.trip_counts import has_ir_name
+from irlens.engine.expressions.tree import Expr
+from irlens.engine.facts.naming import Namer
 from irlens.engine.facts.parallel.forks import THREAD_PARAMETERS, Fork, fork_at, is_fork, object_at
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells
@@ -16,6 +15,7 @@ from irlens.engine.interpretation.interpreter import interpret
 from irlens.engine.interpretation.machine import Machine
 from irlens.engine.interpretation.operands import compute
 from irlens.engine.interpretation.trace import Point
+from irlens.engine.languages import language_named
 from irlens.engine.places.places import Root, Via
 from irlens.engine.places.resolver import Resolver
 from irlens.engine.unit import Unit
@@ -36,7 +36,7 @@ class _Formula(NamedTuple):
     """A number, and what each of its symbols was called at the fork. Symbols mean nothing outside their function."""
 
     value: Number
-    names: dict[Symbol, str]
+    names: dict[Symbol, Expr]
 
 
 class _Field(NamedTuple):
@@ -61,7 +61,8 @@ def shared_with(unit: Unit, parent: Function, outlined: Function) -> Shared | No
         points = (point for point in trace.sequence if point.is_live and is_fork(point.instruction))
         forks = ((point, fork) for point in points if (fork := fork_at(unit, trace, point)))
         cache[parent.stamp] = {
-            fork.outlined.name: _at_fork(Namer(resolver, point, "fortran"), point, fork) for point, fork in forks
+            fork.outlined.name: _at_fork(Namer(resolver, point, language_named("fortran")), point, fork)
+            for point, fork in forks
         }
     found: Shared | None = cache[parent.stamp].get(outlined.name)
     return found
@@ -73,8 +74,8 @@ def _at_fork(namer: Namer, point: Point, fork: Fork) -> Shared:
     for value, spelled, _, offset in fork.captures:
         if offset is not None and isinstance(spelled, Pointer):
             addresses[offset] = value
-            if (place := object_at(namer, spelled)) and not has_ir_name(name := namer.expression(place)):
-                objects[offset] = name, place.type
+            if (place := object_at(namer, spelled)) and (name := namer.afresh().place(place)).is_current:
+                objects[offset] = namer.text(name), place.type
     for base, distance in point.memory.shared:
         if base.kind is Kind.GLOBAL and base.name and distance == 0:
             addresses[base.name] = Pointer(base)
@@ -141,8 +142,8 @@ def _portable(namer: Namer, pair: Pair) -> Iterator[int | _Formula | str | None]
         yield value
     elif isinstance(spelled, (int, Poly)):
         plain = arithmetic.unguarded(spelled)
-        names = {symbol: namer.number(symbol.number).at_least(Binds.ATOM) for symbol in symbols_in(plain)}
-        if not any(map(has_ir_name, names.values())):
+        names = {symbol: namer.number(symbol.number) for symbol in symbols_in(plain)}
+        if all(name.is_current for name in names.values()):
             yield _Formula(plain, names)
 
 
@@ -151,7 +152,8 @@ class Seed:
 
     def __init__(self, shared: Fields) -> None:
         self._shared = shared
-        self._symbols: dict[str, Symbol] = {}
+        self.names: dict[Symbol, Expr] = {}  # what each value that it made up was called at the fork
+        self._symbols: dict[Expr, Symbol] = {}
 
     def __call__(self, machine: Machine) -> None:
         function = machine.trace.function
@@ -181,9 +183,10 @@ class Seed:
         value = NULL if field.value is None else machine.operands.value(field.value, PTR)
         return Cell(field.size, value, value, True)
 
-    def _named(self, machine: Machine, name: str) -> Number:
+    def _named(self, machine: Machine, name: Expr) -> Number:
         if name not in self._symbols:
-            self._symbols[name] = machine.reader.symbol(Kind.OPAQUE, None, name)
+            self._symbols[name] = machine.reader.symbol(Kind.OPAQUE)
+            self.names[self._symbols[name]] = name
         return self._symbols[name].number
 
 

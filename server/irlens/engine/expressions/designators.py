@@ -1,0 +1,177 @@
+"""A place as a tree: its root, and then each member and subscript."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from irlens.debuginfo.types import Array, Member, Record, SourceType
+from irlens.engine.expressions.overwriting import overwritten
+from irlens.engine.expressions.tree import (
+    Constant,
+    Expr,
+    Field,
+    Index,
+    IrName,
+    Name,
+    Old,
+    Operation,
+    Origin,
+    Range,
+    address_of,
+    dereferenced,
+    is_nameless,
+)
+from irlens.engine.places import fit
+from irlens.engine.places.descriptor_fields import inquiry
+from irlens.engine.places.evidence import Evidence, access_of
+from irlens.engine.places.paths import PAST_THE_POINTEE, Subscripts, Substring
+from irlens.engine.places.places import Place, Root, Via
+from irlens.engine.values.symbols import Pointer
+from irlens.ir.types import PTR
+
+if TYPE_CHECKING:
+    from irlens.engine.expressions.builder import Builder
+
+
+def place(builder: Builder, subject: Place, lanes: int = 1) -> Expr:
+    if builder.user_only or not _is_visible(builder, subject.root):
+        subject = _from_visible_root(builder, subject)
+    root, steps = subject.root, subject.path.steps
+    origin = Origin.USE if subject.path.is_inferred or root.is_inferred else Origin.DEBUG_INFO
+    is_behind_pointer = bool(steps) and isinstance(steps[0], Subscripts) and steps[0].is_pointer
+    expr = _pointer(builder, root) if is_behind_pointer else _object(builder, root)
+    type, last = root.type, len(steps) - 1
+    through: tuple[Member, ...] = ()
+    for position, step in enumerate(steps):
+        own_lanes = lanes if position == last else 1
+        if isinstance(step, Subscripts):
+            expr, type = _element(builder, expr, type, step, own_lanes, origin)
+        elif isinstance(step, Substring):
+            end = builder.number(step.start + lanes) if lanes else None
+            expr = Index(expr, (Range(builder.number(step.start + 1), end),), None, origin)
+        elif position < last and (step.is_base or not step.name):
+            through += (step,)
+        else:
+            record = type.bare
+            expr = Field(expr, step, record if isinstance(record, Record) else None, through, origin)
+            type, through = step.type, ()
+    if subject.member_pointer is not None:
+        return Operation(".*", expr, builder.number(subject.member_pointer), type=subject.type)
+    return expr
+
+
+def _element(
+    builder: Builder, array: Expr, type: SourceType, step: Subscripts, lanes: int, origin: Origin
+) -> tuple[Expr, SourceType]:
+    """For a step that indexes a pointer, `array` is the pointer and `type` what it points to."""
+    values = step.values
+    if step.is_pointer and values[-1] == 0 and (lanes <= 1 or len(values) > 1):
+        array, values = dereferenced(array, type), values[:-1]
+    is_array = isinstance(type.bare, Array) and len(step.steps) > step.is_pointer
+    element = type.bare.target if is_array and isinstance(type.bare, Array) else type
+    subscripts = [builder.number(value) for value in values[step.skipped :]]
+    if not subscripts:
+        return array, type
+    if lanes > 1 and not step.skipped and (fastest := values[0]) is not None:
+        subscripts[0] = Range(subscripts[0], builder.number(fastest + (lanes - 1)))
+    return Index(array, tuple(subscripts), None if step.skipped else element, origin), element
+
+
+def sole_name(builder: Builder, subject: Place) -> Expr | None:
+    """None unless it has a name, and only one."""
+    if subject.ties or not subject.is_named:
+        return None
+    name = place(builder, subject)
+    others = (builder.nested(place, each) for each in subject.alternatives)
+    return name if all(other == name for other in others) else None
+
+
+def value_at(builder: Builder, subject: Place, fallback: Expr) -> Expr:
+    name = place(builder, subject)
+    if subject.is_descriptor and subject.path.rest != 0:
+        return inquiry_of(builder, subject, name) or fallback
+    return name
+
+
+def inquiry_of(builder: Builder, field: Place, array: Expr) -> Expr | None:
+    """How Fortran asks for a field of an array's descriptor."""
+    asked = inquiry(builder.resolver.unit, field)
+    if asked is None:
+        return None
+    dimension = () if asked.dimension is None else (Constant(asked.dimension),)
+    return Operation(asked.function, array, *dimension)
+
+
+def _from_visible_root(builder: Builder, subject: Place) -> Place:
+    """The same object, from a root that is in scope here."""
+    if _is_visible(builder, subject.root) and (subject.root.name or subject.root.holder):
+        return subject
+    resolver = builder.resolver
+    is_pointer = fit.is_leaf(subject.type) and subject.type.bare.size == resolver.unit.layout.pointer_size()
+    evidence = Evidence(used_as=subject.type.bare)
+    for each in (evidence, Evidence(access=access_of(resolver.unit, PTR)))[: 1 + is_pointer]:
+        found = resolver.best(builder.near(subject.address.base), subject.address, each, builder.point)
+        if found and found.path.cost >= PAST_THE_POINTEE > subject.path.cost:
+            continue  # `n[2].next` is no other name for `((job *)n)->owner`
+        if found and not found.ties and found.misfit < fit.WRONG and fit.same_type(found.type, subject.type):
+            return found
+    return subject
+
+
+def _is_visible(builder: Builder, root: Root) -> bool:
+    """A variable in memory keeps its name. A pointer or dummy argument loses it when its inlined call ends."""
+    binding = root.binding
+    if binding is None or builder.resolver.scopes.rank_of(binding, builder.ranks) is not None:
+        return True
+    is_dummy = builder.conventions.passes_by_reference and root.variable is not None and root.variable.argument
+    return binding.is_home and not builder.user_only and not is_dummy
+
+
+def _name(root: Root, name: str) -> Expr:
+    if root.has_ir_name:
+        return IrName(name, root.type)
+    origin = Origin.DEBUG_INFO if not root.is_inferred else Origin.ALIAS_TAG if root.shape else Origin.SYMBOL
+    type = root.variable.type if root.variable and root.via is not Via.OBJECT else root.type
+    return Name(name, origin, type, root.variable)
+
+
+def _object(builder: Builder, root: Root) -> Expr:
+    """A variable, what a descriptor describes, or what a pointer of no further use points to."""
+    if root.name is not None and _is_visible(builder, root):
+        return _name(root, root.name)
+    if root.holder is not None:
+        return _holder(builder, root, root.holder)
+    return dereferenced(builder.pointer(root.origin), root.type)
+
+
+def _pointer(builder: Builder, root: Root) -> Expr:
+    binding, holder, point = root.binding, root.holder, builder.point
+    now = point.bindings.get(binding.key) if binding and point else None
+    is_held = now is not None and binding is not None and (now is binding or now.value == binding.value)
+    is_current = is_held and _is_visible(builder, root)
+    if is_current and root.name:
+        name = _name(root, root.name)
+    elif holder and (is_current or _was_stored(builder, root)):
+        name = _holder(builder, root, holder)
+    elif holder and binding is None and root.stored_at is None and not builder.holders(root.origin.base):
+        name = _holder(builder, root, holder)
+        if not is_nameless(name) and overwritten(builder.resolver.trace, root.origin.base, point):
+            name = Old(name, name.type)
+    else:
+        return builder.pointer(root.origin, root.type)
+    return address_of(name) if root.is_reference and not is_nameless(name) else name
+
+
+def _holder(builder: Builder, root: Root, holder: Place) -> Expr:
+    return builder.nested(sole_name, holder) or builder.ir_name(root.origin)
+
+
+def _was_stored(builder: Builder, root: Root) -> bool:
+    store, point = root.stored_at, builder.point
+    if store is None or point is None or store.index >= point.index:
+        return False
+    trace = builder.resolver.trace
+    location = trace.value(store.instruction, 1) if store.instruction.opcode == "store" else None
+    later = trace.stores_to(location) if isinstance(location, Pointer) else ()
+    is_replaced = any(store.index < each.index < point.index for each in later)
+    return not is_replaced and trace.body.flow.dominates(store.block, point.block)

@@ -1,0 +1,193 @@
+"""Integers: by the variable that holds one, or else by what it was computed from."""
+
+from __future__ import annotations
+
+from functools import reduce
+from math import gcd
+from typing import TYPE_CHECKING
+
+from irlens.debuginfo.demangle import source_name
+from irlens.debuginfo.scopes import Variable
+from irlens.engine.expressions import differences
+from irlens.engine.expressions.calls import call_result
+from irlens.engine.expressions.designators import sole_name
+from irlens.engine.expressions.overwriting import overwritten, resized
+from irlens.engine.expressions.tree import (
+    UNKNOWN,
+    Constant,
+    Expr,
+    IrName,
+    Name,
+    Old,
+    Operation,
+    Origin,
+    is_nameless,
+    name_of_variable,
+    product,
+    start_of,
+    total,
+)
+from irlens.engine.interpretation.variables import Binding
+from irlens.engine.places import fit
+from irlens.engine.values import arithmetic
+from irlens.engine.values.contents import Abstract
+from irlens.engine.values.polynomial import Number, Poly, linear, sole_symbol, substitute
+from irlens.engine.values.symbols import Kind, Symbol
+from irlens.ir.types import int_type
+
+if TYPE_CHECKING:
+    from irlens.engine.expressions.builder import Builder
+
+_DOUBTFUL = 12  # the misfit from which a place no longer names what was loaded from it
+_DEEPEST_OPERATION = 27
+_LONGEST_OPERATION = 64
+_MOST_EARLIER_NAMES = 32
+
+
+def size(builder: Builder, value: Number) -> Expr:
+    plain = arithmetic.unguarded(value)
+    if isinstance(plain, int) or isinstance(value, int):
+        return number(builder, plain)
+    if len(value.terms) == 1 and not value.constant and (len(plain.terms) > 1 or plain.constant):
+        ((monomial, factor),) = value.terms.items()
+        if factor > 0:
+            return total([(factor, product([number(builder, arithmetic.unguarded(part.number)) for part in monomial]))])
+    common = reduce(gcd, plain.terms.values(), plain.constant)
+    if common > 1 and (len(plain.terms) > 1 or (plain.constant and builder.conventions.guards_extents)):
+        inner = Poly({part: factor // common for part, factor in plain.terms.items()}, plain.constant // common)
+        return total([(common, number(builder, inner))])
+    return number(builder, plain)
+
+
+def number(builder: Builder, value: Number | None) -> Expr:
+    if value is None:
+        return UNKNOWN
+    if isinstance(value, Poly) and builder.conventions.guards_extents:
+        value = arithmetic.unguarded(value)
+    if isinstance(value, int):
+        return Constant(value)
+    if name := variable_holding(builder, value):
+        return name
+    counters = builder.resolver.loop_counters
+    value = counters.rewritten(value, builder.point, lambda variable: builder.named(name_of_variable(variable)))
+    value = substitute(value, lambda symbol: _stand_in(builder, symbol))
+    if isinstance(value, Poly) and len(value.terms) > 1:
+        value = differences.in_elements(builder, value)
+    if isinstance(value, int):
+        return Constant(value)
+    terms = [
+        (factor, product([builder.symbol(symbol) for symbol in monomial])) for monomial, factor in value.terms.items()
+    ]
+    if any(part.kind is Kind.COUNTER for monomial in value.terms for part in monomial):
+        return UNKNOWN
+    return total(terms, value.constant)
+
+
+def variable_holding(builder: Builder, value: Poly) -> Expr | None:
+    found = linear(value)
+    for _, binding, variable in builder.holders(found[0] if found else value):
+        if binding.value == value and (name := whole_or_fragment(builder, binding, variable)):
+            return name
+    return None
+
+
+def whole_or_fragment(builder: Builder, binding: Binding, variable: Variable) -> Expr | None:
+    if binding.size is None and (variable.type is None or fit.is_leaf(variable.type)):
+        return name_of_variable(variable)
+    size = binding.size or (variable.type.bare.size if variable.type else None)
+    part = builder.resolver.roots.fragment(binding, variable, int_type(8 * size)) if size else None
+    return builder.value_at(part) if part and not part.ties else None
+
+
+def _stand_in(builder: Builder, symbol: Symbol) -> Number | None:
+    """The symbol in terms of something that has a name now: `i-1`, once `i` has been incremented."""
+    now = overwritten(builder.resolver.trace, symbol, builder.point)
+    has_own_name = symbol.kind is Kind.LOAD and now is None and not builder.user_only
+    for _, binding, variable in sorted(builder.holders(symbol), key=lambda entry: entry[1].value != symbol.number):
+        held = binding.value
+        if not isinstance(held, Poly) or (has_own_name and held != symbol.number):
+            continue
+        if held.terms[symbol,] in (1, -1) and (name := whole_or_fragment(builder, binding, variable)):
+            return (builder.named(name) - held.constant) * held.terms[symbol,]
+    if now and isinstance(now[0], Poly) and isinstance(symbol.value, Poly):
+        moved, place = now[0] - symbol.value, builder.resolver.of_load(symbol)
+        if isinstance(moved, int) and place and (name := builder.nested(sole_name, place)):
+            return builder.named(name) - moved
+    return None
+
+
+def of_symbol(builder: Builder, symbol: Symbol) -> Expr:
+    if symbol in builder.stand_ins:
+        return builder.stand_ins[symbol]
+    return builder.nested(by_origin, symbol) or earlier_name(builder, symbol, symbol.number)
+
+
+def by_origin(builder: Builder, symbol: Symbol) -> Expr | None:
+    if symbol.kind is Kind.LOAD:
+        return _loaded(builder, symbol)
+    if symbol.kind is Kind.OPERATION:
+        return _operation(builder, symbol)
+    if symbol.kind is Kind.CALL and symbol.point and symbol.point is not builder.point:
+        return call_result(builder, symbol.point)
+    if symbol.kind is Kind.GLOBAL and symbol.name and builder.resolver.unit.module.function(symbol.name):
+        return Name(source_name(symbol.name), Origin.SYMBOL)
+    return UNKNOWN if symbol.kind is Kind.COUNTER else None
+
+
+def _loaded(builder: Builder, symbol: Symbol) -> Expr | None:
+    place = builder.resolver.of_load(symbol)
+    name = sole_name(builder, place) if place and place.misfit < _DOUBTFUL else None
+    if place is None or name is None:
+        return None
+    is_inquiry = place.is_descriptor and place.path.rest != 0
+    if is_inquiry:
+        name = builder.value_at(place, builder.ir_name(symbol))
+    has_changed = resized if is_inquiry else overwritten
+    is_stale = not is_nameless(name) and has_changed(builder.resolver.trace, symbol, builder.point)
+    return Old(name, name.type) if is_stale else name
+
+
+def earlier_name(builder: Builder, symbol: Symbol, value: Abstract) -> Expr:
+    """A variable that held it on the way here, or else its name in the IR."""
+    scopes, trace, point = builder.resolver.scopes, builder.resolver.trace, builder.point
+    for binding, variable in scopes.named(trace.variables.holders.get(symbol, ())[:_MOST_EARLIER_NAMES]):
+        is_whole = binding.value == value and binding.size is None and variable.type and fit.is_leaf(variable.type)
+        if not is_whole or point is None or binding.index > point.index:
+            continue
+        if scopes.rank_of(binding, builder.ranks) is None:
+            continue
+        if not symbol.is_pointer and scopes.is_hidden(binding, variable, point, builder.ranks):
+            continue
+        now = point.bindings.get(binding.key)
+        if now and now.value == value:
+            return name_of_variable(variable)
+        if trace.body.flow.dominates(trace.point_at(binding.index).block, point.block):
+            return Old(name_of_variable(variable), variable.type)
+    if builder.conventions.passes_by_reference and (string := scopes.string_of_length(value, symbol, builder.ranks)):
+        return Operation("len", name_of_variable(string))
+    return builder.ir_name(symbol)
+
+
+def _operation(builder: Builder, symbol: Symbol) -> Expr | None:
+    if symbol.depth > _DEEPEST_OPERATION:
+        return None
+    if count := differences.quotient(builder, symbol):
+        return count
+    parts = [_operand(builder, operand) for operand in symbol.operands]
+    if sum(part.length for part in parts) > _LONGEST_OPERATION or any(map(_starts_with_ir_name, parts)):
+        return None
+    if symbol.operator == arithmetic.CLAMP:
+        return Operation("max", Constant(0), parts[0])
+    return Operation(symbol.operator, *parts)
+
+
+def _starts_with_ir_name(expr: Expr) -> bool:
+    while (parts := start_of(expr).parts()) and not isinstance(expr, Old):
+        expr = parts[0]
+    return isinstance(start_of(expr), IrName)
+
+
+def _operand(builder: Builder, value: Abstract) -> Expr:
+    """A condition stays one, even where it looks like the guard of a lower bound."""
+    test = sole_symbol(value)
+    return builder.symbol(test) if test and arithmetic.is_empty_test(test) else builder.value(value)

@@ -1,0 +1,151 @@
+"""A pointer as a value: the variable that holds it, where it was loaded from, or the address of a place."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from irlens.debuginfo import types as source
+from irlens.debuginfo.type_names import stem_of
+from irlens.debuginfo.types import Array, SourceType
+from irlens.engine.expressions import numbers
+from irlens.engine.expressions.tree import (
+    NULL_POINTER,
+    UNKNOWN,
+    Call,
+    Cast,
+    Expr,
+    IrName,
+    Origin,
+    address_of,
+    is_nameless,
+    name_of_variable,
+    total,
+)
+from irlens.engine.places import fit
+from irlens.engine.places.evidence import Evidence, evidence_of
+from irlens.engine.places.resolver import pointee_of
+from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
+
+if TYPE_CHECKING:
+    from irlens.engine.expressions.builder import Builder
+
+_DOUBTFUL = 9
+_MOST_STORES = 4
+
+
+class Typed(NamedTuple):
+    expr: Expr
+    pointee: SourceType | None
+
+
+def cast(builder: Builder, pointer: Pointer, pointee: SourceType | None) -> Expr:
+    expr, own = typed(builder, pointer, pointee)
+    if pointee is None or not builder.conventions.has_addresses or is_nameless(expr):
+        return expr
+    if own and _is_or_starts_with(own, pointee):
+        return expr
+    if isinstance(expr, Call) and pointer.base.kind is Kind.CALL and _declared_type(builder, pointer.base) is None:
+        return expr  # at -O0, nothing says what a function that is only declared returns
+    return Cast(expr, builder.resolver.unit.info.pointer_to(pointee), Origin.USE)
+
+
+def _is_or_starts_with(own: SourceType, wanted: SourceType) -> bool:
+    """A pointer to a class needs no cast to reach the members of its first base."""
+    for _ in range(8):
+        is_opaque = isinstance(own.bare, source.Record) and own.bare.is_declaration
+        if fit.same_type(own, wanted) or (is_opaque and stem_of(own.bare.name) == stem_of(wanted.bare.name)):
+            return True
+        members = own.bare.members if isinstance(own.bare, source.Record) else ()
+        if (
+            base := next((each for each in members if each.is_base and each.bits and not each.bit_offset), None)
+        ) is None:
+            break
+        own = base.type
+    return False
+
+
+def typed(builder: Builder, pointer: Pointer, wanted: SourceType | None = None) -> Typed:
+    """A pointer to a struct is also the address of its first member, which is said if that is the wanted type."""
+    plain = _plainly(builder, pointer, wanted)
+    if plain.pointee is None or not isinstance(plain.pointee.bare, source.Record):
+        return plain
+    if pointer.trail if wanted is None else not _is_or_starts_with(plain.pointee, wanted):
+        inner = builder.nested(_address_of_place, (pointer, wanted))
+        if inner and inner.pointee and (wanted is None or _is_or_starts_with(inner.pointee, wanted)):
+            return inner
+    return plain
+
+
+def _plainly(builder: Builder, pointer: Pointer, wanted: SourceType | None) -> Typed:
+    base, resolver = pointer.base, builder.resolver
+    if base is NOWHERE:
+        return Typed(NULL_POINTER if pointer.offset == 0 else builder.number(pointer.offset), None)
+    if held := held_by_variable(builder, pointer, wanted):
+        return held
+    if pointer.offset == 0 and (name := builder.nested(numbers.by_origin, base)):
+        return _of_type(name, _declared_type(builder, base))
+    is_object = base.kind in (Kind.STACK, Kind.GLOBAL) or base in resolver.trace.variables.homes
+    if (pointer.offset != 0 or is_object) and (found := builder.nested(_address_of_place, (pointer, wanted))):
+        return found
+    if pointer.offset != 0:
+        name = builder.ir_name(pointer)
+        if name is UNKNOWN and base.name and isinstance(pointer.offset, int):
+            name = total([(1, builder.ir_name(base))], pointer.offset)
+        return Typed(name, None)
+    name = numbers.earlier_name(builder, base, pointer)
+    if isinstance(name, IrName) and (kept := _kept_in_variable(builder, pointer)):
+        return kept
+    return _of_type(name, name.type if name.type or is_nameless(name) else resolver.type_of_symbol(base, builder.point))
+
+
+def _kept_in_variable(builder: Builder, pointer: Pointer) -> Typed | None:
+    """A variable in memory that the pointer was stored in, and that still holds it."""
+    resolver, point = builder.resolver, builder.point
+    for flow in resolver.trace.flows.get(pointer.base, ())[:_MOST_STORES] if point else ():
+        slot = flow.target
+        if point and slot and slot.base.kind is Kind.STACK and not slot.base.is_temporary and slot.offset == 0:
+            cell = point.memory.contents(slot)[0].cells.get(0)
+            place = (
+                resolver.of_access(slot, resolver.pointer_access(), point) if cell and cell.value == pointer else None
+            )
+            if place and not place.ties and pointee_of(place.type):
+                return _of_type(builder.place(place), place.type)
+    return None
+
+
+def _of_type(name: Expr, type: SourceType | None) -> Typed:
+    """A reference is written as its object, so its value is that object's address."""
+    is_reference = type is not None and isinstance(type.bare, source.Pointer) and type.bare.sigil != "*"
+    return Typed(address_of(name) if is_reference else name, pointee_of(type))
+
+
+def _declared_type(builder: Builder, base: Symbol) -> SourceType | None:
+    if base.kind is Kind.LOAD:
+        place = builder.resolver.of_load(base)
+        return place.type if place else None
+    signature = builder.resolver.callees.signature(base.point) if base.kind is Kind.CALL and base.point else None
+    return signature.types[0] if signature and signature.types else None
+
+
+def held_by_variable(builder: Builder, pointer: Pointer, wanted: SourceType | None = None) -> Typed | None:
+    """One that points to the wanted type comes first."""
+    found = [
+        _of_type(name_of_variable(variable), variable.type)
+        for _, binding, variable in builder.holders(pointer.base)
+        if binding.value == pointer and binding.size is None and variable.type and fit.is_leaf(variable.type)
+    ]
+    fitting = (each for each in found if wanted and each.pointee and fit.same_type(each.pointee, wanted))
+    return next(fitting, found[0]) if found else None
+
+
+def _address_of_place(builder: Builder, asked: tuple[Pointer, SourceType | None]) -> Typed | None:
+    pointer, wanted = asked
+    address = Pointer(pointer.base, pointer.offset)
+    evidence = Evidence(used_as=wanted.bare) if wanted else evidence_of(builder.resolver.unit, pointer)
+    place = builder.resolver.best(builder.near(pointer.base), address, evidence, builder.point)
+    if place is None or place.misfit >= _DOUBTFUL or place.ties or not place.is_named:
+        return None
+    name, array = builder.place(place), place.type.bare
+    if isinstance(array, Array) and builder.conventions.has_addresses:
+        return Typed(name, array.target)
+    return Typed(address_of(name), place.type)
