@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.type_names import without_template_arguments
 from irlens.debuginfo.types import Pointer, Signature
-from irlens.engine.expressions.tree import UNKNOWN_PART, Call, Expr, dereferenced, is_nameless
+from irlens.engine.expressions.tree import UNKNOWN_PART, Call, Expr, dereferenced, says_nothing
 from irlens.engine.interpretation.allocators import ALLOCATORS
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.values import symbols
@@ -36,7 +36,7 @@ def call_result(builder: Builder, point: Point) -> Expr | None:
         call = Call(name, arguments[1:], dereferenced(arguments[0]), type)
     else:
         call = Call(name, arguments, None, type)
-    has_gap = call.marks & UNKNOWN_PART or any(map(is_nameless, arguments))
+    has_gap = call.marks & UNKNOWN_PART or any(map(says_nothing, arguments))
     return None if has_gap or call.length - len(name) * name.startswith("operator") > _LONGEST else call
 
 

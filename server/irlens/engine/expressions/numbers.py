@@ -21,10 +21,10 @@ from irlens.engine.expressions.tree import (
     Old,
     Operation,
     Origin,
+    Sum,
     is_nameless,
     name_of_variable,
     product,
-    start_of,
     total,
 )
 from irlens.engine.interpretation.variables import Binding
@@ -174,17 +174,16 @@ def _operation(builder: Builder, symbol: Symbol) -> Expr | None:
     if count := differences.quotient(builder, symbol):
         return count
     parts = [_operand(builder, operand) for operand in symbol.operands]
-    if sum(part.length for part in parts) > _LONGEST_OPERATION or any(map(_starts_with_ir_name, parts)):
+    if sum(part.length for part in parts) > _LONGEST_OPERATION or any(map(_is_raw, parts)):
         return None
     if symbol.operator == arithmetic.CLAMP:
         return Operation("max", Constant(0), parts[0])
     return Operation(symbol.operator, *parts)
 
 
-def _starts_with_ir_name(expr: Expr) -> bool:
-    while (parts := start_of(expr).parts()) and not isinstance(expr, Old):
-        expr = parts[0]
-    return isinstance(start_of(expr), IrName)
+def _is_raw(operand: Expr) -> bool:
+    """An operation on IR names reads no better than its own."""
+    return any(isinstance(part, IrName) for part in (operand.parts() if isinstance(operand, Sum) else (operand,)))
 
 
 def _operand(builder: Builder, value: Abstract) -> Expr:

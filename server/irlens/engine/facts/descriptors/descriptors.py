@@ -25,7 +25,7 @@ from irlens.ir.types import int_type
 __all__ = ["Found", "describe", "element_type", "expression_of", "name_of", "passed", "touched", "tree_of"]
 
 _DEFAULT_INTEGER = 9
-_INQUIRIES = ("size", "lbound", "ubound", "len")
+_INQUIRIES = ("size", "lbound", "ubound")
 
 
 def describe(namer: Namer, found: Found) -> Descriptor:
@@ -39,7 +39,8 @@ def describe(namer: Namer, found: Found) -> Descriptor:
     result.base = _base_text(namer, cells.base)
     length = _length(namer, found)
     result.elem_len = namer.as_quantity(length)
-    result.type = _type_text(namer, found, None if length and _asks_about(length, name) else result.elem_len)
+    is_own_length = name and length == Operation("len", name)
+    result.type = _type_text(namer, found, None if is_own_length else result.elem_len)
     if cells.attribute is not None:
         result.attribute = ATTRIBUTES.get(cells.attribute)
     elif found.place:

@@ -62,7 +62,7 @@ class Passing:
             self._by_value(spelled)
 
     def _if_named(self, expr: Expr) -> str | None:
-        return None if says_nothing(expr) else self._namer.text(expr)
+        return None if says_nothing(expr) else self._namer.text(self._namer.language.in_public_words(expr))
 
     def _type_described(self, value: Abstract) -> Record | None:
         """flang's runtime is told a type by the address of its type-info table."""
