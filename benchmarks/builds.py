@@ -31,12 +31,32 @@ def measure(work, rounds):
     return tuple(map(min, zip(*times, strict=True)))
 
 
-def check(folder, *flags):
-    done = subprocess.run(
-        [sys.executable, "-c", "from irlens.cli import main; main()", "check", folder, *flags], capture_output=True
-    )
+def check(folder, *flags, cache=None):
+    """What it prints. With no `cache` it fills an empty one, as a user's first run does."""
+    command = [sys.executable, "-c", "from irlens.cli import main; main()", "check", folder, *flags]
+    with tempfile.TemporaryDirectory() as empty:
+        done = subprocess.run(command, capture_output=True, env=os.environ | {"IRLENS_CACHE": cache or empty})
     if done.returncode not in (0, 1):
         sys.exit(done.stderr.decode())
+    return done.stdout
+
+
+def check_again(objects, rounds):
+    """The times with nothing changed, and with the object of median size changed. Each must answer as the first."""
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as cache:
+        copy_apart(objects, Path(folder), 1)
+        first = check(folder, cache=cache)
+        median = sorted(Path(folder).iterdir(), key=lambda path: path.stat().st_size)[len(objects) // 2]
+
+        def unchanged():
+            if check(folder, cache=cache) != first:
+                sys.exit("the answer differs with the cache")
+
+        def changed():
+            median.write_bytes(median.read_bytes()[:-4] + os.urandom(4))
+            unchanged()
+
+        return {"again, unchanged": measure(unchanged, rounds), "again, one changed": measure(changed, rounds)}
 
 
 def disassemble(program, objects):
@@ -71,6 +91,9 @@ def main():
     for title, (wall, used) in {"llvm-dis": baseline, "all rules": ours, "rules across files": across}.items():
         wall_ratio, used_ratio = wall / baseline[0], used / baseline[1]
         print(f"{title:20}wall {wall:5.1f} s ({wall_ratio:4.1f}x)  processor {used:5.1f} s ({used_ratio:4.1f}x)")
+    for title, (wall, used) in check_again(objects, options.rounds).items():
+        shares = f"{wall / ours[0]:.3f} and {used / ours[1]:.3f} of the first time"
+        print(f"{title:20}wall {wall:5.2f} s          processor {used:5.2f} s: {shares}")
     print(f"largest process: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f} MB")
     if options.copies:
         with tempfile.TemporaryDirectory() as folder:

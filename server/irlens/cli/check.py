@@ -17,7 +17,9 @@ from irlens.cli.check_places import main_place, notes
 from irlens.cli.check_sarif import sarif_log
 from irlens.cli.check_text import json_record, text_lines
 from irlens.settings import Allocator, Settings
-from irlens.workspace.checking import Report, check_input, reports
+from irlens.workspace.cache.modules import checked_once
+from irlens.workspace.cache.store import Store, default_store
+from irlens.workspace.checking import Report, reports
 from irlens.workspace.inputs import InputError
 
 _NOUNS = {"error": "error", "warning": "warning", "information": "note", "hint": "hint"}
@@ -53,6 +55,7 @@ def _levels(_context: click.Context, _option: click.Parameter, values: tuple[str
 @click.option("--baseline", type=Path, metavar="FILE", help="Leave out the findings that FILE lists.")
 @click.option("--write-baseline", type=Path, metavar="FILE", help="List the findings in FILE, and print none.")
 @click.option("--llvm-as", metavar="PROGRAM", help="Verify text with this llvm-as, not with the LLVM in irlens.")
+@click.option("--no-cache", is_flag=True, help="Analyse every module, and neither read nor write the cache.")
 @common.allocator_option
 @common.source_map_option
 def command(
@@ -62,13 +65,15 @@ def command(
     baseline: Path | None,
     write_baseline: Path | None,
     llvm_as: str | None,
+    no_cache: bool,
     allocators: tuple[Allocator, ...],
     source_map: dict[str, str],
 ) -> None:
     """Report mismatched descriptors, interfaces and sizes, and IR that LLVM rejects.
 
-    A PATH is IR text, bitcode, an object or archive built with -g -flto, a folder of these, or - for standard input.
-    Modules that are named together are also checked against each other.
+    A PATH is IR text, bitcode, an object or archive built with -g -flto, a folder of these, a source file, a
+    compile_commands.json, or - for standard input. Modules that are named together are also checked against each
+    other.
 
     A comment `irlens: ignore[CODE]` on a line of the source or the IR silences that rule there.
 
@@ -80,7 +85,8 @@ def command(
     if write_baseline:
         check_baseline.require_replaceable(write_baseline)
     batch = Batch(paths)
-    found, modules = _check(batch, Settings(rules=rules, allocators=allocators, source_map=source_map, llvm_as=llvm_as))
+    settings = Settings(rules=rules, allocators=allocators, source_map=source_map, llvm_as=llvm_as)
+    found, modules = _check(batch, settings, None if no_cache else default_store())
     if write_baseline:
         if batch.failed:
             raise common.Failure(f"{write_baseline}: not written, as it would lack what could not be checked")
@@ -98,9 +104,9 @@ def command(
         raise SystemExit(common.FINDINGS)
 
 
-def _check(batch: Batch, settings: Settings) -> tuple[list[Report], int]:
+def _check(batch: Batch, settings: Settings, store: Store | None) -> tuple[list[Report], int]:
     """The reports, and how many modules were read."""
-    results = list(batch.map(partial(check_input, settings=settings), "Checking"))
+    results = list(batch.map(partial(checked_once, settings=settings, store=store), "Checking"))
     for each, checked in results:
         for fault in checked.faults:
             batch.fail(f"{each.name}: internal error in {fault}")

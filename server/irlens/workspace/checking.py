@@ -42,8 +42,10 @@ class Report:
     sources_of: Mapping[str, Sources]  # of each module, for the finding's related places
 
 
-def summarize_input(each: Input, settings: Settings) -> Unit:
-    return summarize(Analyzer(each.module(), settings), each.name)
+def summarize_input(each: Input, settings: Settings) -> tuple[Unit, list[str]]:
+    """With the faults."""
+    analyzer = Analyzer(each.module(), settings)
+    return summarize(analyzer, each.name), analyzer.faults
 
 
 def check_input(each: Input, settings: Settings) -> Checked:
@@ -85,8 +87,9 @@ def _whole_path(source: Location) -> Location:
 
 
 def _selected(each: Input, findings: list[Finding], settings: Settings) -> list[tuple[Finding, bytes | None]]:
+    findings = run.grade(findings, settings)
     if each.is_bitcode or not findings:
-        return [(finding, None) for finding in run.grade(findings, settings)]
+        return [(finding, None) for finding in findings]
     module = each.module()  # Reading it again is cheaper than holding every module's text.
     return [(finding, module.buffer.line(finding.span.line)) for finding in run.select(findings, module, settings)]
 

@@ -11,7 +11,8 @@ from irlens.settings import Settings
 from irlens.workspace.background.messages import Log
 from irlens.workspace.background.process import Inbox, Send
 from irlens.workspace.background.progress import Meter
-from irlens.workspace.checking import summarize_input
+from irlens.workspace.cache.modules import summarized_once
+from irlens.workspace.cache.store import default_store
 from irlens.workspace.inputs import Input, InputError, find_inputs
 from irlens.workspace.parallel import map_inputs
 
@@ -47,7 +48,8 @@ def scan(inbox: Inbox, send: Send) -> None:
     ]
     meter = Meter("workspace", "Reading the workspace's IR", send)
     meter.advance(0, len(changed))
-    for done, (each, result) in enumerate(map_inputs(partial(summarize_input, settings=Settings()), changed), 1):
+    summarize = partial(summarized_once, settings=Settings(), store=default_store())
+    for done, (each, result) in enumerate(map_inputs(summarize, changed), 1):
         if isinstance(result, InputError):
             send(Log(f"left out of the cross-file checks: {result}"))
         send(Scanned(each.name, stamps[each], None if isinstance(result, InputError) else result))

@@ -25,7 +25,7 @@ class CompiledInput(Input):
         return CompiledInput(compilation.name, compilation.output, True, size, compilation=compilation)
 
     def raw(self) -> bytes:
-        return self.compilation.ir()
+        return self.compilation.ir() if self.piped is None else self.piped
 
     def listing(self) -> Listing:
         return Listing(self.raw(), verified=True)

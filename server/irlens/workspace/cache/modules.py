@@ -1,0 +1,45 @@
+"""Checks or summarises a module, unless that was done before. The cache knows a module by its content alone."""
+
+from dataclasses import replace
+
+from irlens.checks.interfaces import Unit
+from irlens.checks.ir.llvm_verifier import UNAVAILABLE
+from irlens.settings import Settings
+from irlens.workspace.cache.results import Results
+from irlens.workspace.cache.store import Store
+from irlens.workspace.checking import Checked, check_input, summarize_input
+from irlens.workspace.inputs import Input
+
+
+def checked_once(each: Input, settings: Settings, store: Store | None) -> Checked:
+    if not store:
+        return check_input(each, settings)
+    each, results = _opened(each, store)
+    if found := results.get(Checked, settings):
+        return replace(found, unit=replace(found.unit, file=each.name))
+    found = check_input(each, settings)
+    # A fault may have come from a lack of memory or time, and the user's own llvm-as may change unseen.
+    is_unverified = any(finding.code == UNAVAILABLE.code for finding in found.findings)
+    if not found.faults and not is_unverified and (each.is_bitcode or not settings.llvm_as):
+        results.put(found, settings)
+        results.put(found.unit, settings.allocators)
+    return found
+
+
+def summarized_once(each: Input, settings: Settings, store: Store | None) -> Unit:
+    """Of the settings, only the allocators bear on a summary, so `irlens check` and an editor share theirs."""
+    if not store:
+        return summarize_input(each, settings)[0]
+    each, results = _opened(each, store)
+    if unit := results.get(Unit, settings.allocators):
+        return replace(unit, file=each.name)
+    unit, faults = summarize_input(each, settings)
+    if not faults:
+        results.put(unit, settings.allocators)
+    return unit
+
+
+def _opened(each: Input, store: Store) -> tuple[Input, Results]:
+    """What is analysed must be the very bytes that were hashed, though a build may be writing the file."""
+    content = each.raw()
+    return replace(each, piped=content, offset=0), Results(store, content)

@@ -1,0 +1,54 @@
+"""The stored results for one module's content."""
+
+import hashlib
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TypeVar
+
+import irlens
+from irlens.workspace.cache import encoding
+from irlens.workspace.cache.store import Store
+
+T = TypeVar("T")
+
+_ANSWERING_PACKAGES = ("llvmlite", "pycxxfilt")  # LLVM's disassembler, verifier and demangler
+
+
+def _build() -> bytes:
+    """Differs for any two builds of irlens that may answer differently, which a version number does not."""
+    digest = hashlib.sha256(sys.version.encode())
+    for path in sorted(map(str, Path(irlens.__file__).parent.rglob("*.py"))):
+        with open(path, "rb") as file:
+            digest.update(file.read())
+    for name in _ANSWERING_PACKAGES:
+        spec = find_spec(name)
+        records = Path(spec.origin).parents[1].glob(f"{name}-*-info") if spec and spec.origin else ()
+        digest.update(" ".join(sorted(record.name for record in records)).encode())
+    return digest.digest()
+
+
+_BUILD = _build()  # now, as an upgrade may replace the files while a server runs
+
+
+class Results:
+    """A result is found again only for the same content, the same build of irlens, and an equal `question`."""
+
+    def __init__(self, store: Store | None, content: bytes) -> None:
+        self._store = store
+        self._content = hashlib.sha256(content).digest() if store else b""
+
+    def get(self, kind: type[T], question: object) -> T | None:
+        data = self._store and self._store.read(self._key(kind, question))
+        try:
+            found = encoding.decode(data) if data else None
+        except ValueError:
+            return None
+        return found if isinstance(found, kind) else None
+
+    def put(self, result: object, question: object) -> None:
+        if self._store:
+            self._store.write(self._key(type(result), question), encoding.encode(result))
+
+    def _key(self, kind: type, question: object) -> bytes:
+        return hashlib.sha256(_BUILD + self._content + encoding.encode((kind.__name__, question))).digest()
