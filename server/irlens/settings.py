@@ -27,6 +27,7 @@ class Hints:
     loops: bool = True
     source_lines: bool = False
     max_length: int = 80
+    position: str = "start"  # or "end", of the line in an editor
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,6 +26,7 @@ def capabilities_of(profile):
     capabilities.text_document.diagnostic = types.DiagnosticClientCapabilities()
     capabilities.workspace.inlay_hint = types.InlayHintWorkspaceClientCapabilities(refresh_support=True)
     capabilities.workspace.diagnostics = types.DiagnosticWorkspaceClientCapabilities(refresh_support=True)
+    capabilities.experimental = {"irlensBuildChanged": True}
     return capabilities
 
 
@@ -46,7 +47,11 @@ class Editor:
         self.profile, self.root = profile, root
         self.client = make_test_lsp_client()
         self.files = {}
-        self.hint_refreshes = 0
+        self.hint_refreshes = self.builds = 0
+
+        @self.client.feature("irlens/buildChanged")
+        def count_build(_):
+            self.builds += 1
 
         @self.client.feature(types.WORKSPACE_INLAY_HINT_REFRESH)
         def count_refresh(_):
@@ -86,7 +91,10 @@ class Editor:
         return path
 
     async def open(self, name, text):
-        file = File(self, self.write(name, text).as_uri(), text)
+        return self.open_uri(self.write(name, text).as_uri(), text)
+
+    def open_uri(self, uri, text):
+        file = File(self, uri, text)
         self.client.text_document_did_open(
             types.DidOpenTextDocumentParams(types.TextDocumentItem(file.uri, "llvm", file.version, text))
         )

@@ -1,10 +1,6 @@
-from pathlib import Path
-
-import llvmlite.binding
 import pytest
-from lsp_samples import GRID, GRID_SOURCE
+from lsp_samples import GRID, GRID_SOURCE, MESH
 from pygls.exceptions import JsonRpcException
-from pygls.uris import to_fs_path
 
 CALLOC = "%16 = call noalias ptr @calloc"
 CALLOC_IN_SOURCE = GRID_SOURCE.splitlines().index("  g->cells = calloc(nx * ny, sizeof *g->cells);")
@@ -12,13 +8,6 @@ CALLOC_IN_SOURCE = GRID_SOURCE.splitlines().index("  g->cells = calloc(nx * ny, 
 
 def at(file, needle):
     return {"textDocument": file.identifier, "position": file.at(needle)}
-
-
-def source_line(editor, line):
-    return {
-        "textDocument": {"uri": editor.write("grid.c", GRID_SOURCE).as_uri()},
-        "position": {"line": line, "character": 0},
-    }
 
 
 async def test_layout(vscode):
@@ -62,34 +51,27 @@ async def test_functions_of_a_file_that_is_not_open(vscode):
         await vscode.request("irlens/annotatedFunction", {"uri": uri, "symbol": "@malloc"})
 
 
+async def test_a_file_whose_function_is_shown_answers_as_it_is_on_disk(vscode):
+    uri = vscode.write("large.ll", GRID).as_uri()
+    shown = await vscode.request("irlens/annotatedFunction", {"uri": uri, "symbol": "@grid_new"})
+    line = shown["line"] + next(at for at, text in enumerate(shown["text"].splitlines()) if "%18 = getelem" in text)
+    there = {"textDocument": {"uri": uri}, "position": {"line": line, "character": 2}}
+    assert (await vscode.request("irlens/layout", there))["title"] == "struct grid"
+    vscode.write("large.ll", GRID.replace('name: "cells"', 'name: "many_tiles"'))
+    assert "g->many_tiles" in (await vscode.request("textDocument/hover", there))["contents"]["value"]
+
+
+async def test_the_compilers_tables_are_neither_sites_nor_in_the_outline(vscode):
+    file = await vscode.open("mesh.ll", MESH + "@own_table = global [4 x i32] zeroinitializer\n")
+    sites = await vscode.request("irlens/sites", {"textDocument": file.identifier})
+    assert [site["range"]["start"]["line"] for site in sites if site["storage"] == "global"] == [file.at("@own").line]
+    outline = await vscode.request("textDocument/documentSymbol", {"textDocument": file.identifier})
+    lines = [file.text.splitlines()[each["range"]["start"]["line"]] for each in outline]
+    assert [line.split()[0] for line in lines if line[0] in "%@"] == ["%_QMmeshesTmesh", "@own_table"]
+
+
 async def test_a_file_that_cannot_be_read_is_named(vscode):
     with pytest.raises(JsonRpcException, match=r"gone\.ll: no such file"):
         await vscode.request("irlens/functions", {"uri": (vscode.root / "gone.ll").as_uri()})
     with pytest.raises(JsonRpcException, match="not a file on disk"):
         await vscode.request("irlens/functions", {"uri": "untitled:Untitled-1"})
-
-
-async def test_ir_for_source_says_what_it_needs(vscode):
-    with pytest.raises(JsonRpcException, match=r"set irlens\.buildDirectory"):
-        await vscode.request("irlens/irForSource", source_line(vscode, CALLOC_IN_SOURCE))
-    vscode.write("build/Makefile", "")
-    vscode.configure({"buildDirectory": "build"})
-    with pytest.raises(JsonRpcException, match="-g -flto"):
-        await vscode.request("irlens/irForSource", source_line(vscode, CALLOC_IN_SOURCE))
-
-
-@pytest.mark.parametrize("name", ["grid.ll", "grid.o"])
-async def test_ir_for_source_leads_to_a_file_of_text(vscode, name):
-    built = vscode.write(f"build/{name}", GRID)
-    if name == "grid.o":
-        built.write_bytes(bitcode_of(GRID))
-    vscode.configure({"buildDirectory": "build"})
-    [found] = await vscode.request("irlens/irForSource", source_line(vscode, CALLOC_IN_SOURCE))
-    lines = Path(to_fs_path(found["uri"])).read_text().splitlines()
-    code = "\n".join(lines[found["range"]["start"]["line"] : found["range"]["end"]["line"]])
-    assert (found["function"], "@calloc" in code, "@malloc" in code) == ("grid_new", True, False)
-    assert await vscode.request("irlens/irForSource", source_line(vscode, 0)) == []
-
-
-def bitcode_of(text):
-    return llvmlite.binding.parse_assembly(text).as_bitcode()

@@ -7,9 +7,13 @@ from lsp_samples import GRID, GRID_SOURCE, MESH, WIDE
 from lsprotocol import types
 
 from irlens.lsp.handlers.hints import MOST_LINES
-from support import rounds
+from support import EXAMPLES, rounds
 
 CALLOC = "%16 = call noalias ptr @calloc"
+
+
+async def placed(file):
+    return [(hint.position, hint.label) for hint in await file.inlay_hints()]
 
 
 async def test_hover_names_the_allocation_and_quotes_its_source(editor):
@@ -51,6 +55,9 @@ async def test_positions_count_in_the_clients_encoding(editor):
 
     file.replace("i32 1, !dbg !54", "i32 0, !dbg !54")  # after the wide characters
 
+    after_name = file.at(WIDE, len(WIDE))
+    assert [hint.label for hint in await file.inlay_hints() if hint.position == after_name] == ["&g->nx: long"]
+    editor.configure({"hints": {"position": "end"}})
     end = file.at("i32 0, !dbg !54", len("i32 0, !dbg !54"))
     assert [hint.label for hint in await file.inlay_hints() if hint.position == end] == ["&g->nx: long"]
     assert file.slice((await file.hover_at(file.at("%17, i32 0, i32 0"))).range) == "%17"
@@ -63,6 +70,33 @@ async def test_hints_are_those_of_the_asked_lines(editor):
     assert hints == {line: "g->cells = cell_t[nx*ny]"}
 
 
+async def test_a_hint_stands_after_the_name_or_else_before_the_line(vscode):
+    long_name = "%" + "result" * 5
+    file = await vscode.open("grid.ll", GRID.replace("%18", long_name))
+    hints = {hint.position.line: hint for hint in await file.inlay_hints()}
+    for needle, offset in [(CALLOC, len("%16")), ("store ptr %16", 0), ("define dso_local ptr", 0), (long_name, 0)]:
+        hint = hints[file.at(needle).line]
+        assert hint.position == file.at(needle, offset)
+        assert (hint.padding_left, hint.padding_right) == (offset > 0, offset == 0)
+
+
+async def test_a_hint_that_repeats_its_neighbour_is_left_out(vscode):
+    file = await vscode.open("grid.ll", GRID)
+    hints = await file.hints()
+    assert hints[file.at("%3 = alloca").line].startswith("nx")
+    assert file.at("#dbg_declare(ptr %3").line not in hints
+
+    optimised = await vscode.open("fast.ll", (EXAMPLES / "grid.O2.ll").read_text())
+    assert (await optimised.hints())[optimised.at("#dbg_value(i64 0").line].startswith("i")  # nothing else names it
+
+
+async def test_a_hints_tooltip_is_the_hover_of_its_line(vscode):
+    await vscode.open("mesh.ll", MESH)
+    file = await vscode.open("grid.ll", GRID)
+    [hint] = [hint for hint in await file.inlay_hints() if hint.position.line == file.at(CALLOC).line]
+    assert (await vscode.client.inlay_hint_resolve_async(hint)).tooltip.value == await file.hover(CALLOC)
+
+
 @pytest.mark.parametrize("separator", ["\f", "\u2028", "\x85"])
 async def test_only_a_newline_ends_a_line(vscode, separator):
     file = await vscode.open("grid.ll", f"; a{separator}b\n{GRID}")
@@ -72,7 +106,8 @@ async def test_only_a_newline_ends_a_line(vscode, separator):
 
 async def test_crlf_gives_the_same_hints_before_the_line_end(vscode):
     clean, crlf = await vscode.open("a.ll", GRID), await vscode.open("b.ll", GRID.replace("\n", "\r\n"))
-    assert await crlf.inlay_hints() == await clean.inlay_hints() != []
+    vscode.configure({"hints": {"position": "end"}})
+    assert await placed(crlf) == await placed(clean) != []
 
 
 async def test_a_recompile_replaces_the_whole_text(editor):
@@ -93,7 +128,7 @@ async def test_after_any_edits_the_hints_are_those_of_a_fresh_open(editor, seed)
         file.apply([types.TextEdit(range_, chance.choice(["", "\n", " ", ";é€😀", "7"]))])
         await file.hover_at(range_.start)
     fresh = await editor.open("fresh.ll", file.text)
-    assert await file.inlay_hints() == await fresh.inlay_hints() != []
+    assert await placed(file) == await placed(fresh) != []
 
 
 async def test_a_module_without_debug_info_gets_one_note(vscode):

@@ -202,7 +202,10 @@ async def test_the_control_flow_graph(vscode):
         ("%11", True),
     ]
     assert graph["nodes"][3]["line"] == file.at("\n11:", 1).line
-    assert {"source": "%11", "target": "%11", "label": "true", "back": True} in graph["edges"]
+    assert [(edge["source"], edge["target"], edge["label"]) for edge in graph["edges"] if edge["back"]] == [
+        ("%11", "%11", "true")
+    ]
+    assert [node["place"] for node in graph["nodes"][:3]] == ["tour.c:18", "tour.c:18", "tour.c:20"]
     assert (
         await vscode.request("irlens/cfg", types.TextDocumentPositionParams(file.identifier, file.at("target"))) is None
     )

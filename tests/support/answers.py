@@ -61,7 +61,7 @@ def interface_findings(analyzer):
 
 _AT_A_POSITION = (
     *(hover, layout_view, navigation, colours, complete, signature_at),
-    *(source_links.declaration, source_links.type_declaration, source_links.source_line),
+    *(source_links.declaration, source_links.type_declaration, source_links.source_lines),
 )
 _OF_A_DEFINITION = (records, findings, shown, graphs)
 _OF_THE_MODULE = (all_hints, all_sites, structure, run.check_globals, interface_findings)

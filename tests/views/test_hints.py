@@ -67,7 +67,7 @@ def test_a_loop_has_its_hint_on_its_label_with_the_reason_from_the_remarks():
 
 
 def test_source_lines_are_quoted_where_they_start():
-    switches = {field.name: False for field in dataclasses.fields(Hints) if field.name != "max_length"}
+    switches = {field.name: False for field in dataclasses.fields(Hints) if field.type is bool}
     analyzer = analyzer_of(GRID, Settings(Hints(**switches | {"source_lines": True})))
     found = hints(analyzer, 0, line_with(analyzer.module, "ret ptr"), SourceFiles(EXAMPLES))
     source = (EXAMPLES / "grid.c").read_text().split("\n")

@@ -56,17 +56,15 @@ def test_a_descriptor_is_a_table_of_its_fields():
     lines = lines_on(MESH, "call void @llvm.memcpy")
     assert lines[0] == "real(8), allocatable :: m%rho(0:nx+1, ny)"
     assert lines[1] == "descriptor, 72 bytes, at offset 8 of type(mesh)"
-    assert lines[3].startswith("0 base_addr %20 = malloc(")
-    assert lines[4:13] == [
+    assert lines[2:5] == ["offset dim lower extent stride", "24 1 0 nx+2 8", "48 2 1 ny 8*(nx+2)"]
+    assert lines[6].startswith("0 base_addr %20 = malloc(")
+    assert lines[7:13] == [
         "8 elem_len 8",
-        "16 version 20240719",
         "20 rank 2",
         "21 type 28, real(8)",
         "22 attribute allocatable",
+        "16 version 20240719",
         "23 extra no addendum",
-        "offset dim lower extent stride",
-        "24 1 0 nx+2 8",
-        "48 2 1 ny 8*(nx+2)",
     ]
 
 

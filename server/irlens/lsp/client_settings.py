@@ -25,7 +25,7 @@ def read_settings(section: object, root: Path | None) -> tuple[Settings, list[st
         rules=reader.rules(given.get("rules")),
         allocators=reader.allocators(given.get("allocators")),
         source_map=reader.source_map(given.get("sourceMap")),
-        llvm_as=reader.text(given.get("llvmAs"), "llvmAs"),
+        llvm_as=reader.expanded(given.get("llvmAs"), "llvmAs"),
         build_directory=reader.path(given.get("buildDirectory"), "buildDirectory"),
     )
     return settings, reader.faults
@@ -49,9 +49,14 @@ class _Reader:
         self._refuse(key, "a string", value)
         return None
 
-    def path(self, value: object, key: str) -> str | None:
+    def expanded(self, value: object, key: str) -> str | None:
+        """Editors pass their own variable on as it is written."""
         text = self.text(value, key)
-        return text and os.path.join(self._root or "", os.path.expanduser(text))
+        return text and os.path.expanduser(text).replace("${workspaceFolder}", str(self._root or "."))
+
+    def path(self, value: object, key: str) -> str | None:
+        text = self.expanded(value, key)
+        return text and os.path.normpath(os.path.join(self._root or "", text))
 
     def hints(self, value: object) -> Hints:
         names = {_camel_case(field.name): field.name for field in fields(Hints)}
@@ -61,7 +66,9 @@ class _Reader:
                 self.faults.append(f"hints has no setting {_quote(key)}")
             elif key == "maxLength" and not (_is_index(item) and item >= _SHORTEST_HINT):
                 self._refuse("hints.maxLength", f"a whole number of at least {_SHORTEST_HINT}", item)
-            elif key != "maxLength" and not isinstance(item, bool):
+            elif key == "position" and item not in ("start", "end"):
+                self._refuse("hints.position", '"start" or "end"', item)
+            elif key not in ("maxLength", "position") and not isinstance(item, bool):
                 self._refuse(f"hints.{key}", "true or false", item)
             else:
                 chosen[names[key]] = item

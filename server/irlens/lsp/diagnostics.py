@@ -81,7 +81,7 @@ class _Writer:
             return types.Location(document.uri, self._server.mapper(document).range(other.span))
         if other.span and file.endswith(".ll") and Path(file).is_absolute():
             start = types.Position(other.span.line, 0)
-            return types.Location(Path(file).as_uri(), types.Range(start, start))
+            return types.Location(self._server.uri_of(Path(file)), types.Range(start, start))
         return self._server.source_location(self._document, other.source) if other.source else None
 
     def _place(self, other: Related) -> str | None:

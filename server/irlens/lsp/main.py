@@ -26,5 +26,5 @@ async def _serve() -> NoReturn:
     try:
         status = await server.protocol.run(when_idle=collect_if_due)
     finally:
-        server.scratch.cleanup()
+        server.listings.remove_all()
         exit_with_children(status)

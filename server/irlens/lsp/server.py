@@ -1,9 +1,9 @@
 """The language server: what its handlers share, and how they are registered."""
 
-import tempfile
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,17 +11,21 @@ from typing import Any, TypeVar
 from lsprotocol import types, validators
 from pygls.exceptions import JsonRpcException, JsonRpcInternalError, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
-from pygls.uris import to_fs_path
 
 from irlens.debuginfo.locations import Location
+from irlens.lsp.listings import Listings
 from irlens.lsp.positions import Mapper
 from irlens.lsp.progress import ProgressBars
 from irlens.lsp.protocol import Protocol
 from irlens.lsp.reports import Reports
+from irlens.lsp.unopened import Unopened
+from irlens.lsp.uris import real, spelled, written_path
 from irlens.settings import Settings
 from irlens.workspace.background import messages
 from irlens.workspace.background.session import Session
-from irlens.workspace.documents import Document, sources_for
+from irlens.workspace.builds import build_folders
+from irlens.workspace.documents import Document
+from irlens.workspace.inputs import InputError
 from irlens.workspace.sources import SourceFiles
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -79,9 +83,12 @@ class Server(LanguageServer):
         self.documents = Session(self._hear)
         self.reports = Reports(self)
         self.views: dict[str, View] = {}
+        self.listings = Listings()
+        self.unopened = Unopened()
         self.client_name: str | None = None
         self.setting_faults: list[str] = []
         self._progress = ProgressBars(self)
+        self._tasks: set[asyncio.Task[None]] = set()
         for handler in _HANDLERS:
             self.feature(handler.method, handler.options)(handler.function)
             if handler.params:
@@ -93,13 +100,25 @@ class Server(LanguageServer):
 
     @property
     def roots(self) -> list[Path]:
-        uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri]
-        return [path for uri in uris if uri and (path := path_of(uri))]
+        return [path for path, _ in self._folders()]
 
-    @cached_property
-    def scratch(self) -> tempfile.TemporaryDirectory[str]:
-        """For files that the editor must be able to open. It is removed at exit."""
-        return tempfile.TemporaryDirectory(prefix="irlens-", ignore_cleanup_errors=True)
+    def uri_of(self, path: Path) -> str:
+        """As the client spells it, which it would not if the user came through a link."""
+        folders = list(self._folders())
+        named = [*build_folders(self.roots, self.settings), *map(Path, self.settings.source_map.values())]
+        linked = [(real(each), spelled(each.absolute(), folders)) for each in named]
+        opened = [(document.path, document.uri) for document in self.documents if document.path]
+        return spelled(path, [*opened, *folders, *linked])
+
+    def short_name(self, name: str) -> str:
+        """A path, from the workspace's folder or from above the build's."""
+        above = [*self.roots, *(real(each).parent for each in build_folders(self.roots, self.settings))]
+        return next((str(Path(name).relative_to(each)) for each in above if Path(name).is_relative_to(each)), name)
+
+    def _folders(self) -> Iterator[tuple[Path, str]]:
+        for uri in [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri]:
+            if uri and (path := written_path(uri)):
+                yield real(path), uri
 
     def capability(self, path: str) -> Any:
         """The client's, by a path such as `workspace.configuration`; None if it states none."""
@@ -109,15 +128,18 @@ class Server(LanguageServer):
         return bool(self.capability(path))
 
     def document(self, uri: str) -> Document:
-        if document := self.documents.get(uri):
-            return document
+        try:
+            if document := self.documents.get(uri) or self.unopened.document(uri, self.settings):
+                return document
+        except InputError as error:
+            raise RequestFailed(str(error)) from None
         raise JsonRpcInvalidParams(f"{uri} is not open")
 
     def mapper(self, document: Document) -> Mapper:
         return Mapper(document.module.buffer, self.workspace.position_encoding or types.PositionEncodingKind.Utf16)
 
     def sources(self, document: Document) -> SourceFiles:
-        return sources_for(document.path, self.documents.roots, self.settings)
+        return document.sources(self.documents.roots)
 
     def source_location(self, document: Document, location: Location) -> types.Location | None:
         """None unless the file exists and may be shown."""
@@ -127,16 +149,16 @@ class Server(LanguageServer):
         line = self.sources(document).line(location)
         before = line.text.encode()[: max(location.column - 1, 0)] if line else b""
         position = types.Position(max(location.line - 1, 0), self.mapper(document).width(before))
-        return types.Location(path.as_uri(), types.Range(position, position))
+        return types.Location(self.uri_of(path), types.Range(position, position))
 
     async def workspace_symbols(self, query: str, exact: bool) -> list[messages.WorkspaceSymbol]:
         return await self.documents.symbols(query, exact)
 
     def visit(self, document: Document, line: int) -> None:
         """The user is at this line: it is checked first, and gets hints."""
-        view = self.views[document.uri]
+        view = self.views.get(document.uri, View())
         view.line = line
-        self.documents.tell(messages.Focus(document.uri, line, line))
+        self.documents.focus(document.uri, line, line)
         if view.hinted and line not in view.hinted:
             view.hinted = None
             self.refresh_hints()
@@ -166,12 +188,21 @@ class Server(LanguageServer):
             types.LogMessageParams(type, f"internal fault: {log.text}" if log.is_fault else log.text)
         )
 
+    async def _follow_build(self) -> None:
+        await self.listings.refresh()
+        if isinstance(experimental := self.capability("experimental"), dict) and experimental.get("irlensBuildChanged"):
+            self.protocol.notify("irlens/buildChanged", {})
+
     def _hear(self, message: object) -> None:
         match message:
             case messages.Report():
                 self.reports.receive(message)
             case messages.Progress():
                 self._progress.update(message)
+            case messages.Rebuilt():
+                task = asyncio.create_task(self._follow_build())
+                self._tasks.add(task)  # The loop itself holds a task only weakly.
+                task.add_done_callback(self._tasks.discard)
             case messages.Log():
                 self._log(message)
             case messages.CheckerLost(status, restarted):
@@ -181,8 +212,3 @@ class Server(LanguageServer):
                     self._log(messages.Log(f"{text}, and was started again"))
                 else:
                     self.show(types.MessageType.Error, f"{text} once too often; restart the server to get them back")
-
-
-def path_of(uri: str) -> Path | None:
-    path = to_fs_path(uri) if uri.startswith("file:") else None
-    return Path(path) if path and "\0" not in path else None

@@ -7,14 +7,24 @@ from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.remarks import Remark
 from irlens.ir.module import Module
 from irlens.settings import Settings
+from irlens.workspace.listings import Origin
 from irlens.workspace.remarks import remarks_beside
 from irlens.workspace.sources import SourceFiles
 
 
 class Document:
-    def __init__(self, uri: str, path: Path | None, data: bytes, settings: Settings, version: int = 0) -> None:
+    def __init__(
+        self,
+        uri: str,
+        path: Path | None,
+        data: bytes,
+        settings: Settings,
+        version: int = 0,
+        origin: Origin | None = None,
+    ) -> None:
         self.uri = uri
         self.path = path  # None if it is no file, as when it was never saved
+        self.origin = origin  # of a listing
         self.version = version  # the client's count
         self.module = Module(data)
         self.analyzer = Analyzer(self.module, settings)
@@ -22,11 +32,15 @@ class Document:
     @property
     def file(self) -> str:
         """Its name in the cross-file index."""
-        return str(self.path or self.uri)
+        return self.origin.name if self.origin else str(self.path or self.uri)
 
     @property
     def remarks(self) -> Sequence[Remark]:
-        return remarks_beside(self.path) if self.path else ()
+        beside = (remarks_beside(path) for path in (self.path, self.origin and self.origin.path) if path)
+        return next(filter(None, beside), ())
+
+    def sources(self, roots: Sequence[Path]) -> SourceFiles:
+        return sources_for(self.origin.path if self.origin else self.path, roots, self.analyzer.settings)
 
     def configure(self, settings: Settings) -> None:
         self.analyzer = Analyzer(self.module, settings)

@@ -7,6 +7,7 @@ from irlens.features.common.phrases import counted
 from irlens.fortran.descriptor import Field
 
 _HAS_ADDENDUM = 1  # the low bit of `extra`; the others name an allocator
+_LEAST_TELLING = ("version", "extra")  # These go last, as a small window shows only the top of a hover.
 _LONGEST_NAME = 8  # that fits three times in a row, as in `lbound(m%rho, 1)`
 
 
@@ -55,7 +56,7 @@ def descriptor_table(descriptor: Descriptor, container: Container | None, title:
         heading.append("contiguous" if descriptor.contiguous else "not contiguous")
     header = [["offset", "field", "value"]]
     dims = [["offset", "dim", "lower", "extent", "stride"]]
-    for field in descriptor_fields(descriptor):
+    for field in sorted(descriptor_fields(descriptor), key=lambda field: field.name in _LEAST_TELLING):
         value = field_value(descriptor, field) or "?"
         if field.dim is not None and descriptor.expr and len(descriptor.expr) > _LONGEST_NAME:
             value = value.replace(f"({descriptor.expr}", "(…")
@@ -65,5 +66,5 @@ def descriptor_table(descriptor: Descriptor, container: Container | None, title:
             dims.append([str(field.offset), str(field.dim + 1), value])
         else:
             dims[-1].append(value)
-    lines = [", ".join(heading), *table(header, "><<"), *(table(dims, ">>>><") if dims[1:] else [])]
+    lines = [", ".join(heading), *(table(dims, ">>>><") if dims[1:] else []), *table(header, "><<")]
     return Code("\n".join(shorten(line, WIDTH) for line in lines))

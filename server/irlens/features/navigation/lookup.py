@@ -68,7 +68,7 @@ def instructions_for_source(
     owners = set()
     for node in analyzer.module.metadata.search(f"line: {line},".encode()):
         location = info.location(node.number) if node.kind == "DILocation" else None
-        if location and location.line == line and _is_in(location, file, sources):
+        if location and location.line == line and is_in_file(location, file, sources):
             wanted.add(node.number)
             *_, (outermost, _) = frames(info, node.number)
             if (position := info.position(outermost)) and position.scope.subprogram:
@@ -89,7 +89,7 @@ def lines_for_source(analyzer: Analyzer, file: str, line: int, sources: Sources 
     ]
 
 
-def _is_in(location: Location, file: str, sources: Sources) -> bool:
+def is_in_file(location: Location, file: str, sources: Sources) -> bool:
     """Whether one path ends with the other, or the location leads to that very file."""
     stated = _components(posixpath.join(location.directory, location.file))
     asked = _components(file)

@@ -1,5 +1,6 @@
 """A file's outline and folds. They come from the index of entities, so no function is parsed for them."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
@@ -19,6 +20,12 @@ Kind: TypeAlias = Literal["dump", "definition", "declaration", "global", "type",
 MOST_ITEMS = 5000  # Past this, only definitions are listed: an editor asks again after every edit.
 _LARGEST_WITH_BLOCKS = 2_000_000  # bytes
 _LABEL = LinePattern(f"({NAME}:)")
+# flang's type information and literals, then clang's literals and tables, C++'s run-time types, and rustc's constants.
+_COMPILERS_TABLE = re.compile(
+    r"""[@%]"?_QM__fortran_|@"?(_Q\w*E[X.]|_QQ(cl|ro|nl)"""
+    r"|\.str\b|str(\.\d+)?$|__const\.|__func__\.|__(PRETTY_)?FUNCTION__\.|switch\.table\.|constinit\b|llvm\."
+    r"|_ZT[VISTC]|__dso_handle$|alloc_[0-9a-f]{32}|anon\.[0-9a-f]{32}|vtable\.\w+$)"
+)
 _KINDS: dict[EntityKind, Kind] = {
     EntityKind.DEFINE: "definition",
     EntityKind.DECLARE: "declaration",
@@ -43,9 +50,16 @@ def display_name(name: str) -> str:
     return (demangle(name) if name[:1] == "@" else name_text(name)).strip() or name or "(unnamed)"
 
 
+def is_compilers_table(name: str) -> bool:
+    """Whether a global or a type is one that the user did not write, and that would crowd a list."""
+    return bool(_COMPILERS_TABLE.match(name))
+
+
 def outline(module: Module) -> Iterator[Item]:
     """In a log, the dumps, each with what it holds."""
-    entities = list(islice(module.entities(*_KINDS), MOST_ITEMS + 1))
+    functions = (EntityKind.DEFINE, EntityKind.DECLARE)
+    own = (e for e in module.entities(*_KINDS) if e.kind in functions or not is_compilers_table(e.name))
+    entities = list(islice(own, MOST_ITEMS + 1))
     items = (item_of(module, e) for e in (module.entities(EntityKind.DEFINE) if entities[MOST_ITEMS:] else entities))
     if not module.is_log:
         yield from items

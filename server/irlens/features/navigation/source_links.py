@@ -9,7 +9,8 @@ from irlens.debuginfo.locations import Location
 from irlens.debuginfo.types import Derived, SourceType
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.pointing import Referent, line_referent, token_referent, token_under
-from irlens.features.common.subjects import Subject, global_subject, source_of, subject_at
+from irlens.features.common.subjects import Subject, global_subject, subject_at
+from irlens.features.navigation.source_code import source_places
 from irlens.ir.module import Function, Module
 from irlens.ir.types import ArrayType, NamedType, PointerType, Type, VectorType
 from irlens.ir.values import Node
@@ -18,13 +19,15 @@ from irlens.syntax.tokens import TokenKind
 _LONGEST_CHAIN = 64  # of pointers and arrays; broken debug info can make it a cycle
 
 
-def source_line(analyzer: Analyzer, line: int, column: int) -> Location | None:
-    """Of the instruction, global, function or node on a line, unless the cursor is in a comment."""
+def source_lines(analyzer: Analyzer, line: int, column: int) -> list[Location]:
+    """Of the instruction, global, function or node on a line, the best first, unless the cursor is in a comment."""
     token = token_under(analyzer.module, line, column)
     if token is None or token.kind is TokenKind.COMMENT:
-        return None
-    subject = subject_at(analyzer, line)
-    return source_of(analyzer.info, subject) if subject else _declaration(analyzer, line_referent(analyzer, line))
+        return []
+    if (places := source_places(analyzer, line)) or subject_at(analyzer, line):
+        return places
+    declared = _declaration(analyzer, line_referent(analyzer, line))
+    return [declared] if declared else []
 
 
 def declaration(analyzer: Analyzer, line: int, column: int) -> Location | None:

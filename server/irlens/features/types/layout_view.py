@@ -1,10 +1,10 @@
 """The data of an editor's layout view: the bytes of a struct or a descriptor, and the bounds of an array."""
 
-from dataclasses import asdict
+from collections.abc import Iterator
+from dataclasses import asdict, replace
 
-from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.spelling import declare, spell
-from irlens.debuginfo.types import Array, SourceType, Subrange, innermost
+from irlens.debuginfo.types import Array, Pointer, Record, SourceType, Subrange, innermost
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.engine.facts.model import Descriptor, Dimension, Fact
 from irlens.features.common.phrases import contents_text, descriptor_bounds, descriptor_text, extents
@@ -16,22 +16,27 @@ from irlens.features.listings.records import Json, known
 from irlens.features.types.layouts import Layout, Row, layout_of_ir, layout_of_source
 from irlens.fortran.descriptor import layout_of
 from irlens.ir.types import Type
-from irlens.ir.values import Node
+from irlens.ir.values import Instruction, Node
 
 _MOST_ROWS = 2000  # once so many are listed, no further member is opened
 _DEEPEST = 8
+_MOST_STEPS = 12  # back from an address to its array
+_LEADS_BACK = ("getelementptr", "bitcast", "addrspacecast", "phi")
 
 
 def layout_view(analyzer: Analyzer, line: int, column: int | None) -> Json | None:
     """Of what the position points at, or else of its line."""
     token = token_under(analyzer.module, line, column)
     pointed = token and token_referent(analyzer, line, token)
-    return (pointed and _view(analyzer.info, pointed.referent)) or _view(analyzer.info, line_referent(analyzer, line))
+    return (pointed and _view(analyzer, pointed.referent)) or _view(analyzer, line_referent(analyzer, line))
 
 
-def _view(info: DebugInfo, referent: Referent | None) -> Json | None:
+def _view(analyzer: Analyzer, referent: Referent | None) -> Json | None:
+    info = analyzer.info
     if isinstance(referent, Subject):
-        return _fact_view(referent.fact) if referent.fact else None
+        return (
+            (_element_view(analyzer, referent, referent.fact) or _fact_view(referent.fact)) if referent.fact else None
+        )
     if isinstance(referent, Node):
         variable = info.variable(referent) if referent.kind.endswith("Variable") else None
         source_type = variable.type if variable else info.type(referent) if referent.kind.endswith("Type") else None
@@ -47,8 +52,59 @@ def _whole(title: str, kind: str, size: int | None, rows: list[Json], language: 
     return view | {"separator": "%"} if language == "fortran" else view
 
 
+def _element_view(analyzer: Analyzer, subject: Subject, fact: Fact) -> Json | None:
+    """For an element that has no members to draw, the array that it is in."""
+    if fact.role not in ("address", "read", "write") or fact.descriptors or fact.container or not fact.type:
+        return None
+    element = innermost(fact.type)
+    if isinstance(element, Record) or (isinstance(element, Pointer) and _fact_view(fact)):
+        return None
+    # A pointer that is only followed, as in `*p`, need not lead to an array.
+    array, is_stepped = None, bool(subject.instruction and subject.instruction.opcode == "getelementptr")
+    for base in _bases(analyzer, subject):
+        whole = base.type and base.type.bare
+        holds_it = isinstance(whole, (Array, Pointer)) and innermost(whole.target) is element
+        if holds_it and base.declaration == fact.declaration and (is_stepped or isinstance(whole, Array)):
+            array = base
+        is_stepped |= base.role == "address"
+    if not array or not array.type:
+        return None
+    view = _fact_view(replace(array, container=None))
+    if not view and isinstance(pointer := array.type.bare, Pointer):
+        row = pointer.target.bare
+        found = [Dimension(0, None, None, None), *map(_declared, row.subranges if isinstance(row, Array) else ())]
+        _set_strides(found[::-1], element.size)
+        view = _whole("", "array", element.size, [], fact.language) | {"dimensions": _dimensions(found)}
+    if view and view["kind"] == "array" and array.expr:
+        view["title"] = declare(array.type, array.expr)
+    return view and view | known(element=fact.hint_name)
+
+
+def _bases(analyzer: Analyzer, subject: Subject) -> Iterator[Fact]:
+    """What is known of each pointer that an address was worked out from, the nearest first."""
+    function, instruction = subject.function, subject.instruction
+    if not (function and instruction and instruction.operands):
+        return
+    facts, pointer = analyzer.facts(function), instruction.operands[-1 if instruction.opcode == "store" else 0]
+    for _ in range(_MOST_STEPS):
+        if isinstance(pointer, Instruction):  # a constant expression
+            definition: Instruction | None = pointer
+        elif not isinstance(pointer, str):
+            return
+        elif definition := function.body.definitions.get(pointer):
+            yield from filter(None, [facts.of(definition)])
+        elif variable := analyzer.module.global_variable(pointer):
+            yield from filter(None, [analyzer.global_fact(variable)])
+        elif any(parameter.name == pointer for parameter in function.parameters):
+            yield from filter(None, [facts.of_parameter(pointer)])
+        if not (definition and definition.opcode in _LEADS_BACK and definition.operands):
+            return
+        pointer = definition.operands[0]
+
+
 def _fact_view(fact: Fact) -> Json | None:
-    if fact.descriptors:
+    is_record = fact.type and isinstance(fact.type.bare, Record) and not own_descriptor(fact)
+    if fact.descriptors and not is_record:
         return _descriptor_view(own_descriptor(fact) or fact.descriptors[0])
     source_type, mark = laid_out(fact)
     if not source_type:
@@ -69,7 +125,7 @@ def _descriptor_view(descriptor: Descriptor) -> Json:
             size=field.size,
             name=field.name if field.dim is None else f"{field.name} {field.dim + 1}",
             type="ptr" if field.name in ("base_addr", "derived_type") else f"i{8 * field.size}",
-            value=field_value(descriptor, field),
+            value=field_value(descriptor, field) or "?",
         )
         for field in descriptor_fields(descriptor)
     ]

@@ -17,7 +17,8 @@ async def definition(server: Server, params: types.DefinitionParams) -> list[typ
     document, line, column = _cursor(server, params)
     symbol = symbols.symbol_at(document.module, line, column)
     if symbol is None:
-        return _in_source(server, document, source_links.source_line(document.analyzer, line, column))
+        places = source_links.source_lines(document.analyzer, line, column)
+        return next(filter(None, (_in_source(server, document, place) for place in places)), None)
     here = [_in_ir(server, document, span) for span in symbols.definitions(document.module, symbol)]
     if _is_defined_elsewhere(document.module, symbol):
         return await _elsewhere(server, document, symbol.name) or here or None
@@ -73,7 +74,7 @@ async def links(server: Server, params: types.DocumentLinkParams) -> list[types.
     mapper, sources = server.mapper(document), server.sources(document)
     paths = ((span, sources.path(location)) for span, location in source_links.files(document.module))
     found = await paced(server, document, paths)
-    return [types.DocumentLink(mapper.range(span), path.as_uri()) for span, path in found if path]
+    return [types.DocumentLink(mapper.range(span), server.uri_of(path)) for span, path in found if path]
 
 
 def _cursor(
@@ -112,7 +113,9 @@ async def _elsewhere(server: Server, document: Document, name: str) -> list[type
         return found
     open_paths = {other.path for other in server.documents}
     return [
-        types.Location(each.path.as_uri(), types.Range(types.Position(each.line, 0), types.Position(each.line, 0)))
+        types.Location(
+            server.uri_of(each.path), types.Range(types.Position(each.line, 0), types.Position(each.line, 0))
+        )
         for each in await server.workspace_symbols(name, exact=True)
         if each.path not in open_paths
     ]

@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from irlens.checks.spans import name_span
 from irlens.features.common.markup import visible
-from irlens.features.navigation import call_graph, cfg, outline, symbols
+from irlens.features.navigation import block_captions, call_graph, cfg, outline, symbols
 from irlens.ir.module import Function
 from irlens.lsp.pacing import paced
 from irlens.lsp.positions import Mapper
@@ -69,7 +69,7 @@ async def workspace_symbols(server: Server, params: types.WorkspaceSymbolParams)
     for symbol in on_disk:
         if symbol.path not in open_paths:
             start = types.Position(symbol.line, 0)
-            location, name = types.Location(symbol.path.as_uri(), types.Range(start, start)), symbol.name
+            location, name = types.Location(server.uri_of(symbol.path), types.Range(start, start)), symbol.name
             found.append(
                 types.SymbolInformation(
                     location=location, name=visible(outline.display_name(name)), kind=_KINDS["definition"]
@@ -135,11 +135,12 @@ def _function_of(server: Server, item: types.CallHierarchyItem) -> tuple[Documen
 
 @handles("irlens/cfg", params=types.TextDocumentPositionParams)
 def control_flow(server: Server, params: types.TextDocumentPositionParams) -> dict[str, Any] | None:
-    module = server.document(params.text_document.uri).module
-    function = module.function_at(params.position.line)
+    document = server.document(params.text_document.uri)
+    function = document.module.function_at(params.position.line)
     if not (function and function.is_definition):
         return None
-    graph = cfg.graph(module, function)
+    graph = cfg.graph(document.module, function)
+    captions = block_captions.captions(document.analyzer, function, graph, server.sources(document))
     nodes = [
         {
             "label": node.label,
@@ -148,10 +149,21 @@ def control_flow(server: Server, params: types.TextDocumentPositionParams) -> di
             "reachable": node.reachable,
             "loopHeader": node.loop_header,
             "loopDepth": node.loop_depth,
+            "place": captions.places.get(node.label),
+            "code": captions.code.get(node.label),
         }
         for node in graph.nodes
     ]
-    edges = [{"source": e.source, "target": e.target, "label": e.label, "back": e.back} for e in graph.edges]
+    edges = [
+        {
+            "source": e.source,
+            "target": e.target,
+            "label": e.label,
+            "condition": captions.conditions.get(e),
+            "back": e.back,
+        }
+        for e in graph.edges
+    ]
     return {
         "function": graph.function,
         "name": visible(outline.display_name(graph.function)),

@@ -2,7 +2,8 @@
 
 from lsprotocol import types
 
-from irlens.lsp.server import Server, View, handles, path_of
+from irlens.lsp.server import Server, View, handles
+from irlens.lsp.uris import path_of
 from irlens.workspace.background.messages import Verify
 from irlens.workspace.documents import Document
 
@@ -11,7 +12,9 @@ from irlens.workspace.documents import Document
 def did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
     item = params.text_document
     _close(server, item.uri)
-    server.documents.open(item.uri, path_of(item.uri), _encoded(item.text), item.version)
+    path = path_of(item.uri)
+    origin = server.listings.origins.get(path) if path else None
+    server.documents.open(item.uri, path, _encoded(item.text), item.version, origin)
     server.views[item.uri] = View()
 
 

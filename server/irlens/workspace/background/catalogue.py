@@ -28,6 +28,14 @@ class Catalogue:
     def check(self, file: str) -> list[Finding]:
         return self._index.check(file) if file in self._open else []
 
+    def check_listing(self, unit: Unit) -> list[Finding]:
+        """A listing may be older than the object that it was made from, so no other file is checked against it."""
+        self._index.update(unit)
+        try:
+            return self._index.check(unit.file)
+        finally:
+            self._enter(unit.file)
+
     def symbols(self, query: str, exact: bool) -> list[WorkspaceSymbol]:
         """Functions that are defined in files of text: an editor cannot open a line of bitcode."""
 
@@ -49,12 +57,13 @@ class Catalogue:
             units[file] = unit
         else:
             units.pop(file, None)
-        after = self._current(file)
-        if after is before:
-            return
-        self.version += 1
-        if after:
-            self._index.update(after)
+        if self._current(file) is not before:
+            self.version += 1
+            self._enter(file)
+
+    def _enter(self, file: str) -> None:
+        if unit := self._current(file):
+            self._index.update(unit)
         else:
             self._index.remove(file)
 

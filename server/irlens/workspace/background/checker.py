@@ -13,6 +13,7 @@ from irlens.workspace.background.checkup import Checkup
 from irlens.workspace.background.disk import Disk
 from irlens.workspace.background.process import Ended, Inbox, Send
 from irlens.workspace.background.scan import Scanned
+from irlens.workspace.builds import watched_folders
 from irlens.workspace.collector import tune_collector
 
 
@@ -80,7 +81,7 @@ class _Checker:
 
     def _configure(self, configuration: messages.Configure) -> None:
         self._configuration = configuration
-        self._disk.watch(configuration.roots)
+        self._disk.watch(watched_folders(configuration.roots, configuration.settings))
         for checkup in self._checkups.values():
             checkup.configure(configuration)
 
@@ -95,4 +96,4 @@ class _Checker:
         self._disk.closed(checkup.document.file)
 
     def _open_files(self) -> list[str]:
-        return [checkup.document.file for checkup in self._checkups.values()]
+        return [checkup.document.file for checkup in self._checkups.values() if not checkup.document.origin]

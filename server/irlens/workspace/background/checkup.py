@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import get_args
 
 from irlens.checks.finding import Finding, Severity
+from irlens.checks.interfaces import Unit
 from irlens.checks.run import select
 from irlens.llvm import verifier
 from irlens.workspace.background.catalogue import Catalogue
@@ -21,7 +22,7 @@ from irlens.workspace.background.shifting import Shift
 from irlens.workspace.background.top_level import TopLevel
 from irlens.workspace.background.verification import Verification
 from irlens.workspace.checking import silenced_in_source
-from irlens.workspace.documents import Document, sources_for
+from irlens.workspace.documents import Document
 
 VERIFIED_AS_TYPED = 4_000_000  # bytes; LLVM reads a larger file only on save or on request
 MOST_FINDINGS = 1000
@@ -35,7 +36,7 @@ _SEVERITIES = get_args(Severity)
 
 class Checkup:
     def __init__(self, opened: Open, configuration: Configure, catalogue: Catalogue, send: Send, wake: Send) -> None:
-        self.document = Document(opened.uri, opened.path, opened.data, configuration.settings)
+        self.document = Document(opened.uri, opened.path, opened.data, configuration.settings, origin=opened.origin)
         self._revision, self._roots = opened.revision, configuration.roots
         self._catalogue, self._send, self._wake = catalogue, send, wake
         self._functions, self._top_level = Functions(self.document), TopLevel(self.document, wake)
@@ -48,6 +49,7 @@ class Checkup:
         self._from_llvm: list[Finding] = []
         self._from_other_files: list[Finding] = []
         self._is_catalogued = False
+        self._listed: Unit | None = None  # if the document is a listing
         self._compared_with: int | None = None  # a version of the catalogue
         self._last_report: Report | None = None
         self._has_news = False
@@ -138,11 +140,15 @@ class Checkup:
 
     def _enter_in_catalogue(self) -> None:
         self._is_catalogued, self._compared_with = True, None
-        self._catalogue.update_open(self.document.file, self._functions.unit())
+        if self.document.origin:
+            self._listed = self._functions.unit()
+        else:
+            self._catalogue.update_open(self.document.file, self._functions.unit())
 
     def _compare_with_other_files(self) -> None:
         self._compared_with, self._has_news = self._catalogue.version, True
-        self._from_other_files = self._catalogue.check(self.document.file)
+        catalogue, listed = self._catalogue, self._listed
+        self._from_other_files = catalogue.check_listing(listed) if listed else catalogue.check(self.document.file)
 
     def _report(self) -> None:
         document, settings = self.document, self.document.analyzer.settings
@@ -150,7 +156,7 @@ class Checkup:
         own = [*self._top_level.findings, *self._functions.findings()]
         if self._verification and self._verification.verdict:
             self._from_llvm = verifier.findings(self._verification.verdict, document.module, own)
-        sources = sources_for(document.path, self._roots, settings)
+        sources = document.sources(self._roots)
         selected = select([*own, *self._from_llvm, *self._from_other_files], document.module, settings)
         found = [finding for finding in selected if finding.faded or not silenced_in_source(finding, sources)]
         shown, omitted = _most_useful(found, self._in_view[0])

@@ -11,12 +11,13 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
 from irlens.workspace.background.catalogue import Catalogue
-from irlens.workspace.background.messages import DiskChanged, Log, Progress
+from irlens.workspace.background.messages import DiskChanged, Log, Progress, Rebuilt
 from irlens.workspace.background.process import Child, Ended, Send
 from irlens.workspace.background.scan import Scan, Scanned, Stamp, scan, stamp_of
 from irlens.workspace.inputs import SUFFIXES
 
 _SETTLING = 0.3  # seconds that a compiler gets to finish writing
+_AT_REST = 1.0  # seconds without a change, after which the editor is told of a build
 _CHANGES: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,
     events.FileModifiedEvent,
@@ -38,6 +39,7 @@ class Disk:
         self._stamps: dict[str, Stamp] = {}
         self._scanner: Child | None = None
         self._scan_at = math.inf
+        self._announce_at = math.inf
 
     def watch(self, roots: tuple[Path, ...]) -> None:
         if roots == self._roots:
@@ -47,16 +49,21 @@ class Disk:
         threading.Thread(target=self._observe, args=(previous, self._observer, roots), daemon=True).start()
 
     def changed(self, file: str | None) -> None:
+        self._announce_at = time.monotonic() + _AT_REST
+        self._plan_scan(file)
+
+    def _plan_scan(self, file: str | None) -> None:
         if (self._roots or self._stamps) and file not in self._open_files():
             self._scan_at = min(self._scan_at, time.monotonic() + _SETTLING)
 
     def closed(self, file: str) -> None:
         """A file is not read while it is open."""
         if any(map(Path(file).is_relative_to, self._roots)) and stamp_of(file) != self._stamps.get(file):
-            self.changed(file)
+            self._plan_scan(file)
 
     def next_step(self) -> tuple[float, Callable[[], None] | None]:
-        return math.inf if self._scanner else self._scan_at, self._start_scan
+        scan_at = math.inf if self._scanner else self._scan_at
+        return (scan_at, self._start_scan) if scan_at <= self._announce_at else (self._announce_at, self._announce)
 
     def scanned(self, message: Scanned) -> None:
         if message.stamp:
@@ -70,6 +77,10 @@ class Disk:
         self._send(Progress("workspace", "", None))
         if message.status:
             self._send(Log(f"reading the workspace ended with status {message.status}", is_fault=True))
+
+    def _announce(self) -> None:
+        self._announce_at = math.inf
+        self._send(Rebuilt())
 
     def _start_scan(self) -> None:
         self._scan_at, self._scanner = math.inf, Child(scan, self._wake)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from irlens.checks.finding import Finding
 from irlens.settings import Settings
+from irlens.workspace.listings import Origin
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,7 @@ class Open:
     revision: int
     path: Path | None
     data: bytes
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,11 @@ class Report:
     revision: int
     findings: tuple[Finding, ...]
     omitted: int  # findings over the limit, but for hints
+
+
+@dataclass(frozen=True, slots=True)
+class Rebuilt:
+    """Files that may hold IR have changed on disk, and are now at rest."""
 
 
 @dataclass(frozen=True, slots=True)

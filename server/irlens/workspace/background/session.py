@@ -12,6 +12,7 @@ from irlens.workspace.background import messages
 from irlens.workspace.background.checker import check_documents
 from irlens.workspace.background.process import Child, Ended
 from irlens.workspace.documents import Document
+from irlens.workspace.listings import Origin
 
 _RESTARTS = 3
 
@@ -48,13 +49,17 @@ class Session:
         if self._checker_configuration() != before:
             self.tell(self._checker_configuration())
 
-    def open(self, uri: str, path: Path | None, data: bytes, version: int) -> None:
-        self._documents[uri] = Document(uri, path, data, self.settings, version)
-        self.tell(messages.Open(uri, self._revise(uri), path, data))
+    def open(self, uri: str, path: Path | None, data: bytes, version: int, origin: Origin | None) -> None:
+        self._documents[uri] = Document(uri, path, data, self.settings, version, origin)
+        self.tell(messages.Open(uri, self._revise(uri), path, data, origin))
 
     def edit(self, document: Document, start: int, end: int, new: bytes) -> None:
         document.module.edit(start, end, new)
         self.tell(messages.Edit(document.uri, self._revise(document.uri), start, end, new))
+
+    def focus(self, uri: str, first: int, last: int) -> None:
+        if uri in self._documents:
+            self.tell(messages.Focus(uri, first, last))
 
     def close(self, uri: str) -> None:
         del self._documents[uri], self._revisions[uri]
@@ -81,8 +86,8 @@ class Session:
         return self._revisions[uri]
 
     def _checker_configuration(self) -> messages.Configure:
-        """Without the settings that no diagnostic depends on."""
-        return messages.Configure(replace(self.settings, hints=Hints(), build_directory=None), self.roots)
+        """Without the settings that the checker has no use for."""
+        return messages.Configure(replace(self.settings, hints=Hints()), self.roots)
 
     def _start_checker(self) -> Child:
         return Child(check_documents, lambda message: self._loop.call_soon_threadsafe(self._receive, message))
@@ -110,4 +115,5 @@ class Session:
         self._listener(messages.CheckerLost(status, restarted=self._checker is not None))
         self.tell(self._checker_configuration())
         for uri, document in self._documents.items():
-            self.tell(messages.Open(uri, self._revisions[uri], document.path, bytes(document.module.buffer.data)))
+            data = bytes(document.module.buffer.data)
+            self.tell(messages.Open(uri, self._revisions[uri], document.path, data, document.origin))
