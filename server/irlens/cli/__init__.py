@@ -12,6 +12,7 @@ COMMANDS = {
     "show": "Print the IR of one routine or one source line.",
     "hover": "Print what an editor shows at a position.",
     "sites": "List every allocation: where, what and how many.",
+    "costs": "List what source lines cost unseen: temporaries, copies, and loops left scalar.",
     "check": "Report mismatched descriptors, interfaces and sizes.",
     "types": "List a module's types, or print one type's layout.",
     "cfg": "Print a function's control-flow graph.",

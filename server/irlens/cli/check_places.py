@@ -35,10 +35,10 @@ def source_place(sources: Sources, location: Location) -> Place:
     line = sources.line(location)
     if not line:
         path, is_changed = sources.path(location), sources.is_changed(location)
-        name = _shortest(Path(path)) if path and is_changed else location.file
+        name = shortest(Path(path)) if path and is_changed else location.file
         return Place(name, location.line or None, location.column or None, is_changed=is_changed)
     column = len(_text(line.text.encode()[: location.column - 1])) + 1 if location.column else None
-    return Place(_shortest(Path(line.path)), location.line, column, text=line.text)
+    return Place(shortest(Path(line.path)), location.line, column, text=line.text)
 
 
 def main_place(report: Report) -> Place:
@@ -68,5 +68,5 @@ def _text(data: bytes) -> str:
     return data.decode(errors="surrogateescape")
 
 
-def _shortest(path: Path) -> str:
+def shortest(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

@@ -98,7 +98,7 @@ class ScopeReader:
         linkage_name = text(node, "linkageName") or text(node, "name")
         name = text(node, "name") or source_name(linkage_name)
         language = self._language(node)
-        around = child(self._metadata, node, "scope")
+        around, unit = child(self._metadata, node, "scope"), child(self._metadata, node, "unit")
         owner = around if around and around.kind == "DICompositeType" else None
         return Subprogram(
             name,
@@ -108,6 +108,8 @@ class ScopeReader:
             scope,
             nodes.declaration_of(self._metadata, node),
             owner is not None and text(owner, "name").partition("<")[0] == name.partition("<")[0],
+            nodes.has_flag(node, "DIFlagArtificial"),
+            unit is not None and unit.fields.get("isOptimized") is True,  # flang flags every parallel region as such
             partial(self._signature, node, language, linkage_name),
             partial(self._owner, owner, language),
         )

@@ -29,6 +29,8 @@ class Subprogram:
     scope: Scope
     declaration: Location | None
     is_constructor: bool
+    is_implicit: bool  # the compiler wrote it
+    is_optimised: bool
     load_signature: Callable[[], Signature | None]
     load_owner: Callable[[], Record | None]
 

@@ -119,6 +119,7 @@ def _table() -> dict[str, RuntimeCall]:
 
 
 PREFIX = "@_FortranA"
+COPY_IN = f"{PREFIX}CopyInAssign"
 _CALLS = _table()
 # The intrinsics that have one entry point for each type, or that differ only in what they compute.
 _TYPED = r"(?:(?:Integer|Unsigned|Real|Complex|Logical)\d+)"

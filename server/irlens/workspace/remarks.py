@@ -1,4 +1,4 @@
-"""Reads the remarks on loops from the `.opt.yaml` file that `-fsave-optimization-record` writes."""
+"""Reads the remarks on loops and their loads from the `.opt.yaml` file that `-fsave-optimization-record` writes."""
 
 import logging
 import re
@@ -6,12 +6,24 @@ from functools import lru_cache
 from pathlib import Path
 
 from irlens.debuginfo.locations import Location
-from irlens.features.common.remarks import Remark
+from irlens.features.common.remarks import Remark, Topic
 
 logger = logging.getLogger(__name__)
 
-# Most of such a file is about inlining and loads, and YAML is slow to parse: pick the documents first.
-_ON_A_LOOP = re.compile(rb"--- !(\w+)\r?\n(Pass: +(?:loop-|transform-warning).*?)\n\.\.\.", re.DOTALL)
+# Most of such a file is about inlining and what was hoisted, and YAML is slow to parse: pick the documents first.
+_WANTED = re.compile(
+    rb"--- !(\w+)\r?\n(Pass: +(?:loop-|transform-warning|(?:licm|gvn)\s+Name: +Load(?:With|Clobbered)).*?)\n\.\.\.",
+    re.DOTALL,
+)
+_TOPICS: dict[str, Topic] = {
+    "Vectorized": "vectorised",
+    "Interleaved": "vectorised",
+    "CantReorderFPOps": "reduction",
+    "PartialUnrolled": "unrolled",
+    "LoadWithLoopInvariantAddressInvalidated": "kept",
+    "LoadWithLoopInvariantAddressCondExecuted": "conditional",
+    "LoadClobbered": "clobbered",
+}
 
 
 def remarks_beside(ir_path: Path) -> tuple[Remark, ...]:
@@ -25,7 +37,7 @@ def remarks_beside(ir_path: Path) -> tuple[Remark, ...]:
 
 @lru_cache(maxsize=8)
 def _read(path: Path, _modified: int) -> tuple[Remark, ...]:
-    documents = _ON_A_LOOP.findall(path.read_bytes())
+    documents = dict.fromkeys(_WANTED.findall(path.read_bytes()))  # a pass that runs again repeats itself
     return tuple(remark for tag, text in documents if (remark := _remark(tag, text)))
 
 
@@ -35,9 +47,19 @@ def _remark(tag: bytes, text: bytes) -> Remark | None:
 
     try:
         fields = yaml.load(text, yaml.BaseLoader)
-        at = fields["DebugLoc"]
         words = [value for argument in fields["Args"] for key, value in argument.items() if key != "DebugLoc"]
-        location = Location(str(at["File"]), "", int(at["Line"]), int(at["Column"]))
-        return Remark(str(fields["Function"]), location, " ".join("".join(words).split()), tag.startswith(b"Analysis"))
+        culprits = (each["DebugLoc"] for each in fields["Args"] if "ClobberedBy" in each and "DebugLoc" in each)
+        return Remark(
+            str(fields["Function"]),
+            _location(fields["DebugLoc"]),
+            " ".join("".join(words).split()),
+            tag.startswith(b"Analysis"),
+            _TOPICS.get(fields.get("Name"), "not vectorised" if fields["Pass"] == "loop-vectorize" else "loop"),
+            next(map(_location, culprits), None),
+        )
     except (yaml.YAMLError, LookupError, TypeError, ValueError, AttributeError, RecursionError):
         return None
+
+
+def _location(at: dict[str, str]) -> Location:
+    return Location(str(at["File"]), "", int(at["Line"]), int(at["Column"]))

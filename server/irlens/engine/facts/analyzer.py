@@ -67,13 +67,18 @@ class FunctionFacts:
         found: Sharing | None = self.guarded(lambda: region.of_record(record)) if region else None
         return found
 
-    def allocation_sites(self) -> Iterator[Instruction]:
+    def allocation_sites(self, hidden_only: bool = False) -> Iterator[Instruction]:
         questions = self.questions
-        return iter((self.guarded(lambda: list(questions.allocation_sites())) if questions else None) or ())
+        return iter((self.guarded(lambda: list(questions.allocations.sites(hidden_only))) if questions else None) or ())
 
     def source_loops(self) -> list[SourceLoop]:
         loops = self.questions.regions.loops if self.questions else None
         return (self.guarded(loops.source_loops) if loops else None) or []
+
+    def rivals_of(self, load: Instruction) -> list[Instruction] | None:
+        """For a load of one address on each trip of a loop: the stores and calls that may change what it reads."""
+        loops = self.questions.regions.loops if self.questions else None
+        return self.guarded(lambda: loops.rivals_of(load)) if loops else None
 
     def dump(self, instruction: Instruction) -> str:
         """The engine's state at an instruction, for developers."""

@@ -13,18 +13,17 @@ Basis: TypeAlias = Literal["declared", "inferred"]
 Role: TypeAlias = Literal["variable", "address", "read", "write", "allocation", "call", "value"]
 Reason: TypeAlias = Literal[
     "copy-in", "copy-in-out", "by-value",
-    "argument", "assigned", "overlap", "mask", "output", "operand", "string",
+    "argument", "assigned", "overlap", "pointer", "unoptimised", "mask", "output", "operand", "concatenation", "string",
     "constructor", "container", "copy",
     "intrinsic", "function",
-    "reallocation", "components", "growth",
+    "reallocation", "components", "assignment", "growth", "node",
     "automatic", "private",
 ]  # fmt: skip
-CAUSES: dict[Reason, str] = {
+_CAUSES: dict[Reason, str] = {  # the rest are expressions
     **dict.fromkeys(("copy-in", "copy-in-out", "by-value"), "copy-in"),
-    **dict.fromkeys(("argument", "assigned", "overlap", "mask", "output", "operand", "string"), "expression"),
     **dict.fromkeys(("constructor", "container", "copy"), "constructor"),
     **dict.fromkeys(("intrinsic", "function"), "result"),
-    **dict.fromkeys(("reallocation", "components", "growth"), "reallocation"),
+    **dict.fromkeys(("reallocation", "components", "assignment", "growth", "node"), "reallocation"),
     **dict.fromkeys(("automatic", "private"), "automatic"),
 }
 
@@ -43,10 +42,11 @@ class Temporary:
     holds: str | None = None  # `a(j, :)`, `matmul(a, b)`
     target: str | None = None  # the routine that it is passed to, or what it is assigned to
     condition: str | None = None  # "a(j, :) is not contiguous"; None if it happens whenever it is reached
+    statement: int | None = None  # the location of the user's line, where the allocation lies in inlined code
 
     @property
     def cause(self) -> str:
-        return CAUSES[self.reason]
+        return _CAUSES.get(self.reason, "expression")
 
 
 @dataclass(slots=True)
@@ -116,6 +116,7 @@ class Access:
     expr: str
     mode: Literal["read", "write"]
     pattern: Literal["contiguous", "strided", "indirect", "invariant"] | None
+    array: str | None = None  # `m%rho` for `m%rho(i, j)`
 
 
 @dataclass(slots=True)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
 
 from irlens.debuginfo.types import Language
-from irlens.engine.facts.allocations import allocate, heap, storage
+from irlens.engine.facts.allocations import storage
 from irlens.engine.facts.allocations.allocation_sites import AllocationSites, Site
+from irlens.engine.facts.allocations.allocations import Allocations
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.instructions import addresses, calls, held_values, loaded_pointers
 from irlens.engine.facts.instructions.constants import constant_of
@@ -24,7 +25,6 @@ from irlens.engine.places.resolver import Resolver
 from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values.polynomial import Number, Poly
 from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
-from irlens.fortran.runtime import Action, runtime_call
 from irlens.ir.values import Instruction
 
 _QUIET_CALLS = ("@llvm.lifetime", "@llvm.assume", "@llvm.experimental.noalias", "@llvm.stack")
@@ -43,6 +43,7 @@ class Questions:
         subprogram = unit.info.subprogram(trace.function)
         self._is_users_function = subprogram is not None and not subprogram.scope.is_system
         self.language: Language = subprogram.language if subprogram else unit.info.language
+        self.allocations = Allocations(self)
         self._describers: dict[str, Callable[[Fact, Namer, Point], None]] = {
             "alloca": self._slot,
             "getelementptr": self._address,
@@ -91,14 +92,13 @@ class Questions:
     def site(self, instruction: Instruction) -> Site | None:
         return self._sites.site(self.trace, instruction) if instruction.call else None
 
-    def is_allocate_call(self, instruction: Instruction) -> bool:
-        call = runtime_call(direct_callee(instruction), instruction.types) if instruction.call else None
-        return call is not None and call.action in (Action.ALLOCATE, Action.CFI_ALLOCATE)
+    def bytes_allocated(self, instruction: Instruction) -> Number | None:
+        site = self.site(instruction)
+        return site.bytes if site else self._slot_size(instruction)
 
-    def allocation_sites(self) -> Iterator[Instruction]:
-        for instruction in self.trace.body.instructions:
-            if instruction.opcode == "alloca" or self.is_allocate_call(instruction) or self.site(instruction):
-                yield instruction
+    def is_library_code(self, point: Point) -> bool:
+        """Inlined from a system header into a function of the user's."""
+        return self._is_users_function and self._is_in_system_header(point)
 
     def _slot_size(self, instruction: Instruction) -> Number | None:
         size = self.unit.layout.size(instruction.source_type) if instruction.source_type else None
@@ -110,6 +110,7 @@ class Questions:
         if isinstance(slot, Pointer):
             fact.role = "variable"
             storage.describe_storage(fact, namer, slot.base, self._slot_size(point.instruction))
+            self.allocations.describe_slot(fact, namer, slot.base)
 
     def _address(self, fact: Fact, namer: Namer, point: Point) -> None:
         fact.role = "address"
@@ -183,23 +184,7 @@ class Questions:
         caller = self.namer(point, user_only=True) if is_for_user else namer
         calls.describe_call(fact, caller, passed, None if fact.is_brief else lambda base: self._object(base, point))
         addresses.describe_block(fact, namer, point)
-        self._allocation(fact, namer, point, found.get(0))
-
-    def _allocation(self, fact: Fact, namer: Namer, point: Point, first: descriptors.Found | None) -> None:
-        instruction = point.instruction
-        if first and self.is_allocate_call(instruction):
-            fact.role, fact.allocation = "allocation", Allocation("heap", (direct_callee(instruction) or "")[1:])
-            others = fact.descriptors[1:]
-            allocate.describe_allocated(fact, namer, first, None)
-            fact.descriptors += others
-        elif site := self.site(instruction):
-            if self.language == "fortran" and site.result is None:
-                allocate.describe_inline(fact, namer, site)
-                return
-            found = heap.heap_object(self.resolver, point, site)
-            heap.describe_heap(fact, namer, site, found)
-            if self._is_users_function and self._is_in_system_header(point):
-                heap.describe_for_user(fact, self.namer(point, user_only=True), found)
+        self.allocations.describe_call(fact, namer, point, found.get(0))
 
     def _object(self, base: Symbol, point: Point) -> tuple[str | None, Allocation] | None:
         """The variable or allocation that a canonical base is."""
@@ -218,7 +203,7 @@ class Questions:
         elif base.kind is Kind.STACK and base.point and not base.is_temporary:
             self._slot(fact, self.namer(base.point), base.point)
         elif base.kind is Kind.CALL and base.point:
-            self._allocation(fact, self.namer(base.point), base.point, None)
+            self.allocations.describe_call(fact, self.namer(base.point), base.point, None)
         return (fact.expr, fact.allocation) if fact.allocation and (fact.expr or base.kind is Kind.CALL) else None
 
     def _value(self, fact: Fact, point: Point) -> None:

@@ -69,7 +69,7 @@ def effects_of(unit: Unit, call: Instruction) -> Effects:
     cache, key = unit.cache("effects"), (name, *call.call.attributes.items())
     found: Effects | None = cache.get(key)
     if found is None:
-        found = cache[key] = _by_name(name or "") or _by_attributes(unit, call)
+        found = cache[key] = _by_name(name or "") or _of_runtime(name, call) or _by_attributes(unit, call)
     return found
 
 
@@ -85,6 +85,15 @@ def _by_name(name: str) -> Effects | None:
     if _OPENMP_BOOKKEEPING.match(name):
         return Effects(True, False, keeps_nothing=True)
     return Effects(keeps_nothing=True, spares_descriptors=True) if name.startswith("@CFI_") else None
+
+
+def _of_runtime(name: str | None, call: Instruction) -> Effects | None:
+    """Most of flang's calls only read the descriptors after the first."""
+    row = runtime.runtime_call(name, call.types)
+    if row is None or row.action is runtime.Action.MOVE_ALLOC or row.signature[0] != "d":
+        return None
+    writes = row.action is not runtime.Action.READ
+    return Effects(writes, writes, keeps_nothing=True, only_first=True)
 
 
 def _by_attributes(unit: Unit, call: Instruction) -> Effects:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.unit import Unit
 from irlens.fortran.descriptor import layout_of
+from irlens.fortran.runtime import COPY_IN
 from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
 from irlens.ir.module import Function
 from irlens.ir.types import PointerType, StructType, Type
-from irlens.ir.values import Instruction
+from irlens.ir.values import Instruction, Value
 
 _KEEPS_OBJECT = frozenset({"getelementptr", "bitcast", "addrspacecast"})
 _HARMLESS = frozenset({"load", "icmp", "dbg_value", "dbg_label"})
@@ -47,6 +48,7 @@ class Escapes:
         self.escaped: set[str] = set()
         self.declared: dict[str, list[Instruction]] = {}  # the debug records that put a variable in an object
         self._loops: dict[Loop, Writes] = {}
+        self._copied_in: set[Value] = set()
         phis = []
         for block in blocks:
             for instruction in block.instructions:
@@ -55,7 +57,8 @@ class Escapes:
                 elif instruction.opcode not in _HARMLESS or (instruction.debug and _is_own_home(unit, instruction)):
                     self._visit(instruction)
         for phi in phis:
-            self._visit(phi)
+            if self._copied_in.isdisjoint(phi.operands):  # the choice between an argument and its copy is only read
+                self._visit(phi)
 
     def is_isolated(self, name: str) -> bool:
         return self._roots.get(name) == name and name not in self.escaped
@@ -73,6 +76,8 @@ class Escapes:
             if isinstance(address, str) and address in roots:
                 self.declared.setdefault(roots[address], []).append(instruction)
         else:
+            if instruction.call and instruction.call.callee == COPY_IN:
+                self._copied_in.update(operands[1:2])
             for position, operand in enumerate(operands[:1] if opcode == "store" else operands):
                 if (
                     isinstance(operand, str)

@@ -7,6 +7,7 @@ from irlens.debuginfo.types import Array, SourceType
 from irlens.engine.facts.allocations.element_types import has_flexible_member
 from irlens.engine.facts.model import Allocation, Argument, Constant, Descriptor, Fact, Loop, Quantity
 from irlens.features.common.abbreviations import short_type
+from irlens.features.common.temporaries import headline
 from irlens.ir.types import I1, StructType
 from irlens.ir.values import Instruction, Special, Value
 
@@ -81,6 +82,8 @@ def typed(expr: str | None, source_type: SourceType | None) -> str:
 def allocation_text(fact: Fact, allocation: Allocation) -> str:
     """`g->cells = cell_t[nx*ny]`, `allocate(m%rho(0:nx+1, ny)): real(8)`, or for a variable `v: double[n][m]`."""
     name = fact.hint_name
+    if allocation.temporary and allocation.temporary.reason != "automatic":
+        return hidden_text(allocation, fact.language) + loops_around(allocation)
     if allocation.storage != "heap" and fact.type and not (allocation.shape and has_variable_bounds(fact.type)):
         return typed(name, fact.type)
     if fact.language == "fortran" and name:
@@ -90,6 +93,18 @@ def allocation_text(fact: Fact, allocation: Allocation) -> str:
     if not (name and what):
         return name or what
     return f"{name} = {what}" if allocation.storage == "heap" else f"{name}: {what}"
+
+
+def hidden_text(allocation: Allocation, language: str) -> str:
+    """`copy of a(j, :) for f: real(8) (n), if it is not contiguous`."""
+    why = allocation.temporary
+    assert why is not None
+    what = contents_text(allocation, language).replace(" :: ", " ")
+    return headline(why) + f": {what}" * bool(what) + f", if {why.condition}" * bool(why.condition)
+
+
+def loops_around(allocation: Allocation) -> str:
+    return f", in {counted(allocation.loop_depth, 'loop')}" if allocation.loop_depth else ""
 
 
 def has_variable_bounds(source_type: SourceType) -> bool:
@@ -193,17 +208,15 @@ def result_text(fact: Fact, instruction: Instruction | None) -> str:
     return constant_text(fact.constant)
 
 
+def loop_shape(loop: Loop) -> str:
+    """`vector loop, width 2, interleave 2`."""
+    factors = {"width": loop.width, "interleave": loop.interleave, "unrolled by": loop.unroll}
+    return ", ".join([f"{loop.role} loop", *(f"{word} {n}" for word, n in factors.items() if n and n > 1)])
+
+
 def loop_text(loop: Loop) -> str:
-    """`vector loop, width 2, interleave 2, n/4 trips`."""
-    parts = [f"{loop.role} loop"]
-    if loop.width and loop.width > 1:
-        parts.append(f"width {loop.width}")
-    if loop.interleave and loop.interleave > 1:
-        parts.append(f"interleave {loop.interleave}")
+    """`vector loop, width 2, interleave 2, n/4 trips, if n >= 4`."""
     if loop.dead:
-        return f"dead {', '.join(parts)}: runs only if {loop.guard}, which is never"
-    if loop.unroll:
-        parts.append(f"unrolled by {loop.unroll}")
-    if loop.trips is not None:
-        parts.append(counted(loop.trips, "trip"))
-    return ", ".join(parts) + (f", if {loop.guard}" if loop.guard else "")
+        return f"dead {loop_shape(loop)}: runs only if {loop.guard}, which is never"
+    trips = "" if loop.trips is None else f", {counted(loop.trips, 'trip')}"
+    return loop_shape(loop) + trips + f", if {loop.guard}" * bool(loop.guard)

@@ -10,7 +10,7 @@ from irlens.debuginfo.scopes import Variable
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.markup import shorten, visible
 from irlens.features.common.phrases import loop_text
-from irlens.features.common.remarks import Remark, loop_of, remarks_on
+from irlens.features.common.remarks import FunctionRemarks, Remark, loop_of
 from irlens.features.common.sources import NO_SOURCES, Sources, place, quotation
 from irlens.features.common.subjects import statement_of, symbols_between
 from irlens.features.hints.wording import fact_hint, header_hint
@@ -90,8 +90,11 @@ def _function_hints(
     first = bisect_left(instructions, wanted.start, key=_LINE)
     shown = instructions[first : bisect_right(instructions, wanted.stop - 1, key=_LINE)]
     facts = analyzer.facts(function)
+    said = FunctionRemarks(analyzer, function, remarks)
     for instruction in shown:
-        if instruction.debug:
+        if remarks and analyzer.settings.hints.loops and (reload := said.on_load(instruction)):
+            yield instruction.line, "loops", reload.text
+        elif instruction.debug:
             variable = analyzer.info.variable(instruction.debug.variable)
             if variable and (sharing := facts.sharing(instruction)):
                 yield instruction.line, "variables", f"{variable.name}: {sharing}"
@@ -102,7 +105,7 @@ def _function_hints(
         ):
             yield instruction.line, *hint
     if analyzer.settings.hints.loops:
-        yield from _loop_hints(analyzer, function, wanted, remarks)
+        yield from _loop_hints(analyzer, function, wanted, said)
     if analyzer.settings.hints.source_lines:
         yield from _source_hints(analyzer, instructions[:first], shown, sources)
 
@@ -113,14 +116,14 @@ def _is_users(variable: Variable) -> bool:
 
 
 def _loop_hints(
-    analyzer: Analyzer, function: Function, wanted: range, remarks: Sequence[Remark]
+    analyzer: Analyzer, function: Function, wanted: range, remarks: FunctionRemarks
 ) -> Iterator[tuple[int, str, str]]:
     """On the header's label, which leaves its first instruction room for a hint of its own."""
     for header in function.body.flow.loops:
         if header.line in wanted and (loop := loop_of(analyzer, function, header, brief=True)):
             text = f"{place(loop.location)}: {loop_text(loop)}" if loop.location else loop_text(loop)
-            reason = next((r.message for r in remarks_on(analyzer, function, header, remarks) if r.is_reason), None)
-            yield header.line, "loops", f"{text}; {reason.removeprefix('loop ')}" if reason else text
+            reason = remarks.reason(header)
+            yield header.line, "loops", f"{text}; {reason}" if reason else text
 
 
 def _source_hints(

@@ -41,6 +41,8 @@ def fact_hint(fact: Fact | None, instruction: Instruction | None, name: str | No
 def _hint(fact: Fact, instruction: Instruction | None) -> tuple[str, str | None]:
     if fact.summary:
         return "calls" if fact.role == "call" else "loops", fact.summary
+    if fact.allocation and fact.allocation.temporary and fact.role == "call" and instruction:
+        return "allocations", _allocating_call(fact, fact.allocation, instruction)
     if fact.allocation and fact.role != "call":
         return _allocation(fact, fact.allocation)
     if fact.descriptor_field:
@@ -74,9 +76,18 @@ def _field(fact: Fact, field: str, instruction: Instruction | None) -> str:
 def _allocation(fact: Fact, allocation: Allocation) -> tuple[str, str | None]:
     """Of a temporary on the stack, the line already says all that is known."""
     text, is_named = allocation_text(fact, allocation), fact.hint_name
+    if allocation.temporary and allocation.temporary.reason != "automatic":
+        return "allocations", text
     if allocation.storage != "heap":
         return "variables", text if is_named else None
     return "allocations", text if is_named or not text else f"allocates {text}"
+
+
+def _allocating_call(fact: Fact, allocation: Allocation, instruction: Instruction) -> str:
+    """A call that the user wrote comes first. One of the runtime's, or from inside the library, is left out."""
+    why, text = allocation.temporary, allocation_text(fact, allocation)
+    is_written = why is not None and why.statement is not None and why.statement == instruction.dbg
+    return f"{call}; {text}" if is_written and (call := _call(fact, instruction)) else text
 
 
 def _object(fact: Fact, instruction: Instruction | None) -> str | None:

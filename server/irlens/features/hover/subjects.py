@@ -7,7 +7,7 @@ from irlens.engine.facts.model import Fact
 from irlens.features.common.advice import debug_flag
 from irlens.features.common.markup import Code, Section, Text
 from irlens.features.common.phrases import callee_symbol, written_descriptor
-from irlens.features.common.remarks import Remark
+from irlens.features.common.remarks import FunctionRemarks, Remark
 from irlens.features.common.sources import Sources
 from irlens.features.common.subjects import Subject
 from irlens.features.hover.entities import variable_sections
@@ -40,6 +40,13 @@ def subject_sections(
         yield from _initializer(analyzer, subject)
     elif instruction and fact and fact.loop and (block := function.body.block_at(instruction.line)):
         yield from loop_sections(analyzer, function, block, sources, remarks)
+    if (
+        function
+        and instruction
+        and remarks
+        and (reload := FunctionRemarks(analyzer, function, remarks).on_load(instruction))
+    ):
+        yield Text(reload.text)
     if fact and fact.declaration and (fact.role == "variable" or subject.dbg is None):
         yield from declared_at(fact.declaration, sources, quoted=True)
     else:

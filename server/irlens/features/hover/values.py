@@ -18,8 +18,11 @@ from irlens.features.common.phrases import (
     descriptor_bounds,
     descriptor_text,
     has_variable_bounds,
+    hidden_text,
+    loops_around,
     result_text,
 )
+from irlens.features.common.temporaries import cure, explanation
 from irlens.features.hover.descriptors import descriptor_table
 from irlens.features.types.layouts import layout_of_source, render
 from irlens.ir.values import Instruction
@@ -54,6 +57,8 @@ def answer(fact: Fact, instruction: Instruction | None) -> Iterator[Section]:
         is_in_headline = bool(fact.callee) and not headline[0].endswith("(…)")
         if not is_in_headline or any(a.parameter or a.type or a.points_into or a.copy_in for a in fact.arguments):
             yield _arguments(fact.arguments, argument_texts(fact, instruction))
+    if fact.allocation and fact.allocation.temporary:
+        yield Text(" ".join(filter(None, [explanation(fact.allocation.temporary), cure(fact.allocation)])))
     for sentence in (*fact.notes, fact.unknown):
         if sentence:
             yield Text(sentence)
@@ -107,6 +112,8 @@ def _details(fact: Fact) -> Iterator[str]:
         yield fact.descriptor_field
     if fact.user_expr and fact.expr:
         yield f"the header calls it {fact.expr}"
+    if fact.allocation and fact.allocation.temporary:
+        yield hidden_text(fact.allocation, fact.language) + loops_around(fact.allocation)
     if fact.allocation and not own_descriptor(fact):
         is_declared = fact.expr and fact.type and fact.allocation.storage != "heap"
         yield _allocation(replace(fact.allocation, element=None) if is_declared else fact.allocation, fact.language)

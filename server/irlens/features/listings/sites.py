@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from irlens.debuginfo.demangle import source_name
+from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.locations import Location
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.phrases import allocation_text
@@ -32,19 +33,30 @@ class Site:
         return bool(_TYPE_INFO.match(str(self.record.get("value"))))
 
 
-def allocations(analyzer: Analyzer, functions: Iterable[Function] | None = None) -> Iterator[Subject]:
+def allocations(
+    analyzer: Analyzer, functions: Iterable[Function] | None = None, hidden_only: bool = False
+) -> Iterator[Subject]:
     """Those of the globals and then of each function, or of `functions` alone."""
     module = analyzer.module
     if functions is None:
         yield from filter(_allocates, (global_subject(analyzer, variable) for variable in module.global_variables()))
     for function in module.functions() if functions is None else functions:
         if function.is_definition:
-            instructions = list(analyzer.facts(function).allocation_sites())
+            instructions = list(analyzer.facts(function).allocation_sites(hidden_only))
             yield from filter(_allocates, subjects_of(analyzer, function, instructions))
 
 
 def _allocates(subject: Subject) -> bool:
     return bool(subject.fact and subject.fact.allocation)
+
+
+def location_of(info: DebugInfo, subject: Subject) -> Location | None:
+    """In the user's own code."""
+    fact = subject.fact
+    if fact and fact.role == "variable":
+        return source_of(info, subject)
+    why = fact.allocation.temporary if fact and fact.allocation else None
+    return user_location(info, why.statement if why and why.statement is not None else subject.dbg)
 
 
 def sites(analyzer: Analyzer, functions: Iterable[Function] | None = None) -> Iterator[Site]:
@@ -64,8 +76,8 @@ def sites(analyzer: Analyzer, functions: Iterable[Function] | None = None) -> It
             line=subject.line,
             function=source_name(subject.function.name) if subject.function else None,
             name=name,
-            what=what if named else ": ".join(filter(None, [name, what])),
+            what=what if named or fact.allocation.temporary else ": ".join(filter(None, [name, what])),
             storage=fact.allocation.storage,
-            source=user_location(info, subject.dbg) if fact.role != "variable" else source_of(info, subject),
+            source=location_of(info, subject),
             record=record(info, subject) or {},
         )

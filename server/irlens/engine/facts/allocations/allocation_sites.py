@@ -112,7 +112,7 @@ class AllocationSites:
             return False
         if not any(isinstance(type, PointerType) for type in (function.result, *types)):
             return False
-        for name in dict.fromkeys(found.decode(errors="replace") for found in _CALLED.findall(function.text)):
+        for name in called_by(function):
             if name in ALLOCATORS or name in self._listed:
                 return True
             inner = None if name.startswith("@llvm.") else self._unit.module.function(name)
@@ -165,6 +165,11 @@ class AllocationSites:
             return None
         size = unguarded(site.bytes)
         return substitute(size, lambda symbol: symbol.value if isinstance(symbol.value, (int, Poly)) else None)
+
+
+def called_by(function: Function) -> list[str]:
+    """By its text, so that its body need not be parsed."""
+    return [found.decode(errors="replace") for found in dict.fromkeys(_CALLED.findall(function.text))]
 
 
 def _argument(trace: Trace, call: Instruction, position: int | None) -> Abstract:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import prod
 
 from irlens.debuginfo.types import Alias, Array, Basic, Record, SourceType
-from irlens.engine.expressions.tree import library_object
+from irlens.engine.expressions.tree import Sum, library_object
 from irlens.engine.facts.allocations.allocation_sites import Site
 from irlens.engine.facts.allocations.element_types import Guess, count_of, element_type
 from irlens.engine.facts.model import Allocation, Fact, Quantity
@@ -125,6 +125,8 @@ def _measure(allocation: Allocation, namer: Namer, found: HeapObject) -> None:
             row.target,
             divide_exactly(found.bytes, row.target.bare.size),
         )  # rows of a variable length
+    if allocation.element and count is None and found.bytes is not None:
+        count = _distance_in_elements(namer, found.bytes, allocation.element.bare.size)
     if allocation.element is None or count is None:
         return
     extents: list[int] = []
@@ -134,6 +136,13 @@ def _measure(allocation: Allocation, namer: Namer, found: HeapObject) -> None:
     allocation.count = _quantity(namer, count * prod(extents))
     if count != 1 or extents:
         allocation.shape = [(0, _quantity(namer, extent - 1)) for extent in (count, *extents)]
+
+
+def _distance_in_elements(namer: Namer, size: Number, element: int | None) -> Number | None:
+    """The bytes between two pointers, as when a vector is copied, are a multiple of the element only once named."""
+    tree = namer.number(size)
+    is_multiple = isinstance(tree, Sum) and not tree.constant and [factor for factor, _ in tree.terms] == [element]
+    return namer.named(tree.parts()[0]) if is_multiple else None
 
 
 def _quantity(namer: Namer, value: Number) -> Quantity:

@@ -10,8 +10,8 @@ from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.fortran.runtime import COPY_IN
 
-_COPY_IN = "@_FortranACopyInAssign"
 _ORIGINAL = 1  # its argument that describes what is copied
 
 
@@ -23,18 +23,18 @@ def copy_in(namer: Namer, base: Symbol) -> CopyIn | None:
     """If on some path the address is of such a copy."""
     resolver = namer.resolver
     bases = [choice.base for choice in base.choices if isinstance(choice, Pointer)] or [base]
-    call = next(filter(None, (_call_that_copies(resolver.trace, each) for each in bases)), None)
+    call = next(filter(None, (call_that_copies(resolver.trace, each) for each in bases)), None)
     if call is None:
         return None
     original = dict(passed(resolver, call)).get(_ORIGINAL)
     return CopyIn(descriptors.describe(namer.at(call), original).expr if original else None)
 
 
-def _call_that_copies(trace: Trace, base: Symbol) -> Point | None:
+def call_that_copies(trace: Trace, base: Symbol) -> Point | None:
     if base.kind is Kind.CALL and base.point:
-        return base.point if direct_callee(base.point.instruction) == _COPY_IN else None
+        return base.point if direct_callee(base.point.instruction) == COPY_IN else None
     # Unoptimised code reads the address from either the original's descriptor or the copy's.
     either = base.location.base.choices if base.location else ()
     flows = (flow for each in either if isinstance(each, Pointer) for flow in trace.flows.get(each.base, ()))
     calls = (flow.point for flow in flows if flow.position == _ORIGINAL)
-    return next((call for call in calls if direct_callee(call.instruction) == _COPY_IN), None)
+    return next((call for call in calls if direct_callee(call.instruction) == COPY_IN), None)

@@ -67,7 +67,7 @@ class LoopAccesses:
             if expr is None and place is None and isinstance(operand, str) and pattern not in ("invariant", None):
                 expr = f"*{operand}"
             if expr and (place is None or _is_data(place, pattern)):
-                found.setdefault((expr, touch.mode), Access(expr, touch.mode, pattern))
+                found.setdefault((expr, touch.mode), Access(expr, touch.mode, pattern, self.array_of(touch)))
         return list(found.values())
 
     def touches(self, loop: Loop) -> list[Touch]:

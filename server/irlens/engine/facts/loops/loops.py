@@ -11,6 +11,7 @@ from irlens.debuginfo.locations import Location
 from irlens.engine.facts.loops.guards import Guards
 from irlens.engine.facts.loops.loop_accesses import LoopAccesses
 from irlens.engine.facts.loops.overlap_checks import OverlapChecks
+from irlens.engine.facts.loops.rivals import rivals_of
 from irlens.engine.facts.loops.trip_counts import TripCount, exits_of
 from irlens.engine.facts.loops.versions import Versions, depth_of, unroll_factor
 from irlens.engine.facts.model import Fact, SourceLoop
@@ -21,6 +22,7 @@ from irlens.engine.interpretation.trace import Point
 from irlens.engine.values.polynomial import symbols_in
 from irlens.engine.values.symbols import Kind, Pointer
 from irlens.ir.flow import Loop
+from irlens.ir.values import Instruction
 
 if TYPE_CHECKING:
     from irlens.engine.facts.questions import Questions
@@ -56,6 +58,9 @@ class Loops:
         is_named = fact.expr or fact.covers or fact.candidates
         if is_named and not fact.is_brief and fact.role in ("address", "read", "write"):
             self._describe_address(fact, point, loop)
+
+    def rivals_of(self, load: Instruction) -> list[Instruction] | None:
+        return rivals_of(self._unit, self._trace, self._motions, load)
 
     def source_loops(self) -> list[SourceLoop]:
         """Each before those inside it."""

@@ -1,0 +1,50 @@
+"""The parts of a SARIF 2.1.0 log, which code-scanning services and editors read."""
+
+import os
+import re
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import quote
+
+from irlens.cli.check_places import Place
+
+Json = dict[str, object]
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_ROOT = "SRCROOT"
+
+
+def log(rules: list[Json], results: list[Json], errors: Sequence[str]) -> Json:
+    run = {
+        "tool": {"driver": {"name": "irlens", "version": version("irlens"), "rules": rules}},
+        "invocations": [
+            {
+                "executionSuccessful": not errors,
+                "toolExecutionNotifications": [{"level": "error", "message": message(error)} for error in errors],
+            }
+        ],
+        "originalUriBaseIds": {_ROOT: {"uri": Path.cwd().as_uri().rstrip("/") + "/"}},
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+    }
+    return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def message(text: str) -> Json:
+    """In a SARIF message, braces mark a placeholder and `[a](b)` is a link."""
+    if "](" in text:
+        text = re.sub(r"[\\\[\]]", r"\\\g<0>", text)
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
+
+
+def location(place: Place) -> Json:
+    path = Path(place.path)
+    if path.is_absolute() and path.is_relative_to(Path.cwd()):
+        path = path.relative_to(Path.cwd())
+    relative = {"uri": quote(os.fsencode(path.as_posix())), "uriBaseId": _ROOT}
+    physical: Json = {"artifactLocation": {"uri": path.as_uri()} if path.is_absolute() else relative}
+    if place.line:
+        region = {"startLine": place.line, "startColumn": place.column, "endColumn": place.end}
+        physical["region"] = {key: value for key, value in region.items() if value}
+    return {"physicalLocation": physical}
