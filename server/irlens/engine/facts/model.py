@@ -117,6 +117,7 @@ class Access:
     mode: Literal["read", "write"]
     pattern: Literal["contiguous", "strided", "indirect", "invariant"] | None
     array: str | None = None  # `m%rho` for `m%rho(i, j)`
+    has_unknown_stride: bool = False  # it runs down the first dimension of an array that may have gaps
 
 
 @dataclass(slots=True)
@@ -130,6 +131,7 @@ class Loop:
     unroll: int | None = None  # copies of a scalar loop's body
     guard: str | None = None  # what selects this version of the source's loop
     dead: bool = False  # no conforming program meets the guard
+    is_epilogue: bool = False  # a narrower vector loop, which goes on where a wider one stopped
 
 
 @dataclass(slots=True)

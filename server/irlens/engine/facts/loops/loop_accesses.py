@@ -13,6 +13,7 @@ from irlens.engine.facts.model import Access, Fact
 from irlens.engine.interpretation.inductions import numeric
 from irlens.engine.interpretation.motion import Irregular, Motion, Motions, points_in
 from irlens.engine.interpretation.trace import Point
+from irlens.engine.places.descriptor_fields import field_of
 from irlens.engine.places.evidence import Access as Use
 from irlens.engine.places.evidence import access_of
 from irlens.engine.places.paths import Subscripts
@@ -67,8 +68,15 @@ class LoopAccesses:
             if expr is None and place is None and isinstance(operand, str) and pattern not in ("invariant", None):
                 expr = f"*{operand}"
             if expr and (place is None or _is_data(place, pattern)):
-                found.setdefault((expr, touch.mode), Access(expr, touch.mode, pattern, self.array_of(touch)))
+                access = Access(expr, touch.mode, pattern, self.array_of(touch), self._is_first_stride(motion))
+                found.setdefault((expr, touch.mode), access)
         return list(found.values())
+
+    def _is_first_stride(self, motion: Motion) -> bool:
+        step = linear(motion)
+        place = self._resolver.of_load(step[0]) if step and step[0].kind is Kind.LOAD else None
+        field = field_of(self._unit, place) if place and place.is_descriptor else None
+        return field is not None and (field.name, field.dim) == ("stride", 0)
 
     def touches(self, loop: Loop) -> list[Touch]:
         """Without the loads and stores of plain variables."""

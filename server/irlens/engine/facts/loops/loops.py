@@ -86,6 +86,7 @@ class Loops:
                 # A remainder's count depends on which of the loops before it ran.
                 found.trips = None if shape.role == "remainder" and isinstance(trips, str) else trips
             found.unroll = None if shape.index or loop.children else unroll_factor(self._unit.info, self._trace, loop)
+            found.is_epilogue = role == "vector" and loop is not versions[0] and self._versions.finishes(loop)
             found.guard = self._guards.impossible(loop)
             found.dead = found.guard is not None
             if not found.dead and shape.role != "remainder":

@@ -65,16 +65,16 @@ class Versions:
     def _belongs(self, loop: Loop, group: list[Loop], is_located: bool) -> bool:
         if len(group) >= _MOST_VERSIONS:
             return False
-        if not is_located and not (self._finishes(loop) or self._finishes(group[-1])):
+        if not is_located and not (self.finishes(loop) or self.finishes(group[-1])):
             return False
         earlier = [each for each in group if self._leads_to(each, loop)]
         if not earlier:
             is_copy = any(each.parent is loop.parent or self._is_alike(each, loop) for each in group)
             return is_located and is_copy
         is_prologue = len(earlier) == 1 and self._shapes.of(earlier[0]).role == "remainder"
-        return (is_prologue or self._finishes(loop)) and self._is_alike(earlier[-1], loop)
+        return (is_prologue or self.finishes(loop)) and self._is_alike(earlier[-1], loop)
 
-    def _finishes(self, loop: Loop) -> bool:
+    def finishes(self, loop: Loop) -> bool:
         """A remainder, or a narrower vector loop that starts where a wider one stopped."""
         shape = self._shapes.of(loop)
         return shape.role == "remainder" or (shape.index is not None and shape.index.choices != (0,))
