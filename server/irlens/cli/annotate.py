@@ -11,7 +11,6 @@ import click
 
 from irlens.cli import common
 from irlens.cli.batch import Batch
-from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.advice import debug_info_note
 from irlens.features.common.markup import visible
 from irlens.features.common.subjects import symbols_between
@@ -25,7 +24,7 @@ from irlens.syntax.entities import EntityKind
 from irlens.syntax.names import decode, encode
 from irlens.workspace.inputs import Input, InputError
 from irlens.workspace.parallel import cores, worker_pool
-from irlens.workspace.surroundings import surroundings
+from irlens.workspace.surroundings import analyzer_at, surroundings
 
 _PIECE_LINES = 1000
 _WORTH_WORKERS = 15_000  # lines of code; fewer are done sooner than a worker starts
@@ -84,7 +83,7 @@ class _Piece:
 
 class _Annotator:
     def __init__(self, data: bytes, job: _Job) -> None:
-        self.analyzer = Analyzer(Module(data), job.settings)
+        self.analyzer = analyzer_at(job.path, Module(data), job.settings)
         self._job = job
         self._surroundings = surroundings(job.path, job.settings.source_map, self.analyzer.module)
 

@@ -6,13 +6,12 @@ import click
 
 from irlens.cli import common
 from irlens.cli.inputs import parse_position, read_input, report_faults, require_line
-from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.hover import hover
 from irlens.features.hover.from_source import source_hover
 from irlens.ir.module import Module
 from irlens.settings import Allocator, Settings
 from irlens.workspace.compiling.languages import is_source
-from irlens.workspace.surroundings import surroundings
+from irlens.workspace.surroundings import analyzer_at, surroundings
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # `-:12` is a position
@@ -28,7 +27,7 @@ def command(position: str, output_format: str, allocators: tuple[Allocator, ...]
     """
     path, line, column = parse_position(position)
     file, data = read_input(path)
-    analyzer = Analyzer(Module(data), Settings(allocators=allocators))
+    analyzer = analyzer_at(file.path, Module(data), Settings(allocators=allocators, source_map=source_map))
     sources, remarks = surroundings(file.path, source_map, analyzer.module)
     if is_source(path):
         found = source_hover(analyzer, os.path.abspath(path), line + 1, column, sources, remarks)

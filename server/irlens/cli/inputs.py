@@ -11,6 +11,7 @@ from irlens.settings import Settings
 from irlens.workspace.compiling.compiled_input import CompiledInput
 from irlens.workspace.compiling.languages import is_source
 from irlens.workspace.inputs import Input, InputError, one_input
+from irlens.workspace.surroundings import analyzer_at
 
 _POSITION = re.compile(r"(.+?):([0-9]{1,18})(?::([0-9]{1,18}))?", re.DOTALL)
 
@@ -24,7 +25,8 @@ def read_input(path: str) -> tuple[Input, bytes]:
 
 
 def open_analyzer(path: str, settings: Settings | None = None) -> Analyzer:
-    return Analyzer(Module(read_input(path)[1]), settings or Settings())
+    file, data = read_input(path)
+    return analyzer_at(file.path, Module(data), settings or Settings())
 
 
 def path_and_subject(path: str, what: str | None) -> tuple[str, str]:

@@ -8,14 +8,13 @@ import click
 from irlens.cli import common
 from irlens.cli.batch import Batch
 from irlens.cli.inputs import path_and_subject
-from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.advice import debug_info_note
 from irlens.features.listings.show import DETAILS, show
 from irlens.features.navigation.lookup import functions_named, instructions_for_source, may_mention
 from irlens.ir.module import Module
 from irlens.settings import Allocator, Hints, Settings
 from irlens.workspace.inputs import Input
-from irlens.workspace.surroundings import surroundings
+from irlens.workspace.surroundings import analyzer_at, surroundings
 
 _SOURCE_LINE = re.compile(r"(.+):([0-9]{1,9})")
 
@@ -64,7 +63,7 @@ def _find(what: str, keep: tuple[str, ...], settings: Settings, file: Input) -> 
     statement = _SOURCE_LINE.fullmatch(what)
     if statement and not may_mention(data, statement[1]):
         return [], None, []
-    analyzer = Analyzer(Module(data), settings)
+    analyzer = analyzer_at(file.path, Module(data), settings)
     sources, remarks = surroundings(file.path, settings.source_map, analyzer.module)
     if statement:
         found = instructions_for_source(analyzer, statement[1], int(statement[2]), sources)

@@ -6,7 +6,6 @@ import click
 
 from irlens.cli import common
 from irlens.cli.batch import Batch
-from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.abbreviations import short_function
 from irlens.features.common.advice import debug_info_note
 from irlens.features.common.markup import table, visible
@@ -14,6 +13,7 @@ from irlens.features.common.sources import place
 from irlens.features.listings.sites import Site, sites
 from irlens.settings import Allocator, Settings
 from irlens.workspace.inputs import Input
+from irlens.workspace.surroundings import analyzer_at
 
 
 @click.command()
@@ -53,7 +53,7 @@ def command(
 
 
 def _read(settings: Settings, file: Input) -> tuple[list[Site], str | None, list[str]]:
-    analyzer = Analyzer(file.module(), settings)
+    analyzer = analyzer_at(file.path, file.module(), settings)
     return list(sites(analyzer)), debug_info_note(analyzer), analyzer.faults
 
 

@@ -1,11 +1,12 @@
 """What all of a module's functions share. It holds until the module's `generation` changes."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 from irlens.debuginfo.alias_tags import AliasTag, AliasTags
 from irlens.debuginfo.info import DebugInfo
+from irlens.debuginfo.locations import Location
 from irlens.debuginfo.types import Language, Record
 from irlens.engine.values.contents import ByteOrder
 from irlens.fortran.descriptor import VERSION_OF_FLANG_19, VERSIONS, DescriptorLayout, has_c_descriptors, layout_for
@@ -17,8 +18,16 @@ from irlens.settings import Settings
 _MOST_CACHED = 200_000
 
 
+SourceLine: TypeAlias = Callable[[Location], str | None]  # None also if the file has changed since the build
+
+
+def no_source(location: Location) -> None:
+    return None
+
+
 class Unit:
-    def __init__(self, module: Module, settings: Settings) -> None:
+    def __init__(self, module: Module, settings: Settings, source_line: SourceLine = no_source) -> None:
+        self.source_line = source_line
         self.module = module
         self.settings = settings
         self.generation = module.generation

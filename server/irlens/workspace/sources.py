@@ -43,6 +43,10 @@ class SourceFiles:
             return None
         return SourceLine(str(text.path), text.lines[location.line - 1].rstrip("\r"), text.path.as_uri())
 
+    def code(self, location: Location) -> str | None:
+        line = self.line(location)
+        return line.text if line else None
+
     def is_changed(self, location: Location) -> bool:
         text = self._text(location)
         return text is not None and self._differs(text, location)

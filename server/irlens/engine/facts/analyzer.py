@@ -19,7 +19,7 @@ from irlens.engine.facts.parallel.shared_descriptors import Seed, name_captures,
 from irlens.engine.facts.questions import Questions
 from irlens.engine.interpretation.interpreter import interpret
 from irlens.engine.interpretation.trace import Trace
-from irlens.engine.unit import Unit
+from irlens.engine.unit import SourceLine, Unit, no_source
 from irlens.ir.module import Function, GlobalVariable, Module
 from irlens.ir.values import Instruction
 from irlens.settings import Settings
@@ -95,14 +95,15 @@ def _parameter_fact(questions: Questions, name: str) -> Fact | None:
 class Analyzer:
     """It follows its module's edits: an edit in one body costs only its analysis, and that of the regions it forks."""
 
-    def __init__(self, module: Module, settings: Settings | None = None) -> None:
+    def __init__(self, module: Module, settings: Settings | None = None, source_line: SourceLine = no_source) -> None:
+        self._source_line = source_line
         self.module = module
         self.settings = settings or Settings()
         self.faults: list[str] = []
         self._start()
 
     def _start(self) -> None:
-        self._unit = Unit(self.module, self.settings)
+        self._unit = Unit(self.module, self.settings, self._source_line)
         self._sites = AllocationSites(self._unit, self._trace)
         self._recent: OrderedDict[Function, FunctionFacts] = OrderedDict()
         self._cached_lines = 0

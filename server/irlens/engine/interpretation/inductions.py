@@ -81,11 +81,14 @@ def with_divisions(reader: Reader, value: Number) -> Number:
 
 
 def _divided(reader: Reader, symbol: Symbol) -> Number | None:
-    if symbol.operator not in ("&", ">>") or symbol.depth > _DEEPEST:
+    if symbol.operator not in ("&", "|", ">>") or symbol.depth > _DEEPEST:
         return None
     count, mask = symbol.operands
     if not isinstance(count, Poly) or not isinstance(mask, int) or mask == 0:
         return None
+    if symbol.operator == "|":  # `n | 1` is `(n & -2) + 1`
+        is_low = 0 < mask < 1 << _NARROWEST_COUNT and mask & (mask + 1) == 0
+        return quotient(reader, with_divisions(reader, count), mask + 1) * (mask + 1) + mask if is_low else None
     if symbol.operator == ">>":
         return divide_exactly(with_divisions(reader, count), 1 << mask) if 0 < mask < 64 else None
     size = mask & -mask

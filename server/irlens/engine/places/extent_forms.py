@@ -67,15 +67,24 @@ def shared_factor(count: Number) -> Poly | None:
 
 def where_nonempty(value: Number, extents: Iterable[Number | None]) -> Number:
     """No dimension is empty where an element is accessed, which decides the tests of its extent."""
+    return _decided(value, extents, is_empty=False)
+
+
+def where_empty(value: Number, extent: Number | None) -> Number:
+    return _decided(value, [extent], is_empty=True)
+
+
+def _decided(value: Number, extents: Iterable[Number | None], is_empty: bool) -> Number:
     if not any(symbol.kind is Kind.OPERATION for symbol in symbols_in(value)):
         return value
     positive = [plain(extent) for extent in extents if isinstance(extent, Poly)]
 
     def decided(symbol: Symbol) -> Number | None:
-        if symbol.operator != "?":
-            return _holds(symbol, positive)
-        test = sole_symbol(symbol.operands[0])
+        test = sole_symbol(symbol.operands[0]) if symbol.operator == "?" else symbol
         holds = _holds(test, positive) if test else None
+        holds = holds if holds is None else holds ^ is_empty
+        if symbol.operator != "?":
+            return holds
         arm = None if holds is None else symbol.operands[2 - holds]
         return arm if isinstance(arm, (int, Poly)) else None
 

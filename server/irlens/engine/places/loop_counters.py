@@ -2,37 +2,28 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from irlens.debuginfo.scopes import Variable
-from irlens.engine.interpretation.inductions import loop_of_phi, numeric, phis_of, step_of, with_divisions
-from irlens.engine.interpretation.loop_shapes import LoopShapes, latch_test
+from irlens.engine.interpretation.inductions import loop_of_phi, numeric, phis_of, step_of
+from irlens.engine.interpretation.loop_copies import blocks_after, counters_of, distance_between, resumed_after
+from irlens.engine.interpretation.loop_shapes import LoopShapes
 from irlens.engine.interpretation.motion import Motions
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding
+from irlens.engine.places.do_variables import Counting, DoVariables
 from irlens.engine.places.scopes import Scopes
 from irlens.engine.unit import Unit
 from irlens.engine.values.contents import Abstract
-from irlens.engine.values.polynomial import Number, Poly, linear, sole_symbol, substitute, symbols_in
+from irlens.engine.values.polynomial import Number, Poly, divide, linear, symbols_in
 from irlens.engine.values.symbols import Kind, Symbol
-from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
 from irlens.ir.types import I8, VectorType
 from irlens.ir.values import Instruction
 
-_MOST_BLOCKS_AFTER = 24  # between a vector body and the loop that resumes it
-_MOST_MERGES = 6
 _MOST_HOLDERS = 32
-
-
-class Counting(NamedTuple):
-    """`variable` is `start + sign*counter`."""
-
-    variable: Variable
-    start: Number
-    sign: int = 1
 
 
 class LoopCounters:
@@ -43,6 +34,8 @@ class LoopCounters:
         self._found: dict[Loop, Counting | None] = {}
         self.shapes = LoopShapes(unit, trace)
         self.motions = Motions(unit, trace)
+        self._do_variables = DoVariables(unit, trace, self.shapes, scopes.written)
+        self._resumed: dict[Symbol, Counting | None] = {}
 
     def moves(self, symbol: Symbol, point: Point | None) -> bool:
         """Whether it changes as any loop around the instruction goes round."""
@@ -51,12 +44,12 @@ class LoopCounters:
 
     def rewritten(self, value: Number, point: Point | None, named: Callable[[Variable], Poly]) -> Number:
         """With each counter that no variable holds written in terms of one that moves with it."""
-
-        def stand_in(counter: Symbol) -> Number | None:
-            found = self._counting(counter, point) if counter.kind is Kind.LOOP and point else None
-            return (named(found.variable) - found.start) * found.sign if found else None
-
-        return substitute(value, stand_in)
+        for counter in dict.fromkeys(symbols_in(value)) if point else ():
+            found = self._counting(counter, point) if point and counter.kind in (Kind.LOOP, Kind.MERGE) else None
+            times, rest = divide(value, counter.number * found.step) if found else (0, value)
+            if found and counter not in symbols_in(rest) and counter not in symbols_in(times):
+                value = times * (named(found.variable) - found.start) + rest
+        return value
 
     def stale_variable(self, point: Point | None) -> Variable | None:
         """A vector body has no debug records, so the last one of its variable still gives the value before it."""
@@ -70,10 +63,13 @@ class LoopCounters:
             index = None if loop.children else self.shapes.of(loop).index
             is_unnamed = index and index not in self._trace.variables.holders
             found = (self._from_remainder(loop) or self._from_scope(index, loop)) if index and is_unnamed else None
-            self._found[loop] = found
+            written = self._do_variables.of(loop) if is_unnamed and not found else None
+            self._found[loop] = written[1] if written else found
         return self._found[loop]
 
     def _counting(self, counter: Symbol, point: Point) -> Counting | None:
+        if counter.kind is Kind.MERGE:
+            return self._between_copies(counter, point)
         loop = loop_of_phi(self._trace, counter)
         if loop is None or counter.is_pointer or not self.motions.follows(loop) or point.block not in loop.blocks:
             return None
@@ -107,45 +103,89 @@ class LoopCounters:
         return bool(self._scopes.holders(symbol, point, self._scopes.ranks(point)))
 
     def _from_sibling(self, counter: Symbol, loop: Loop, point: Point) -> Counting | None:
-        """Another phi takes the same steps, and a variable holds that one."""
-        step, own = step_of(self._trace, counter), _start(counter)
-        if step is None or own is None:
-            return None
+        """Another phi takes the same steps, and a variable holds that one; or else the source names one of them."""
+        steps = counters_of(self._trace, loop)
         for phi in phis_of(self._trace, loop.header):
-            if not phi.is_pointer and (theirs := _start(phi)) is not None and step_of(self._trace, phi) == step:
-                for _, binding, variable in self._scopes.holders(phi, point, self._scopes.ranks(point)):
-                    if (distance := _distance(binding, phi)) is not None:
-                        return Counting(variable, theirs + distance - own)
-        return None
+            for _, binding, variable in self._scopes.holders(phi, point, self._scopes.ranks(point)):
+                distance = _distance(binding, phi)
+                if distance is not None and (found := self._along(counter, phi, Counting(variable, distance), steps)):
+                    return found
+        written = self._do_variables.of(loop)
+        return self._along(counter, *written, steps) if written else None
+
+    def _along(self, counter: Symbol, phi: Symbol, counting: Counting, steps: dict[Symbol, int]) -> Counting | None:
+        """The variable that follows `phi`, in terms of another counter of its loop."""
+        if counter is phi:
+            return counting
+        own = steps.get(counter) or step_of(self._trace, counter)
+        is_same = own is not None and own == (steps.get(phi) or step_of(self._trace, phi))
+        distance = distance_between(phi, counter) if is_same and not phi.is_pointer else None
+        return None if distance is None else counting._replace(start=counting.start + distance * counting.step)
 
     def _from_remainder(self, loop: Loop) -> Counting | None:
         """The scalar loop starts at `start` if the vector body is skipped, and at `start + limit` after it."""
-        test = latch_test(self._trace, loop)
-        limit = numeric(test.operands[1]) if test else None
-        if limit is None or limit == 0:
-            return None
-        reader = self._trace.reader.scratch(None)
-        limit = with_divisions(reader, limit)
-        for block in self._blocks_after(loop):
-            for phi in phis_of(self._trace, block) if block in self._trace.body.flow.loops else ():
-                held = self._variable_of(phi) if isinstance(step_of(self._trace, phi), int) else None
-                starts = {with_divisions(reader, value): spelled for value, spelled in _starts(phi)} if held else {}
-                for start, spelled in starts.items():
-                    sign = next((sign for sign in (1, -1) if start + limit * sign in starts), None)
-                    if held and sign and _is_before(start, limit):
-                        return Counting(held[0], spelled + held[1], sign)
+        for block in blocks_after(self._trace, loop):
+            for phi in phis_of(self._trace, block):
+                counting = (
+                    self._own_counting(phi) if phi.kind is Kind.LOOP or self._is_unrolled_rest(phi, loop) else None
+                )
+                if counting and (resumed := resumed_after(self._trace, loop, phi)):
+                    start = counting.start + resumed.start * counting.step
+                    return counting._replace(start=start, step=resumed.step * counting.step)
         return None
 
-    def _blocks_after(self, loop: Loop) -> Iterator[Block]:
-        """Nearest first, and without going round the loop outside."""
-        flow = self._trace.body.flow
-        blocks = [loop.latches[0]]
-        for block in blocks:
-            for following in block.successors:
-                is_new = following not in blocks and following not in loop.blocks
-                if is_new and len(blocks) < _MOST_BLOCKS_AFTER and not flow.dominates(following, loop.header):
-                    blocks.append(following)
-                    yield following
+    def _is_unrolled_rest(self, merge: Symbol, body: Loop) -> bool:
+        """Where one trip at most is left, no loop follows. Only the source's `do` tells its variable from others."""
+        written, held = self._do_variables.of(body), self._variable_of(merge)
+        return written is not None and held is not None and held[0] is written[1].variable
+
+    def _own_counting(self, phi: Symbol) -> Counting | None:
+        loop = loop_of_phi(self._trace, phi)
+        if loop and (not isinstance(step_of(self._trace, phi), int) or phi is self.shapes.of(loop).index):
+            return None
+        if held := self._variable_of(phi):
+            return Counting(*held)
+        written = self._do_variables.of(loop) if loop else None
+        return written[1] if written and written[0] is phi else None
+
+    def _between_copies(self, merge: Symbol, point: Point) -> Counting | None:
+        """A trip that was peeled off after one copy of a loop has the value that this copy would go on with."""
+        if merge.point is None or merge.point.instruction.opcode != "phi" or merge.is_pointer:
+            return None
+        entries, loops = self._loops_in_order
+        before = bisect_right(entries, merge.point.index)
+        if not before or before != bisect_right(entries, point.index):
+            return None
+        if merge not in self._resumed:
+            self._resumed[merge] = self._after(loops[before - 1], merge)
+        found, ranks = self._resumed[merge], self._scopes.ranks(point)
+        if found is None or self._scopes.holders(merge, point, ranks):
+            return None
+        is_in_scope = found.variable.scope is None or any(scope is found.variable.scope for _, scope in ranks)
+        bindings = self._trace.variables.by_number.get(found.variable.number, ())[:_MOST_HOLDERS]
+        return found if is_in_scope and not any(point.bindings.get(each.key) for each in bindings) else None
+
+    def _after(self, loop: Loop, merge: Symbol) -> Counting | None:
+        if body := self.of_vector_body(loop):
+            resumed = resumed_after(self._trace, loop, merge)
+            if resumed is None or body.step % resumed.step:
+                return None
+            step = body.step // resumed.step
+            return body._replace(start=body.start - resumed.start * step, step=step)
+        if self._unit.is_fortran:  # A `do` variable keeps its next value after its loop.
+            for phi, step in counters_of(self._trace, loop).items():
+                if phi.number + step in merge.choices and len(merge.choices) == 2 and phi.choices[0] in merge.choices:
+                    written = self._do_variables.of(loop)
+                    return written[1] if written and written[0] is phi else None
+        return None
+
+    @cached_property
+    def _loops_in_order(self) -> tuple[list[int], list[Loop]]:
+        """With the index at which each one is entered."""
+        points, loops = self._trace.points, self._trace.body.flow.loops
+        firsts = ((points.get(header.instructions[0]), loop) for header, loop in loops.items() if header.instructions)
+        entered = sorted(((point.index, loop) for point, loop in firsts if point), key=lambda entry: entry[0])
+        return [index for index, _ in entered], [loop for _, loop in entered]
 
     def _variable_of(self, phi: Symbol) -> tuple[Variable, int] | None:
         """The variable that is the phi plus a constant, before its loop's body touches memory."""
@@ -197,29 +237,6 @@ class LoopCounters:
                 )
 
 
-def _start(phi: Symbol) -> Number | None:
-    return numeric(phi.operands[0]) if len(phi.operands) == 1 else None
-
-
 def _distance(binding: Binding, phi: Symbol) -> int | None:
     value = binding.value
     return value.constant if isinstance(value, Poly) and linear(value) == (phi, 1) and binding.size is None else None
-
-
-def _starts(phi: Symbol) -> Iterator[tuple[Number, Number]]:
-    """Each value that the phi may start from, and its spelling, through the merges before its loop."""
-    pending = [phi]
-    for merge in pending:
-        spellings = dict(zip(dict.fromkeys(merge.choices), merge.operands, strict=False))
-        for choice in merge.choices:
-            inner = sole_symbol(choice)
-            if isinstance(choice, (int, Poly)):
-                spelled = spellings.get(choice) if len(spellings) == len(merge.operands) else None
-                yield choice, spelled if isinstance(spelled, (int, Poly)) else choice
-            if inner and inner.kind is Kind.MERGE and inner not in pending and len(pending) < _MOST_MERGES:
-                pending.append(inner)
-
-
-def _is_before(start: Number, limit: Number) -> bool:
-    """Of two starts that lie `limit` apart, the one from before the vector body does not hold its rounded count."""
-    return not set(symbols_in(start)) & set(symbols_in(limit)) if isinstance(limit, Poly) else False

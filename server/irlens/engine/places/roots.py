@@ -12,6 +12,7 @@ from irlens.debuginfo.types import Record, SourceType
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding, is_nameable
 from irlens.engine.places import fit
+from irlens.engine.places.c_pointers import targets_from_c
 from irlens.engine.places.captured import captured_as, captured_roots
 from irlens.engine.places.evidence import Evidence, access_of
 from irlens.engine.places.ir_types import type_of
@@ -163,6 +164,8 @@ class Roots:
 
     def _by_kind(self, base: Symbol) -> Iterator[Root]:
         origin = Pointer(base)
+        if self._unit.is_fortran and base.kind in (Kind.LOAD, Kind.PARAMETER):
+            yield from targets_from_c(self._unit, self._trace, self._scopes, base)
         if base.kind is Kind.LOAD:
             yield from self._loaded(base)
         elif base.kind is Kind.GLOBAL:
@@ -183,7 +186,7 @@ class Roots:
     def undeclared(self, base: Symbol) -> list[Root]:
         """The last resort in Fortran."""
         if (roots := self._undeclared.get(base)) is None:
-            roots = self._undeclared[base] = list(undeclared_roots(self._unit, self._trace, base))
+            roots = self._undeclared[base] = list(undeclared_roots(self._unit, self._trace, self._scopes.written, base))
         return roots
 
     def _loaded(self, base: Symbol) -> Iterator[Root]:

@@ -9,6 +9,7 @@ from irlens.debuginfo.scopes import Scope, Variable
 from irlens.debuginfo.types import Character, VariableBound
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding, is_nameable
+from irlens.engine.places.written import Written
 from irlens.engine.unit import Unit
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, Poly
@@ -33,6 +34,7 @@ class Scopes:
         self._keys: dict[object, dict[Place, dict[int, Variable]]] = {}
         self._homes: dict[Symbol, dict[int | None, list[Binding]]] = {}
         self._own = unit.info.scope(trace.function.dbg)
+        self.written = Written(unit, trace)
 
     def ranks(self, point: Point | None, user_only: bool = False) -> Ranks:
         """With `user_only`, frames in system headers are left out."""

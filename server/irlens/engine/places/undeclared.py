@@ -9,15 +9,16 @@ from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.types import SourceType, Subrange
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Trace
-from irlens.engine.places.extent_forms import shared_factor
 from irlens.engine.places.ir_types import type_of, undeclared_descriptor
 from irlens.engine.places.places import Root, Via
-from irlens.engine.places.subscripts import Axis, Shape, solve
+from irlens.engine.places.subscripts import Axis
+from irlens.engine.places.used_shapes import allocated_count, used_shape
+from irlens.engine.places.written import Written
 from irlens.engine.unit import Unit, direct_callee
-from irlens.engine.values.arithmetic import CLAMP, is_empty_test, unguarded, without_minimum
-from irlens.engine.values.polynomial import Number, Poly, constant_part, divide_exactly, linear
+from irlens.engine.values.polynomial import constant_part
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.fortran.descriptor import MAX_RANK, layout_of
+from irlens.fortran.statements import Shaped, allocated
 from irlens.ir.types import NamedType, PointerType, Type, VectorType
 from irlens.ir.values import Instruction
 
@@ -26,20 +27,43 @@ _MOST_USES = 64
 _NAMING_TAGS = ("dummy arg data/", "allocated data/", "direct data/", "target data/")
 
 
-def undeclared_roots(unit: Unit, trace: Trace, base: Symbol) -> Iterator[Root]:
+def undeclared_roots(unit: Unit, trace: Trace, written: Written, base: Symbol) -> Iterator[Root]:
     origin = Pointer(base)
     name = name_by_tags(unit, trace, base)
+    stated = _as_allocated(trace, written, base, name)
+    name = name or (stated.name if stated else None)
     type = _type_by_use(unit, trace, base)
     if type is None and base.kind is Kind.PARAMETER and (rank := _rank_by_use(unit, trace, base)) is not None:
         type = undeclared_descriptor(unit, rank)
-    if base.kind is Kind.STACK and base.type is not None and _allocated_count(trace, base, 1) == 1:
+    if base.kind is Kind.STACK and base.type is not None and allocated_count(trace, base, 1) == 1:
         type = type_of(unit, base.type) if name else None
     if type is not None:
         yield Root(Via.OBJECT, origin, type, name or base.name, cost=_COST, is_inferred=True)
-    elif name and (element := _element(unit, trace, base)):
-        shape = _shape(trace, base, element)
+    elif name:
+        yield from array_by_use(
+            unit, trace, base, name, written.axes(stated, base.point) if stated and base.point else None
+        )
+
+
+def array_by_use(unit: Unit, trace: Trace, base: Symbol, name: str, stated: list[Axis] | None) -> Iterator[Root]:
+    if element := element_by_use(unit, trace, base):
+        addresses = (trace.spelled(access, len(access.operands) - 1) for access in _accesses(trace, base))
+        offsets = [address.offset for address in addresses if isinstance(address, Pointer)]
+        shape = used_shape(trace, base, element.bare.size or 1, offsets, stated)
         type = unit.info.array_of(element, (Subrange(1, None),) * len(shape.axes)) if shape.axes else element
-        yield Root(Via.OBJECT, origin, type, name, cost=_COST, is_inferred=True, shape=shape if shape.axes else None)
+        yield Root(
+            Via.OBJECT, Pointer(base), type, name, cost=_COST, is_inferred=True, shape=shape if shape.axes else None
+        )
+
+
+def _as_allocated(trace: Trace, written: Written, base: Symbol, name: str | None) -> Shaped | None:
+    """Its part of the source's `allocate`, which calls `malloc` for each object in turn."""
+    call = base.point.instruction if base.kind is Kind.CALL and base.point else None
+    objects = allocated(written.statement(call)) if call and direct_callee(call) == "@malloc" else []
+    if name or not objects or call is None:
+        return next((each for each in objects if each and each.name == name), None)
+    calls = [each for each in trace.points if each.dbg == call.dbg and each.call and direct_callee(each) == "@malloc"]
+    return objects[calls.index(call)] if len(calls) == len(objects) else None
 
 
 def _accesses(trace: Trace, base: Symbol) -> list[Instruction]:
@@ -70,6 +94,9 @@ def _name_of_data(unit: Unit, trace: Trace, descriptor: Symbol) -> str | None:
     kind = "dummy" if descriptor.kind is Kind.PARAMETER else ("allocated", "direct")
     for access in trace.accesses.get(descriptor, ())[:_MOST_USES]:
         data = trace.operands.result(access)[0] if access.result else None
+        is_result = access.opcode == "store" and trace.value(access, 1) == Pointer(descriptor)
+        if is_result and isinstance(data := trace.value(access, 0), Pointer) and data.base.kind is Kind.CALL:
+            return _tagged_name(unit, trace, data.base)
         if isinstance(data, Pointer) and data.base.location == Pointer(descriptor):
             tags = (unit.tag(each) for each in _accesses(trace, data.base))
             names = {tag.variable for tag in tags if tag and tag.variable and tag.access.startswith(kind)}
@@ -111,7 +138,7 @@ def _rank_by_use(unit: Unit, trace: Trace, base: Symbol) -> int | None:
     return min(field.dim + 1, MAX_RANK) if field and field.dim is not None else 0 if field else None
 
 
-def _element(unit: Unit, trace: Trace, base: Symbol) -> SourceType | None:
+def element_by_use(unit: Unit, trace: Trace, base: Symbol) -> SourceType | None:
     types: Counter[Type] = Counter()
     for access in _accesses(trace, base):
         address = trace.spelled(access, len(access.operands) - 1)
@@ -121,66 +148,3 @@ def _element(unit: Unit, trace: Trace, base: Symbol) -> SourceType | None:
         type = step.type if step else access.type if access.result else access.types[0]
         types[type.element if isinstance(type, VectorType) else type] += 1 + _MOST_USES * (step is not None)
     return type_of(unit, types.most_common(1)[0][0]) if types else None
-
-
-def _shape(trace: Trace, base: Symbol, element: SourceType) -> Shape:
-    size = element.bare.size or 1
-    addresses = (trace.spelled(access, len(access.operands) - 1) for access in _accesses(trace, base))
-    offsets = [address.offset for address in addresses if isinstance(address, Pointer)]
-    extents = _extents_allocated(trace, base, size, offsets) or _extents_indexed(size, offsets)
-    axes = [Axis(1, extent) for extent in extents]
-    for number, axis in enumerate(axes):
-        axes[number] = axis._replace(lower=_lower_bound(Shape(tuple(axes), size), number, offsets))
-    return Shape(tuple(axes), size)
-
-
-def _allocated_count(trace: Trace, base: Symbol, size: int) -> Number | None:
-    made = base.point.instruction if base.kind in (Kind.CALL, Kind.STACK) and base.point else None
-    amount = trace.spelled(made, 0) if made and made.operands else 1
-    if made is None or not isinstance(amount, (int, Poly)):
-        return None
-    if base.kind is Kind.STACK:
-        return amount
-    return divide_exactly(without_minimum(amount), size) if direct_callee(made) == "@malloc" else None
-
-
-def _extents_allocated(trace: Trace, base: Symbol, size: int, offsets: list[Number]) -> list[Number | None]:
-    """The factors of the count, which the compiler computes in the order of the dimensions."""
-    count = _allocated_count(trace, base, size)
-    if not isinstance(count, Poly):
-        return [] if count is None or count == 1 else [count]
-    if len(count.terms) > 1 or count.constant:
-        return [count]
-    ((monomial, factor),) = count.terms.items()
-    extents: list[Number | None] = [symbol.number for symbol in monomial]
-    if factor == 1:
-        return extents
-    factors = (each for offset in offsets if isinstance(offset, Poly) for each in offset.terms.items())
-    is_first = any(own == size * factor and not set(part) & set(monomial) for part, own in factors)
-    return [factor, *extents] if is_first else [*extents, factor]
-
-
-def _extents_indexed(size: int, offsets: list[Number]) -> list[Number | None]:
-    if all(offset == 0 for offset in offsets):
-        return []
-    degrees = (
-        len(part) for offset in offsets if isinstance(offset, Poly) and shared_factor(offset) for part in offset.terms
-    )
-    return [None] * min(max(degrees, default=1), MAX_RANK)
-
-
-def _lower_bound(shape: Shape, axis: int, offsets: list[Number]) -> Number:
-    """An extent of `n+2` may be `1:n+2` or `0:n+1`. The bound that leaves the subscripts plainest is likelier."""
-    steps = [next(solve(shape, offset)).steps[axis] for offset in offsets]
-    terms = (term for step in steps if isinstance(step, Poly) for term in step.terms.items())
-    for guard, factor in ((part[0], factor) for part, factor in terms if len(part) == 1):
-        if factor == -1 and guard.operator == "?":
-            return guard.number
-        if is_empty_test(guard):
-            return guard.number * -factor + (factor + 1)
-    extent = shape.axes[axis].extent
-    clamped = linear(extent)
-    if extent is None or not clamped or clamped[0].operator != CLAMP or constant_part(unguarded(extent)) <= 0:
-        return 1
-    constants = [step.constant for step in steps if isinstance(step, Poly)]
-    return min((1, 0), key=lambda lower: sum(abs(constant + lower) for constant in constants))
