@@ -15,6 +15,7 @@ _WANTED = re.compile(
     rb"--- !(\w+)\r?\n(Pass: +(?:loop-|transform-warning|(?:licm|gvn)\s+Name: +Load(?:With|Clobbered)).*?)\n\.\.\.",
     re.DOTALL,
 )
+_LONGEST_PLAIN = 4000  # bytes of one remark
 _TOPICS: dict[str, Topic] = {
     "Vectorized": "vectorised",
     "Interleaved": "vectorised",
@@ -45,8 +46,10 @@ def _remark(tag: bytes, text: bytes) -> Remark | None:
     """None for a remark with no location, or a damaged one."""
     import yaml  # slow to import, and most IR has no remarks
 
+    # libyaml is ten times as fast, but it follows nesting on the C stack.
+    loader = yaml.CBaseLoader if yaml.__with_libyaml__ and len(text) < _LONGEST_PLAIN else yaml.BaseLoader
     try:
-        fields = yaml.load(text, yaml.BaseLoader)
+        fields = yaml.load(text, loader)
         words = [value for argument in fields["Args"] for key, value in argument.items() if key != "DebugLoc"]
         culprits = (each["DebugLoc"] for each in fields["Args"] if "ClobberedBy" in each and "DebugLoc" in each)
         return Remark(

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Array, Basic, Character, Member, Record, SourceType, VariableBound
 from irlens.engine.places.evidence import Evidence
+from irlens.engine.places.stretches import MANY, Stretches, reach
 from irlens.engine.places.subscripts import Axis, Shape, Solution, solve
 from irlens.engine.unit import Unit
 from irlens.engine.values.polynomial import Number, Poly, constant_part, symbols_in
@@ -165,10 +166,12 @@ class Walker:
                 yield from self._walk(inner, is_last and (member is members[-1] or record.keyword == "union"))
 
     def _members_at(self, record: Record, offset: Number, is_last: bool) -> Iterator[tuple[Member, Number]]:
-        chosen = {anchor.field for anchor in self._evidence.anchors if anchor.distance == offset}
+        chosen = {
+            anchor.field for anchor in self._evidence.anchors if anchor.distance == offset and anchor.field is not None
+        }
         members, at = record.members, constant_part(offset)
         in_bit_fields = False
-        for member in members:
+        for member in members if len(members) < MANY else self._index(record).around(at, *chosen):
             start = member.bit_offset // 8
             if member.is_virtual:
                 if shift := _virtual_shift(member, offset):
@@ -190,6 +193,17 @@ class Walker:
                 is_near = start - max(room, 64) <= at and (at < start + 2 * room or member is members[-1])
                 if start in chosen or is_near or (member is members[-1] and _is_flexible(member.type)):
                     yield member, offset - start
+
+    def _index(self, record: Record) -> Stretches[Member]:
+        def stretch(member: Member) -> range | None:
+            if member.is_virtual or not member.bits or member is record.members[-1]:
+                return None
+            return reach(member.bit_offset // 8, -(-member.bits // 8))
+
+        known = self._unit.cache("members by offset")
+        if (found := known.get(record)) is None:
+            found = known[record] = Stretches(record.members, stretch)
+        return found
 
     def _elements(
         self,

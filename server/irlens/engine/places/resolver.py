@@ -23,8 +23,9 @@ from irlens.engine.places.paths import PAST_THE_POINTEE, Path, Walker
 from irlens.engine.places.places import Place, Root, Via, is_void
 from irlens.engine.places.roots import DEEPEST, Roots
 from irlens.engine.places.scopes import Scopes
+from irlens.engine.places.stretches import MANY, Stretches, reach
 from irlens.engine.unit import Unit
-from irlens.engine.values.polynomial import Number, Poly, sole_symbol, variable_part
+from irlens.engine.values.polynomial import Number, Poly, constant_part, sole_symbol, variable_part
 from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
 from irlens.ir.types import PTR, Type
 from irlens.ir.values import Instruction
@@ -53,6 +54,7 @@ class Resolver:
         self._loads: dict[Symbol, Place | None] = {}
         self._own_fits: dict[Hashable, Fits] = {}
         self._accesses: dict[Instruction, Access | None] = {}
+        self._many_roots: dict[Symbol, Stretches[Root]] = {}
         self._fits = unit.cache("fits")
 
     @cached_property
@@ -66,7 +68,9 @@ class Resolver:
         if address.base is NOWHERE:
             return None
         roots = self.roots.near(address.base, point)
-        best = self.best(roots, address, evidence, point, is_result)
+        best = self.best(self._nearest(roots, address), address, evidence, point, is_result)
+        if len(roots) >= MANY and (best is None or best.misfit >= fit.WRONG):
+            best = self.best(roots, address, evidence, point, is_result)
         if best is None or best.misfit >= fit.GOOD:
             for found in self._further(address, evidence, point, is_result, bool(roots)):
                 if found and (best is None or found.misfit < best.misfit):
@@ -76,6 +80,16 @@ class Resolver:
         if best and best.path.cost >= PAST_THE_POINTEE and not self.unit.is_fortran:
             best = reconsidered(self, best, evidence, point)
         return best if best and best.misfit < fit.WRONG else None
+
+    def _nearest(self, roots: list[Root], address: Pointer) -> list[Root]:
+        """Each member of a common block is a root of its own."""
+        if len(roots) < MANY:
+            return roots
+        known = self._many_roots.get(address.base)
+        if known is None or known.items is not roots:
+            known = self._many_roots[address.base] = Stretches(roots, _stretch)
+        operand = address.trail.start if address.trail else address.offset
+        return known.around(constant_part(address.offset), constant_part(operand))
 
     def _further(
         self, address: Pointer, evidence: Evidence, point: Point | None, is_result: bool, is_typed: bool
@@ -247,6 +261,11 @@ def pointee_of(type: SourceType | None) -> SourceType | None:
     if type is None or not isinstance(type.bare, source.Pointer):
         return None
     return None if is_void(type.bare.target) else type.bare.target
+
+
+def _stretch(root: Root) -> range | None:
+    start, size = root.origin.offset, root.type.size
+    return reach(start, size) if root.via is Via.OBJECT and isinstance(start, int) and size else None
 
 
 def _route(path: Path) -> tuple[Member, ...]:
