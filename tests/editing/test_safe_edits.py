@@ -1,6 +1,8 @@
 """Every edit leaves a valid module valid, and one that changes only local names leaves it equivalent."""
 
 import random
+import re
+from pathlib import Path
 
 import pytest
 from editing_support import applied, cursor, fixture, module_from, valid_fixtures
@@ -187,3 +189,44 @@ def test_a_rename_that_would_break_the_module_is_refused(needle, name, reason):
 def test_a_value_cannot_take_the_name_of_a_block():
     with pytest.raises(CannotRename, match="%loop is already defined in @total"):
         renamed(renamed(TOUR, "11:", "loop"), "%3 =", "loop")
+
+
+TRAPS = (Path(__file__).parent / "renames.ll").read_text().partition("COFF.\n")[2]
+
+
+@pytest.mark.parametrize("address", ["blockaddress(@jump,\n  %3)", "blockaddress\n(\n@jump ; the function\n,\n\n%3\n)"])
+def test_a_block_address_over_several_lines_follows_its_block(address):
+    text = re.sub(r"blockaddress\(@jump,\s+%3\)", address, TRAPS)
+    assert meaning(renamed(text, "%0", "target")) == meaning(text)
+    assert meaning(renamed(text, "3:", "last")) == meaning(text)
+
+
+def test_an_operand_on_a_line_of_its_own_is_renamed():
+    text = "define i32 @f(i32 %a) {\n  ret i32\n    %a\n}\n"
+    assert renamed(text, "%a", "b") == text.replace("%a", "%b")
+
+
+@pytest.mark.parametrize(
+    ("text", "needle", "reason"),
+    [
+        (TRAPS, "@objc_retain", "attached call"),
+        (TRAPS, "$inline", "rename @inline"),
+        ("declare i32 @p(...)\ndefine void @f() personality ptr @p { ret void }", "@p(", "personality"),
+        ('module asm "call helper"\ndefine void @helper() { ret void }', "@helper", "assembly"),
+        ("$new = comdat any\n@old = private global i8 0", "@old", "would lead the comdat"),
+    ],
+    ids=lambda value: value[:16],
+)
+def test_a_name_that_means_something_is_kept(text, needle, reason):
+    with pytest.raises(CannotRename, match=reason):
+        renamed(text, needle, "new")
+
+
+def test_the_other_globals_beside_those_can_be_renamed():
+    for needle in ("@inline", "@make"):
+        assert complaint(renamed(TRAPS, needle, "new")) is None
+
+
+def test_a_global_is_renamed_in_the_summary():
+    text = '@g = external global i8\n^0 = gv: (name: "g")\n'
+    assert renamed(text, "@g", "h") == '@h = external global i8\n^0 = gv: (name: "h")\n'

@@ -162,6 +162,12 @@ class File:
     def replace(self, old, new, nth=0):
         self.apply([types.TextEdit(self.range_of(old, nth), new)])
 
+    def accept(self, edit):
+        """A workspace edit, which has this text's version for a client that takes one."""
+        (change,) = edit.document_changes or [None]
+        assert change is None or (change.text_document.uri, change.text_document.version) == (self.uri, self.version)
+        self.apply(change.edits if change else edit.changes[self.uri])
+
     def apply(self, edits):
         changes = []
         for edit in reversed(sorted(edits, key=lambda edit: edit.range.start)):

@@ -40,7 +40,7 @@ async def test_a_breaking_edit_is_underlined_and_its_quick_fix_clears_it(editor)
     actions = await editor.client.text_document_code_action_async(
         types.CodeActionParams(file.identifier, found.range, context)
     )
-    file.apply(actions[0].edit.changes[file.uri])
+    file.accept(actions[0].edit)
 
     assert file.text == MESH
     await file.diagnostics(lambda found: not rank(found))

@@ -23,7 +23,7 @@ async def actions(file, needle, trigger=None):
 async def perform(file, needle, title):
     action = (await actions(file, needle))[title]
     action = action if action.edit else await file.client.code_action_resolve_async(action)
-    file.apply(action.edit.changes[file.uri])
+    file.accept(action.edit)
 
 
 async def offers(file, before, typed):
@@ -65,7 +65,7 @@ async def test_rename(editor):
     edit = await editor.client.text_document_rename_async(
         types.RenameParams(file.identifier, file.at("%17"), "new sum")
     )
-    file.apply(edit.changes[file.uri])
+    file.accept(edit)
     assert '%"new sum" = fadd double %13, %16' in file.text
     assert '[ %"new sum", %11 ]' in file.text
     assert "%17 = add nuw nsw i64 %12, 1" in file.text

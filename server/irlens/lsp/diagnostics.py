@@ -30,14 +30,14 @@ def diagnostics_of(server: "Server", document: Document, report: Report) -> list
 
 def quick_fixes(server: "Server", document: Document, range: types.Range) -> list[types.CodeAction]:
     """For the findings on the lines of `range`. There are none between an edit and the report on it."""
-    report, writer, mapper = server.reports.current(document.uri), _Writer(server, document), server.mapper(document)
+    report, writer = server.reports.current(document.uri), _Writer(server, document)
     return [
         types.CodeAction(
             title=visible(fix.title),
             kind=types.CodeActionKind.QuickFix,
             diagnostics=[writer.diagnostic(finding)],
             is_preferred=len(finding.fixes) == 1,
-            edit=types.WorkspaceEdit(changes={document.uri: mapper.edits(fix.replacements)}),
+            edit=server.workspace_edit(document, fix.replacements),
         )
         for finding in (report.findings if report else ())
         if range.start.line <= finding.span.line <= range.end.line
@@ -49,7 +49,8 @@ class _Writer:
     def __init__(self, server: "Server", document: Document) -> None:
         self._server, self._document, self._mapper = server, document, server.mapper(document)
         self._shows_related = server.supports("text_document.publish_diagnostics.related_information")
-        self._shows_tags = server.supports("text_document.publish_diagnostics.tag_support")
+        tags = server.capability("text_document.publish_diagnostics.tag_support.value_set") or ()
+        self._shows_tags = types.DiagnosticTag.Unnecessary in tags
 
     def diagnostic(self, finding: Finding) -> types.Diagnostic:
         """A place that the client cannot lead to is named in the message."""

@@ -15,6 +15,7 @@ from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
+from irlens.lsp.enumerations import ignore_unknown_values
 from irlens.lsp.framing import Unreadable, messages
 
 # pygls would keep each text, and split it into lines again at every keystroke.
@@ -26,6 +27,7 @@ _PAUSE = 2  # seconds
 class Protocol(LanguageServerProtocol):
     def __init__(self, server: LanguageServer, converter: cattrs.Converter) -> None:
         super().__init__(server, converter)
+        ignore_unknown_values(converter)
         self._custom_requests: dict[str, type] = {}
         self._queued: set[int | str] = set()  # requests that are read, and neither started nor cancelled
         self._inbox: asyncio.Queue[dict[str, Any] | Unreadable | None] = asyncio.Queue()

@@ -1,7 +1,7 @@
 """The language server: what its handlers share, and how they are registered."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from importlib.metadata import version
@@ -12,6 +12,7 @@ from lsprotocol import types, validators
 from pygls.exceptions import JsonRpcException, JsonRpcInternalError, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
+from irlens.checks.finding import Span
 from irlens.debuginfo.locations import Location
 from irlens.lsp.listings import Listings
 from irlens.lsp.positions import Mapper
@@ -126,6 +127,15 @@ class Server(LanguageServer):
 
     def supports(self, path: str) -> bool:
         return bool(self.capability(path))
+
+    def workspace_edit(self, document: Document, replacements: Iterable[tuple[Span, str]]) -> types.WorkspaceEdit:
+        """With the version, the client can refuse an edit to a text that has changed since."""
+        edits = self.mapper(document).edits(replacements)
+        if not self.supports("workspace.workspace_edit.document_changes"):
+            return types.WorkspaceEdit(changes={document.uri: edits})
+        version = document.version if self.documents.get(document.uri) else None
+        identifier = types.OptionalVersionedTextDocumentIdentifier(document.uri, version)
+        return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(identifier, edits)])
 
     def document(self, uri: str) -> Document:
         try:

@@ -16,6 +16,7 @@ from irlens.syntax.tokens import Token, TokenKind, tokenize
 
 _LONGEST_STATEMENT = 1000  # lines looked back over for the start of one
 _GOES_ON = (",", "(", "[", "=")
+_AWAITS_OPERANDS = re.compile(r"(?:^|[\s(])(?:blockaddress|uselistorder_bb)$|=$")
 _CARRIES_ON = (",", "[", ")")
 _FRESH_START = re.compile(rf"{NAME}:\n|(?:{'|'.join(sorted(OPCODES | TAIL_MARKERS))})(?![\w.:])")
 _CLOSERS = frozenset(")]}>")
@@ -92,7 +93,7 @@ def statement_start(buffer: Buffer, line: int) -> int:
 
 def _continues(before: str, code: str) -> bool:
     """A line that was left half written does not swallow the instruction or label after it."""
-    if before.endswith("="):
+    if before.endswith(("=", "blockaddress", "uselistorder_bb")) and _AWAITS_OPERANDS.search(before[-20:]):
         return True
     return code.startswith(_CARRIES_ON) or (before.endswith(_GOES_ON) and not _FRESH_START.match(code))
 

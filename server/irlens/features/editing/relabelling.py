@@ -9,7 +9,7 @@ from irlens.checks.spans import span_between, span_of
 from irlens.features.navigation.symbols import LOCAL_ROLES, lines_with_block_addresses
 from irlens.ir.local_names import fresh_numbers, is_numbered
 from irlens.ir.module import Function, Module
-from irlens.syntax.mentions import mentions
+from irlens.syntax.mentions import Role, mentions
 from irlens.syntax.names import NAME, canonical_name, decode
 from irlens.syntax.tokens import TokenKind, tokenize
 
@@ -32,7 +32,11 @@ def substitute(module: Module, function: Function, changes: Mapping[str, str]) -
     for start, end in [(first, last), *((line, line) for line in elsewhere)]:
         for mention in mentions(module.buffer, start, end):
             is_own = mention.owner == function.name if mention.owner else start == first
-            if is_own and mention.role in LOCAL_ROLES and (new := changes.get(mention.name)):
+            # An operand on a line of its own looks like a type.
+            is_local = mention.role in LOCAL_ROLES or (
+                mention.role is Role.TYPE and not module.definitions(mention.name)
+            )
+            if is_own and is_local and (new := changes.get(mention.name)):
                 replacements.append((span_of(module, mention), new[mention.token.kind is TokenKind.LABEL :]))
                 if mention.is_definition:
                     unwritten.discard(mention.name)

@@ -3,15 +3,18 @@
 import re
 from dataclasses import replace
 
-from irlens.checks.spans import span_of
+from irlens.checks.spans import span_between, span_of
 from irlens.features.editing.relabelling import Replacement, relabel, substitute
 from irlens.features.navigation.symbols import Symbol, is_implied, symbol_at, uses
 from irlens.ir.local_names import is_numbered, local_definitions
 from irlens.ir.module import Function, Module
-from irlens.syntax.mentions import Role
-from irlens.syntax.names import canonical_name, encode, make_name, name_text
+from irlens.syntax.mentions import Role, statement_start
+from irlens.syntax.names import canonical_name, decode, encode, make_name, name_text, string_text
 
 _QUOTED = re.compile(r'"[^"]*"')
+_COFF = re.compile(r"-(?:windows|win32|mingw|cygwin|uefi)(?!.*-elf$)|coff$")
+_KNOWN_BY_NAME = re.compile(rb'(?:("clang\.arc\.attachedcall")|\bpersonality\s)[^@]*$')
+_ASSEMBLY = re.compile(rb'asm(?<![-\w.%@"]asm)(?:\([^)]*\)|[ a-z]*)((?:\s*"[^"]*")+)')
 _LONGEST_LOCAL = 1024  # bytes; LLVM's parser refuses more
 
 
@@ -25,7 +28,34 @@ def renamable_at(module: Module, line: int, column: int) -> Symbol:
         raise CannotRename("only a value, a block, a global, a type or a comdat can be renamed")
     if symbol.name.startswith("@llvm."):
         raise CannotRename(f"{symbol.name} means something to LLVM by its name")
+    if (
+        symbol.role is Role.COMDAT
+        and _COFF.search(module.triple)
+        and module.definitions(leader := "@" + symbol.name[1:])
+    ):
+        raise CannotRename(
+            f"on Windows a comdat has the name of its leading symbol; rename {leader}, which takes it along"
+        )
+    if symbol.role is Role.GLOBAL:
+        _refuse_if_known_by_name(module, symbol)
     return symbol
+
+
+def _refuse_if_known_by_name(module: Module, symbol: Symbol) -> None:
+    for mention in uses(module, symbol):
+        line = module.buffer.line_of(mention.token.start)
+        before = module.buffer.slice(module.buffer.offset_of(statement_start(module.buffer, line)), mention.token.start)
+        if found := _KNOWN_BY_NAME.search(before[-200:]):
+            role = "the runtime function of an attached call" if found[1] else "a personality function"
+            raise CannotRename(f"{symbol.name} is {role}, which LLVM knows by its name")
+    word = re.compile(rf"(?<![\w.$%]){re.escape(name_text(symbol.name))}(?![\w.$])")
+    if any(word.search(text) for text in _assembly(module)):
+        raise CannotRename(f"{symbol.name} is also named in assembly code, which would be left behind")
+
+
+def _assembly(module: Module) -> list[str]:
+    found = [module.buffer.slice(*match.span(1)) for match in _ASSEMBLY.finditer(module.buffer.data)]
+    return [string_text(decode(text)) for text in found]
 
 
 def rename(module: Module, line: int, column: int, typed: str) -> list[Replacement]:
@@ -72,10 +102,19 @@ def _rename_outer(module: Module, symbol: Symbol, new: str) -> list[Replacement]
     replacements = [
         (span_of(module, mention), f"comdat({new})" if is_implied(mention) else new) for mention in uses(module, symbol)
     ]
+    if symbol.role is Role.GLOBAL:
+        replacements += _in_summary(module, symbol.name, new)
     comdat = replace(symbol, name="$" + symbol.name[1:], role=Role.COMDAT)
+    # The linker knows a comdat by the name of its leading symbol, so the two are renamed together.
+    if symbol.role is Role.GLOBAL and module.definitions("$" + new[1:]):
+        raise CannotRename(f"{new} would lead the comdat ${new[1:]}, which is already defined")
     if symbol.role is Role.GLOBAL and module.definitions(comdat.name):
-        # The linker knows a comdat by the name of its leading symbol, so the two are renamed together.
-        if module.definitions("$" + new[1:]):
-            raise CannotRename(f"{symbol.name} leads the comdat {comdat.name}, and ${new[1:]} is already defined")
         replacements += [(span_of(module, m), "$" + new[1:]) for m in uses(module, comdat) if not is_implied(m)]
     return replacements
+
+
+def _in_summary(module: Module, old: str, new: str) -> list[Replacement]:
+    """ThinLTO's summary names a global in a string."""
+    written, quoted = (encode(name[1:] if name[1] == '"' else f'"{name[1:]}"') for name in (old, new))
+    found = re.finditer(rb"= gv: \(name: (" + re.escape(written) + b")", module.buffer.data)
+    return [(span_between(module, *match.span(1)), decode(quoted)) for match in found]

@@ -12,6 +12,7 @@ from irlens.syntax.mentions import Mention, Role, mentions
 from irlens.syntax.tokens import TokenKind
 
 LOCAL_ROLES = (Role.VALUE, Role.BLOCK)
+_BLOCK_OWNERS = ("blockaddress", "uselistorder_bb")
 _NEARBY_LINES = 1000  # Highlights serve what is on the screen.
 
 
@@ -76,7 +77,16 @@ def nearby_uses(module: Module, symbol: Symbol) -> Iterator[Mention]:
 
 def lines_with_block_addresses(module: Module) -> set[int]:
     """The only lines outside a function that can name its blocks."""
-    return {line for word in (b"blockaddress", b"uselistorder_bb") for line in _lines_with_text(module, word)}
+    lines = set()
+    for first in {line for word in _BLOCK_OWNERS for line in _lines_with_text(module, word.encode())}:
+        is_open = False
+        for line in range(first, module.buffer.line_count):  # It may run over several.
+            lines.add(line)
+            for token in module.tokens(line):
+                is_open = token.text in _BLOCK_OWNERS or (is_open and token.kind is not TokenKind.LOCAL)
+            if not is_open:
+                break
+    return lines
 
 
 def _lines_with_text(module: Module, text: bytes) -> Iterator[int]:

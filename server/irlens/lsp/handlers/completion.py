@@ -27,6 +27,9 @@ def completion(server: Server, params: types.CompletionParams) -> types.Completi
         return None
     typed = mapper.range(found.span)
     shows_details = server.supports("text_document.completion.completion_item.label_details_support")
+    # A client that lists no kinds knows those of the protocol's first version.
+    known = server.capability("text_document.completion.completion_item_kind.value_set") or ()
+    kinds = _KINDS if _KINDS["type"] in known else {**_KINDS, "type": types.CompletionItemKind.Class}
     items = []
     for rank, offer in enumerate(found.offers):
         name = visible(offer.source_name)
@@ -37,7 +40,7 @@ def completion(server: Server, params: types.CompletionParams) -> types.Completi
                 label_details=types.CompletionItemLabelDetails(description=detail)
                 if shows_details and detail
                 else None,
-                kind=_KINDS[offer.kind],
+                kind=kinds[offer.kind],
                 detail=detail,
                 documentation=offer.documentation or None,
                 sort_text=f"{rank:04}",
@@ -55,12 +58,18 @@ def signature_help(server: Server, params: types.SignatureHelpParams) -> types.S
     found = signature_at(document.analyzer, *mapper.from_position(params.position))
     if found is None:
         return None
-    # By offsets, as two parameters may well read the same.
+    # By offsets where the client takes them, as two parameters may well read the same.
+    takes_offsets = server.supports(
+        "text_document.signature_help.signature_information.parameter_information.label_offset_support"
+    )
     label, parameters = found.prefix, list[types.ParameterInformation]()
     for text in map(visible, found.parameters):
         label += ", " if parameters else ""
         start = mapper.width(label.encode())
-        parameters.append(types.ParameterInformation((start, start + mapper.width(text.encode()))))
+        parameters.append(
+            types.ParameterInformation((start, start + mapper.width(text.encode())) if takes_offsets else text)
+        )
         label += text
     signature = types.SignatureInformation(label + ")", visible(found.documentation) or None, parameters)
+    signature.active_parameter = found.active  # Left out, it would be sent as null, which overrides the one below.
     return types.SignatureHelp([signature], active_signature=0, active_parameter=found.active)

@@ -8,12 +8,13 @@ from pygls.exceptions import JsonRpcInvalidParams
 from irlens.checks.ir import numbering
 from irlens.features.common.markup import visible
 from irlens.features.editing import refactorings, rename
-from irlens.features.editing.relabelling import Replacement
 from irlens.lsp.diagnostics import quick_fixes
 from irlens.lsp.server import RequestFailed, Server, TextChanged, handles
 from irlens.workspace.documents import Document
 
 _KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite]
+_LITERALS = "text_document.code_action.code_action_literal_support"
+_APPLY = "irlens.applyEdit"
 
 
 @handles(types.TEXT_DOCUMENT_PREPARE_RENAME)
@@ -32,13 +33,13 @@ def rename_symbol(server: Server, params: types.RenameParams) -> types.Workspace
     document = server.document(params.text_document.uri)
     line, column = server.mapper(document).from_position(params.position)
     try:
-        return _edit(server, document, rename.rename(document.module, line, column, params.new_name))
+        return server.workspace_edit(document, rename.rename(document.module, line, column, params.new_name))
     except rename.CannotRename as refusal:
         raise RequestFailed(visible(str(refusal))) from None
 
 
 @handles(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=_KINDS, resolve_provider=True))
-def code_actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+def code_actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction] | list[types.Command]:
     document = server.document(params.text_document.uri)
     only = params.context.only or [""]
 
@@ -48,7 +49,10 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[types.C
     actions = quick_fixes(server, document, params.range) if is_wanted(types.CodeActionKind.QuickFix) else []
     if is_wanted(types.CodeActionKind.RefactorRewrite):
         actions += _rewrites(server, document, params.range.start.line, params.context)
-    return actions
+    if server.supports(_LITERALS):
+        return actions
+    can_apply = server.supports("workspace.apply_edit")
+    return [types.Command(action.title, _APPLY, arguments=[action.edit]) for action in actions if can_apply]
 
 
 def _rewrites(
@@ -63,13 +67,14 @@ def _rewrites(
     is_misnumbered = any(diagnostic.code == numbering.RULE.code for diagnostic in context.diagnostics)
     if is_unasked and not is_misnumbered and line != document.module.line_of(function):
         return
-    is_lazy = server.supports("text_document.code_action.resolve_support")
+    resolved = server.capability("text_document.code_action.resolve_support.properties") or ()
+    is_lazy = "edit" in resolved and server.supports(_LITERALS)
     for refactoring in refactorings.refactorings(document.analyzer, function):
         action = types.CodeAction(refactoring.title, kind=types.CodeActionKind.RefactorRewrite)
         if is_lazy:
             action.data = {"uri": document.uri, "version": document.version, "line": line}
         else:
-            action.edit = _edit(server, document, refactoring.edits(document.analyzer, function))
+            action.edit = server.workspace_edit(document, refactoring.edits(document.analyzer, function))
         yield action
 
 
@@ -83,12 +88,19 @@ def resolve(server: Server, action: types.CodeAction) -> types.CodeAction:
             function = document.module.function_at(line)
             if version != document.version or function is None:
                 raise TextChanged()
-            action.edit = _edit(
-                server, document, refactorings.BY_TITLE[action.title].edits(document.analyzer, function)
+            action.edit = server.workspace_edit(
+                document, refactorings.BY_TITLE[action.title].edits(document.analyzer, function)
             )
             return action
     raise JsonRpcInvalidParams("this is not a code action of irlens")
 
 
-def _edit(server: Server, document: Document, replacements: list[Replacement]) -> types.WorkspaceEdit:
-    return types.WorkspaceEdit(changes={document.uri: server.mapper(document).edits(replacements)})
+def offer_commands(server: Server) -> None:
+    """A client without code-action literals takes commands, and no options for code actions."""
+    if not server.supports(_LITERALS):
+        del server.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION]
+        server.command(_APPLY)(_apply)
+
+
+async def _apply(server: Server, edit: types.WorkspaceEdit) -> None:
+    await server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit))

@@ -16,6 +16,7 @@ from irlens.lsp.server import Server, handles
 from irlens.workspace.background.catalogue import MOST_SYMBOLS
 from irlens.workspace.documents import Document
 
+_Kinds = dict[str, types.SymbolKind]
 _KINDS = {
     "dump": types.SymbolKind.Module,
     "definition": types.SymbolKind.Function,
@@ -32,29 +33,36 @@ async def document_symbols(
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
     document = server.document(params.text_document.uri)
     mapper, items = server.mapper(document), outline.outline(document.module)
+    kinds = _kinds(server, "text_document.document_symbol")
     if server.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
-        return await paced(server, document, (_nested(mapper, item) for item in items))
-    return await paced(server, document, _flat(document.uri, mapper, items))
+        return await paced(server, document, (_nested(mapper, kinds, item) for item in items))
+    return await paced(server, document, _flat(document.uri, mapper, kinds, items))
 
 
-def _nested(mapper: Mapper, item: outline.Item) -> types.DocumentSymbol:
+def _kinds(server: Server, feature: str) -> _Kinds:
+    """A client that lists no kinds knows only the first 18."""
+    known = server.capability(f"{feature}.symbol_kind.value_set") or ()
+    return _KINDS if _KINDS["type"] in known else {**_KINDS, "type": types.SymbolKind.Class}
+
+
+def _nested(mapper: Mapper, kinds: _Kinds, item: outline.Item) -> types.DocumentSymbol:
     return types.DocumentSymbol(
         name=visible(item.name),
         detail=visible(item.detail) or None,
-        kind=_KINDS[item.kind],
+        kind=kinds[item.kind],
         range=mapper.lines(item.span.line, item.last_line),
         selection_range=mapper.range(item.span),
-        children=[_nested(mapper, child) for child in item.children] or None,
+        children=[_nested(mapper, kinds, child) for child in item.children] or None,
     )
 
 
 def _flat(
-    uri: str, mapper: Mapper, items: Iterable[outline.Item], container: str | None = None
+    uri: str, mapper: Mapper, kinds: _Kinds, items: Iterable[outline.Item], container: str | None = None
 ) -> Iterator[types.SymbolInformation]:
     for item in items:
         name, location = visible(item.name), types.Location(uri, mapper.lines(item.span.line, item.last_line))
-        yield types.SymbolInformation(location=location, name=name, kind=_KINDS[item.kind], container_name=container)
-        yield from _flat(uri, mapper, item.children, name)
+        yield types.SymbolInformation(location=location, name=name, kind=kinds[item.kind], container_name=container)
+        yield from _flat(uri, mapper, kinds, item.children, name)
 
 
 @handles(types.WORKSPACE_SYMBOL)
@@ -64,7 +72,7 @@ async def workspace_symbols(server: Server, params: types.WorkspaceSymbolParams)
     found: list[types.SymbolInformation] = []
     for document in server.documents:
         items = islice(outline.matching(document.module, params.query), MOST_SYMBOLS)
-        found += _flat(document.uri, server.mapper(document), items)
+        found += _flat(document.uri, server.mapper(document), _kinds(server, "workspace.symbol"), items)
     open_paths = {document.path for document in server.documents}
     for symbol in on_disk:
         if symbol.path not in open_paths:
