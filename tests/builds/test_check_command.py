@@ -217,10 +217,20 @@ def test_sarif_for_bitcode_leads_with_the_source(build):
     result = run["results"][0]
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "b_caller.f90", "uriBaseId": "SRCROOT"},
-        "region": {"startLine": 24, "startColumn": 3},
+        "region": {"startLine": 24, "startColumn": 3, "endLine": 24, "endColumn": 55},
     }
     assert result["relatedLocations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "a_library.c"
     assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == "call-interface"
+
+
+def test_sarif_has_what_code_scanning_requires(text):
+    def fingerprints(run):
+        return [result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"]]
+
+    before = sarif(".")
+    assert 0 < len(before["tool"]["driver"]["rules"][0]["fullDescription"]["text"]) <= 1024
+    write(text / "b_caller.ll", "\n\n" + (text / "b_caller.ll").read_text())
+    assert fingerprints(sarif(".")) == fingerprints(before) and len(set(fingerprints(before))) == 3
 
 
 def test_sarif_is_valid_for_text_odd_names_and_failures(text):

@@ -83,9 +83,9 @@ def test_a_message_names_both_sides(name, message):
     assert any(message in each["message"] for found in case(name, "O0") for each in (found, *found["related"]))
 
 
-def test_several_definitions_must_all_disagree():
+def test_a_call_is_held_to_every_definition_that_it_may_get():
     assert flagged({"call": CALLER, "one": WRONG, "two": WRONG}) == ["call"]
-    assert flagged({"call": CALLER, "one": WRONG, "two": RIGHT}) == []
+    assert flagged({"call": CALLER, "one": WRONG, "two": RIGHT}) == ["call"]
 
 
 def test_a_definition_that_is_not_linked_does_not_count():

@@ -193,7 +193,7 @@ def test_nesting_up_to_the_limit_is_read():
 
 
 def test_a_very_long_number_is_refused_by_naming_the_limit():
-    assert "limit of 4000 digits" in body_of("ret i8 " + "9" * 5000).instructions[0].error
+    assert "limit of 100000 digits" in body_of("ret i8 " + "9" * 100_001).instructions[0].error
 
 
 def test_types_without_a_size():

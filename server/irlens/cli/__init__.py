@@ -5,6 +5,7 @@ from typing import cast
 
 import click
 
+from irlens.cli.endings import clear_ending
 from irlens.workspace.collector import tune_collector
 
 COMMANDS = {
@@ -23,6 +24,14 @@ DEVELOPER_COMMANDS = ("state",)
 
 class _LazyGroup(click.Group):
     """Finds the command NAME as `irlens.cli.NAME.command`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with clear_ending():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        with clear_ending():
+            return super().invoke(ctx)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)

@@ -57,11 +57,8 @@ class Batch:
 
     def map(self, work: Callable[[Input], T], title: str) -> Iterator[tuple[Input, T]]:
         """Results come once all work is done, so that printing them cannot tear the progress bar."""
-        try:
-            with _progress(title, self.inputs) as advance:
-                results = list(map_inputs(work, self.inputs, advance))
-        except KeyboardInterrupt:  # click would exit with 1, which means findings
-            raise common.Failure("interrupted") from None
+        with _progress(title, self.inputs) as advance:
+            results = list(map_inputs(work, self.inputs, advance))
         for each, result in results:
             if isinstance(result, InputError):
                 self.reject(result)

@@ -10,6 +10,8 @@ from pathlib import Path
 import click
 
 from irlens.checks.interfaces.wording import counted
+from irlens.checks.ir import excerpt, version
+from irlens.checks.ir.llvm_verifier import REJECTED, UNAVAILABLE
 from irlens.checks.run import LEVELS, RULES
 from irlens.cli import check_baseline, common
 from irlens.cli.batch import Batch
@@ -19,10 +21,12 @@ from irlens.cli.check_text import json_record, text_lines
 from irlens.settings import Allocator, Settings
 from irlens.workspace.cache.modules import checked_once
 from irlens.workspace.cache.store import Store, default_store
-from irlens.workspace.checking import Report, reports
+from irlens.workspace.checking import Checked, Report, index_of, reports
+from irlens.workspace.index import Index
 from irlens.workspace.inputs import InputError
 
 _NOUNS = {"error": "error", "warning": "warning", "information": "note", "hint": "hint"}
+_UNVERIFIED = (UNAVAILABLE.code, excerpt.RULE.code, version.RULE.code)
 
 
 def _levels(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -86,7 +90,7 @@ def command(
         check_baseline.require_replaceable(write_baseline)
     batch = Batch(paths)
     settings = Settings(rules=rules, allocators=allocators, source_map=source_map, llvm_as=llvm_as)
-    found, modules = _check(batch, settings, None if no_cache else default_store())
+    found, modules, gaps = _check(batch, settings, None if no_cache else default_store())
     if write_baseline:
         if batch.failed:
             raise common.Failure(f"{write_baseline}: not written, as it would lack what could not be checked")
@@ -97,25 +101,41 @@ def command(
     _print(new, output_format, batch)
     _note_changed_sources(new)
     if modules and output_format == "text":
-        click.echo(_summary(new, modules, len(found) - len(new)), err=True)
+        click.echo("; ".join([_summary(new, modules, len(found) - len(new)), *gaps]), err=True)
+    elif gaps:
+        common.note("; ".join(gaps))
     if batch.failed:
         raise SystemExit(common.INCOMPLETE)
     if any(report.finding.severity in ("warning", "error") for report in new):
         raise SystemExit(common.FINDINGS)
 
 
-def _check(batch: Batch, settings: Settings, store: Store | None) -> tuple[list[Report], int]:
-    """The reports, and how many modules were read."""
+def _check(batch: Batch, settings: Settings, store: Store | None) -> tuple[list[Report], int, list[str]]:
+    """The reports, how many modules were read, and what could not be checked in them."""
     results = list(batch.map(partial(checked_once, settings=settings, store=store), "Checking"))
     for each, checked in results:
         for fault in checked.faults:
             batch.fail(f"{each.name}: internal error in {fault}")
+        if all(settings.rules.get(rule.code) != "off" for rule in (REJECTED, UNAVAILABLE)):
+            for finding in (finding for finding in checked.findings if finding.code == UNAVAILABLE.code):
+                batch.fail(f"{each.name}: {finding.message}; to go without, add --rule {REJECTED.code}=off")
     if bare := sum(each.is_bitcode and bool(c.unit.definitions) and not c.has_debug_info for each, c in results):
         common.note(f"no debug info in {counted(bare, 'object')}; build with -g to have types compared")
+    index = index_of(results)
     try:
-        return list(reports(results, settings)), len(results)
+        return list(reports(results, index, settings)), len(results), _gaps([it for _, it in results], index)
     except InputError as error:  # A file went away between its two readings.
         raise common.Failure(str(error)) from None
+
+
+def _gaps(modules: list[Checked], index: Index) -> list[str]:
+    calls = index.calls_without_definition()
+    bare = sum(bool(module.unit.definitions) and not module.has_debug_info for module in modules)
+    unverified = sum(any(finding.code in _UNVERIFIED for finding in module.findings) for module in modules)
+    uncompared = [f"{counted(calls, 'call')} without a definition"] * bool(calls)
+    uncompared += [f"the types of {counted(bare, 'module')} without debug info"] * bool(bare)
+    gaps = [f"not compared: {', '.join(uncompared)}"] * bool(uncompared)
+    return gaps + [f"not verified by LLVM: {counted(unverified, 'module')}"] * bool(unverified)
 
 
 def _print(found: list[Report], output_format: str, batch: Batch) -> None:

@@ -1,8 +1,11 @@
 """The parts of a SARIF 2.1.0 log, which code-scanning services and editors read."""
 
+import hashlib
+import json
 import os
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
@@ -44,7 +47,17 @@ def location(place: Place) -> Json:
         path = path.relative_to(Path.cwd())
     relative = {"uri": quote(os.fsencode(path.as_posix())), "uriBaseId": _ROOT}
     physical: Json = {"artifactLocation": {"uri": path.as_uri()} if path.is_absolute() else relative}
-    if place.line:
-        region = {"startLine": place.line, "startColumn": place.column, "endColumn": place.end}
-        physical["region"] = {key: value for key, value in region.items() if value}
+    # GitHub requires a whole region, also of an object that has no lines.
+    line, start = place.line or 1, (place.line and place.column) or 1
+    end = max(place.end or len((place.text or "").rstrip()) + 1, start + 1)
+    physical["region"] = {"startLine": line, "startColumn": start, "endLine": line, "endColumn": end}
     return {"physicalLocation": physical}
+
+
+def fingerprints(identities: Iterable[tuple[object, ...]]) -> Iterator[Json]:
+    """By these GitHub follows a result from one commit to the next, so an identity has no line in it."""
+    seen = Counter[str]()
+    for identity in identities:
+        digest = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]
+        seen[digest] += 1
+        yield {"partialFingerprints": {"primaryLocationLineHash": f"{digest}:{seen[digest]}"}}

@@ -3,10 +3,16 @@
 import re
 from functools import lru_cache
 
-import pycxxfilt
-
 from irlens.debuginfo.flang_names import parse_symbol
 from irlens.syntax.names import name_text
+
+try:
+    from pycxxfilt import demangle as _demangle
+except ImportError:  # It has no wheel for some platforms. The debug info still names most things.
+
+    def _demangle(mangled_name: str) -> str | None:  # type: ignore[misc]
+        return None
+
 
 _RUST_HASH = re.compile(r"::h[0-9a-f]{16}(?: \(\..*\))?$")
 _RUST_ESCAPE = re.compile(r"\$(?:u([0-9a-f]{2})|([A-Z]{1,2}))\$")
@@ -29,7 +35,7 @@ def demangle(symbol: str) -> str:
     if not name.startswith(("_Z", "__Z", "_R", "?")):
         return name
     try:
-        readable = pycxxfilt.demangle(name) or name
+        readable = _demangle(name) or name
     except ValueError:
         return name
     return _legacy_rust(readable) if _RUST_HASH.search(readable) else readable

@@ -27,18 +27,24 @@ from irlens.debuginfo.types import (
 from irlens.fortran import type_codes
 from irlens.fortran.descriptor import MAX_RANK, layout_for
 from irlens.ir.module import Module
-from irlens.ir.types import NamedType, Type
+from irlens.ir.types import I64, NamedType, Type
 from irlens.ir.values import Aggregate, Instruction, Special, Value
 from irlens.syntax.entities import EntityKind
 
 # Field indices: of a descriptor, a type, a component, and a value.
 _BASE, _VERSION = 0, 2
 _BINDINGS, _SIZE, _COMPONENTS, _PROCEDURE_POINTERS = 0, 2, 6, 7
-_NAME, _GENRE, _CATEGORY, _KIND, _RANK, _OFFSET, _LENGTH, _DERIVED, _BOUNDS = 0, 1, 2, 3, 4, 6, 7, 8, 10
+_NAME, _GENRE, _CATEGORY, _KIND, _RANK = range(5)
+_LENGTH, _DERIVED, _BOUNDS = 1, 2, 4  # counted from a component's offset
 _VALUE_GENRE, _VALUE_NUMBER = 0, 2
 
 _EXPLICIT = 2
-_ATTRIBUTES: dict[int | None, Attribute] = {2: "pointer", 3: "allocatable"}
+_ATTRIBUTES: dict[int | None, Attribute] = {
+    2: "pointer",
+    3: "allocatable",
+    5: "pointer",
+    6: "allocatable",
+}  # 5 and 6 lie on a device
 _TABLE = re.compile(r"@_Q\w*E[X.]")
 
 
@@ -154,9 +160,10 @@ class TypeTables:
         code = type_codes.code_for(
             _number(row, _CATEGORY) or 0, _number(row, _KIND) or 0, _number(row, _NAME, _VERSION)
         )
-        element = self._element(row, code)
+        offset = _offset_field(row)
+        element = self._element(row, code, offset)
         if attribute is None:
-            bounds = self._contents(_at(row, _BOUNDS, _BASE))
+            bounds = self._contents(_at(row, offset + _BOUNDS, _BASE))
             type_ = self._info.array_of(element, (_subrange(bounds, d) for d in range(rank))) if rank else element
             size = type_.size
         else:
@@ -169,16 +176,22 @@ class TypeTables:
                 type_ = replace(element, length=DescriptorBound(layout.elem_len))
             else:
                 type_ = Pointer("fortran", "", layout.pointer_size, lambda: element, "*", attribute)
-        return Member(_name(row, _NAME), type_, 8 * (_number(row, _OFFSET) or 0), None if size is None else 8 * size)
+        return Member(_name(row, _NAME), type_, 8 * (_number(row, offset) or 0), None if size is None else 8 * size)
 
-    def _element(self, row: Value, code: int | None) -> SourceType:
+    def _element(self, row: Value, code: int | None, offset: int) -> SourceType:
         if code == type_codes.STRUCT:
-            table = _at(row, _DERIVED, _BASE)
+            table = _at(row, offset + _DERIVED, _BASE)
             return (self.record(table) if isinstance(table, str) else None) or void("fortran")
         element = None if code is None else type_codes.type_of(code, self._info)
-        if isinstance(element, Character) and (length := _explicit(_at(row, _LENGTH))) is not None:
+        if isinstance(element, Character) and (length := _explicit(_at(row, offset + _LENGTH))) is not None:
             return replace(element, length=length, size=length * element.kind)
         return element or Basic("fortran", "?", None, "other")
+
+
+def _offset_field(row: Value) -> int:
+    """Releases differ in the bytes and padding between a component's rank and its offset, which is its only `i64`."""
+    types = row.types if isinstance(row, Aggregate) else ()
+    return types.index(I64) if I64 in types else 0
 
 
 def _at(value: Value | None, *path: int) -> Value | None:

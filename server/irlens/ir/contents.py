@@ -63,7 +63,12 @@ class Contents:
 
     def named_type(self, name: str) -> Type | None:
         if name not in self._types:
-            self._types[name] = self._read(self._index.first(name, EntityKind.TYPE), EntityParser.type_definition)
+            entities = [entity for entity in self._index.named(name) if entity.kind is EntityKind.TYPE]
+            # The files of a split test may each mean another type by it.
+            bodies = {
+                self._read(it, EntityParser.type_definition) for it in entities[: None if self._index.is_split else 1]
+            }
+            self._types[name] = bodies.pop() if len(bodies) == 1 else None
         return self._types[name]
 
     def attribute_group(self, key: str) -> Attributes:

@@ -183,6 +183,16 @@ class Module:
         return len(self._index.dumps) > 1
 
     @property
+    def is_split(self) -> bool:
+        """A lit test that `split-file` cuts into several files. It is read as a log, with a dump for each."""
+        return self._index.is_split and self.is_log
+
+    def parts(self) -> Iterator[tuple[str, bytes]]:
+        """The name and text of each file of a split test, after empty lines so that every line keeps its number."""
+        for dump, sections in zip(self.dumps, self._index.dumps[1:], strict=True):
+            yield dump.title, b"\n" * (dump.line + 1) + self.buffer.slice(sections[0].tail_start, sections[-1].end)
+
+    @property
     def dumps(self) -> list[Dump]:
         return [self._dump(sections[0]) for sections in self._index.dumps[1:]]
 
@@ -202,6 +212,7 @@ class Module:
 
     def _dump(self, section: Section) -> Dump:
         line = self.buffer.line_of(section.start)
-        title = self.buffer.line(line).decode(errors="replace").partition("*** ")[2].partition(" ***")[0].strip()
+        text = self.buffer.line(line).decode(errors="replace")
+        title = (text.partition("*** ")[2].partition(" ***")[0] or text.partition("--- ")[2]).strip()
         match = _PASS.match(title)
         return Dump(title, match[1] if match else title, line)

@@ -87,6 +87,12 @@ def int_type(bits: int) -> IntType:
     return IntType(f"i{bits}", bits)
 
 
+@cache
+def byte_type(bits: int) -> IntType:
+    """`b8`: raw memory, which has the layout and the constants of an integer."""
+    return IntType(f"b{bits}", bits)
+
+
 def pointer_type(address_space: int = 0, pointee: Type | None = None) -> PointerType:
     space = f" addrspace({address_space})" if address_space else ""
     return _intern(PointerType(f"{pointee}{space}*" if pointee else f"ptr{space}", address_space, pointee))

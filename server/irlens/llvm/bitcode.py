@@ -5,15 +5,16 @@ import os
 import pickle
 import re
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 from typing import IO, NamedTuple, cast
 
-from irlens.llvm.child import LLVMError
+from irlens.checks.ir.version import KNOWN
+from irlens.llvm import child, tools
+from irlens.llvm.bitstream import producer
+from irlens.llvm.child import LLVMError, NotInstalled
 
-_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")  # bare, and in the wrapper that Darwin uses
-_VERSIONS = re.compile(r"Producer: '[^'\d]*(\d+)[^']*' Reader: 'LLVM (\d+)")
+_RELEASE = re.compile(r"LLVM ?(\d{1,3})")
 _BASE_SECONDS = 60
 _SLOWEST_RATE = 100_000  # bytes of bitcode a second; LLVM reads some millions
 _LARGE = 4_000_000  # bytes of bitcode, after which the child is ended to give its memory back
@@ -29,6 +30,7 @@ class _Child:
         self._process: subprocess.Popen[bytes] | None = None
         self._starter = 0  # A forked worker must not talk to its parent's child.
         self._lock = threading.Lock()
+        self.is_missing = False
         atexit.register(self._end)
 
     def ask(self, data: bytes) -> tuple[bytes, bool] | str:
@@ -49,6 +51,10 @@ class _Child:
                 is_reusable = len(data) < _LARGE
                 return answer
             except (OSError, EOFError, pickle.UnpicklingError):
+                with suppress(subprocess.TimeoutExpired):
+                    if process.wait(1) == child.NO_LLVMLITE:
+                        self.is_missing = True
+                        raise NotInstalled from None
                 raise LLVMError("LLVM crashed or hung on this bitcode, which may be damaged") from None
             finally:
                 watchdog.cancel()
@@ -63,31 +69,52 @@ class _Child:
 
 
 def _start() -> subprocess.Popen[bytes]:
-    # -P keeps the working directory, which may be an untrusted workspace, off the import path.
-    command = [sys.executable, "-P", "-m", "irlens.llvm.bitcode_job"]
+    command = child.job_command("irlens.llvm.bitcode_job")
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
 
 
 _CHILD = _Child()
 
 
-def is_bitcode(start: bytes) -> bool:
-    return start.startswith(_MAGIC)
-
-
 def disassemble(data: bytes) -> Listing:
     """Raises `LLVMError`."""
-    answer = _CHILD.ask(data)
-    if isinstance(answer, str):
-        raise LLVMError(_explain(answer))
-    return Listing(*answer)
-
-
-def _explain(message: str) -> str:
-    versions = _VERSIONS.search(message)
-    if versions and int(versions[1]) > int(versions[2]):
-        return (
-            f"this bitcode is from LLVM {versions[1]}, which is newer than the LLVM {versions[2]} in irlens; "
-            "turn it into text with that release's llvm-dis"
+    found = _RELEASE.match(producer(data))
+    release = int(found[1]) if found else 0
+    # An older LLVM may also misread newer bitcode in silence, so it is only the second choice.
+    if release > KNOWN and (listing := _with_system_tool(data, release)):
+        return listing
+    try:
+        if _CHILD.is_missing:
+            raise NotInstalled
+        answer = _CHILD.ask(data)
+    except NotInstalled:
+        if listing := _with_system_tool(data, release):
+            return listing
+        raise LLVMError(f"bitcode needs llvmlite, which is not installed, or {_needed(release)}") from None
+    except LLVMError:
+        if release <= KNOWN:
+            raise
+        answer = ""
+    if not isinstance(answer, str):
+        return Listing(*answer)
+    if release > KNOWN:
+        raise LLVMError(
+            f"this bitcode is from LLVM {release}, which is newer than the LLVM {KNOWN} in irlens; "
+            f"it needs {_needed(release)}"
         )
-    return f"damaged bitcode: {message.strip().splitlines()[-1]}"
+    raise LLVMError(f"damaged bitcode: {answer.strip().splitlines()[-1]}")
+
+
+def _needed(release: int) -> str:
+    return f"an llvm-dis of LLVM {release} or later on PATH" if release else "an llvm-dis on PATH"
+
+
+def _with_system_tool(data: bytes, release: int) -> Listing | None:
+    """None if there is no `llvm-dis` of that release or later. Its own release's text suits the rest best."""
+    found = tools.installed("llvm-dis", at_least=release)
+    if not found:
+        return None
+    done = child.run([found[-1 if release else 0][1], "-o", "-", "-"], data)
+    if done.returncode:
+        raise LLVMError(f"damaged bitcode: {child.crash(done)}")
+    return Listing(done.stdout, verified=False)

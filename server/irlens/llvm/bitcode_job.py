@@ -4,7 +4,7 @@ import pickle
 import sys
 from contextlib import suppress
 
-import llvmlite.binding as llvm
+from irlens.llvm.binding import llvm
 
 
 def _answer(data: bytes) -> tuple[bytes, bool] | str:

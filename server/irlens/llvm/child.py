@@ -15,12 +15,17 @@ from typing import TypeAlias
 OnStart: TypeAlias = Callable[[subprocess.Popen[bytes]], object]
 
 _REFUSED = 3  # the exit status of a job whose input LLVM rejected
+NO_LLVMLITE = 4  # that of a job which cannot load llvmlite: it has no wheel for some platforms
 _BASE_SECONDS = 60
 _SECONDS_PER_MEGABYTE = 2  # LLVM reads about ten megabytes a second
 
 
 class LLVMError(Exception):
     """LLVM gave no result. The message is a sentence for the user."""
+
+
+class NotInstalled(LLVMError):
+    """There is no llvmlite."""
 
 
 class Refused(LLVMError):
@@ -48,10 +53,16 @@ def run(
     return subprocess.CompletedProcess(command, child.returncode, output, errors)
 
 
+def job_command(job: str) -> list[str]:
+    # -P keeps the working directory, which may be an untrusted workspace, off the import path.
+    return [sys.executable, "-P", "-m", job]
+
+
 def run_job(job: str, data: bytes, timeout: float | None = None, on_start: OnStart | None = None) -> bytes:
     """What the job with this module name makes of `data`."""
-    # -P keeps the working directory, which may be an untrusted workspace, off the import path.
-    done = run([sys.executable, "-P", "-m", job], data, timeout, on_start)
+    done = run(job_command(job), data, timeout, on_start)
+    if done.returncode == NO_LLVMLITE:
+        raise NotInstalled
     if done.returncode == _REFUSED:
         raise Refused(done.stdout.decode(errors="replace").strip())
     if done.returncode:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from irlens.checks.finding import Finding, Span
@@ -12,7 +12,7 @@ from irlens.checks.ir.llvm_verifier import DEBUG_INFO, REJECTED, UNAVAILABLE
 from irlens.checks.ir.subject import report
 from irlens.checks.spans import span_between
 from irlens.ir.module import Module
-from irlens.llvm import child
+from irlens.llvm import child, tools
 from irlens.llvm.complaints import Complaint, complaints_in
 from irlens.llvm.placement import place
 
@@ -35,13 +35,18 @@ _SHARED = {
 class Verdict:
     stage: Literal["valid", "parser", "verifier", "debug-info", "unavailable"]  # the one that objected
     message: str
-    is_bundled: bool = True
+    release: int | None = version.KNOWN  # None for the user's own choice of LLVM, whose word is final
 
 
 def verify(
     module: Module, llvm_as: str | None = None, known: Iterable[Finding] = (), on_start: child.OnStart | None = None
 ) -> list[Finding]:
-    return findings(ask(bytes(module.buffer.data), llvm_as, on_start), module, known)
+    data, known = bytes(module.buffer.data), list(known)
+    found = findings(ask(data, llvm_as, on_start), module, known)
+    if not llvm_as and any(each.subject == version.NEWER for each in (*known, *found)):
+        for _, tool in tools.installed("llvm-as", max(version.release_of(module) or 0, version.KNOWN + 1))[:1]:
+            return findings(ask(data, tool, on_start), module, known)
+    return found
 
 
 def ask(data: bytes, llvm_as: str | None = None, on_start: child.OnStart | None = None) -> Verdict:
@@ -49,9 +54,18 @@ def ask(data: bytes, llvm_as: str | None = None, on_start: child.OnStart | None 
     try:
         if llvm_as:
             return _ask_tool(llvm_as, data, on_start)
-        return Verdict(**json.loads(child.run_job("irlens.llvm.verifier_job", data, on_start=on_start)))
+        return _ask_default(data, on_start)
     except child.LLVMError as error:
         return Verdict("unavailable", str(error))
+
+
+def _ask_default(data: bytes, on_start: child.OnStart | None) -> Verdict:
+    try:
+        return Verdict(**json.loads(child.run_job("irlens.llvm.verifier_job", data, on_start=on_start)))
+    except child.NotInstalled:
+        for release, tool in tools.installed("llvm-as")[:1]:
+            return replace(_ask_tool(tool, data, on_start), release=release)
+        return Verdict("unavailable", "llvmlite is not installed, and there is no llvm-as on PATH")
 
 
 def _ask_tool(llvm_as: str, data: bytes, on_start: child.OnStart | None) -> Verdict:
@@ -59,18 +73,21 @@ def _ask_tool(llvm_as: str, data: bytes, on_start: child.OnStart | None) -> Verd
     said = done.stderr.decode(errors="replace").replace("\r\n", "\n")
     body = _TOOL_EPILOGUE.sub("", _TOOL_PREAMBLE.sub("", said))
     if not done.returncode:
-        return Verdict("debug-info" if _TOOL_EPILOGUE.search(said) else "valid", body, is_bundled=False)
+        return Verdict("debug-info" if _TOOL_EPILOGUE.search(said) else "valid", body, release=None)
     if _PARSE_ERROR.search(said):
-        return Verdict("parser", said, is_bundled=False)
+        return Verdict("parser", said, release=None)
     if body == said:
         raise child.crash(done)
-    return Verdict("verifier", body, is_bundled=False)
+    return Verdict("verifier", body, release=None)
 
 
 def findings(verdict: Verdict, module: Module, known: Iterable[Finding] = ()) -> list[Finding]:
     """The module must still hold the text that LLVM was asked about."""
     if verdict.stage == "valid":
         return []
+    needed = min(version.release_of(module) or version.KNOWN, version.KNOWN)
+    if verdict.release is not None and verdict.release < needed:
+        verdict = Verdict("unavailable", f"the llvm-as on PATH is of LLVM {verdict.release}, which may be too old")
     if verdict.stage == "unavailable":
         return [report(UNAVAILABLE, f"the module was not verified: {verdict.message}", Span(0))]
     if verdict.stage == "parser":
@@ -102,7 +119,7 @@ def _is_repeat(complaint: Complaint, own: set[str]) -> bool:
 
 def _graded(verdict: Verdict, module: Module, message: str, span: Span) -> Finding:
     """Intrinsics change from release to release without any change in syntax."""
-    if verdict.is_bundled and "intrinsic" in message.lower() and version.is_newer(module):
+    if verdict.release is not None and "intrinsic" in message.lower() and version.is_newer(module):
         return version.newer(module, message, span)
     return report(REJECTED, message, span)
 
@@ -115,10 +132,10 @@ def _parse_error(verdict: Verdict, module: Module, known: list[Finding]) -> list
     span = _token_span(module, int(match[1]) - 1, int(match[2]) - 1) if match else Span(0)
     if any(_explains(finding, span.line, message) for finding in known):
         return []
-    if verdict.is_bundled and (_OLDER.search(message) or _OLDER_WORDS.search(module.buffer.line(span.line))):
+    if verdict.release is not None and (_OLDER.search(message) or _OLDER_WORDS.search(module.buffer.line(span.line))):
         return [version.older(message, span)]
-    if verdict.is_bundled and version.is_newer(module):
-        return [version.newer(module, message, span)]
+    if verdict.release is not None and (newer := version.of_rejected_token(module, message, span)):
+        return [newer]
     return [report(REJECTED, message, span)]
 
 

@@ -2,8 +2,7 @@
 
 import json
 
-import llvmlite.binding as llvm
-
+from irlens.llvm.binding import llvm
 from irlens.llvm.child import serve
 
 

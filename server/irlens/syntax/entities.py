@@ -38,7 +38,9 @@ _OTHERS = (
     rf"|(?P<word>declare|target(?![ \t]*\()|source_filename|module|uselistorder(?:_bb)?|deplibs){_WORD_END}"
     r"|\^\d++[ \t]*+="
 )
-SECTION_START = LinePattern(rf"define{_WORD_END}|(?:[;#] )?\*\*\* IR Dump ")
+_SECTION = rf"define{_WORD_END}|(?:[;#] )?\*\*\* IR Dump "
+SECTION_START = LinePattern(_SECTION)
+SPLIT_SECTION_START = LinePattern(rf"{_SECTION}|(?:[;#]|//)--- ")  # in a lit test that runs `split-file`
 NODE_START = LinePattern(_NODE)
 # The lookahead rejects most lines, those of numbered metadata above all, before any alternative is tried.
 _OTHER_START = LinePattern(rf"(?!!\d)(?=[^;\n])(?:{_OTHERS})")
@@ -78,15 +80,15 @@ class Entity:
 
 
 class Section:
-    """The text from a `define`, a dump's title or the start of the file, up to the next of these.
+    """The text from a `define`, a title (of a dump or a split file) or the start of the file, up to the next of these.
 
     What follows the function, if there is one, is the tail. Everything is found when first asked for.
     """
 
-    def __init__(self, buffer: Buffer, start: int, length: int) -> None:
+    def __init__(self, buffer: Buffer, start: int, length: int, opening: LinePattern) -> None:
         self.buffer, self.start, self.length = buffer, start, length
         self.dump = 0  # how many titles there are up to and including this section
-        match = SECTION_START.search(buffer.data, start, buffer.end_of_line_at(start))
+        match = opening.search(buffer.data, start, buffer.end_of_line_at(start))
         self._indent = match.start(1) - start if match else 0
         self.has_function = match is not None and match[0].endswith(b"define")
         self.has_title = match is not None and not self.has_function

@@ -1,22 +1,33 @@
 """Where each top-level entity lies, kept up to date across edits."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 from operator import attrgetter
 
 from irlens.syntax.buffer import Buffer
-from irlens.syntax.entities import SECTION_START, Entity, EntityKind, Section
+from irlens.syntax.entities import SECTION_START, SPLIT_SECTION_START, Entity, EntityKind, Section
 from irlens.syntax.nodes import NodeIndex
 
 _start = attrgetter("start")
+_SPLIT_FILE = re.compile(rb"RUN:[^\n]{0,200}split-file")
+_HEAD_BYTES = 16384  # where a test has its first commands
 
 
 class Index:
     def __init__(self, buffer: Buffer) -> None:
         self._buffer = buffer
-        self.sections = self._split(0, self._section_starts(0, len(buffer)), len(buffer))
+        self._index_all()
+
+    def _index_all(self) -> None:
+        self.is_split = self._runs_split_file()
+        self._opening = SPLIT_SECTION_START if self.is_split else SECTION_START
+        self.sections = self._split(0, self._section_starts(0, len(self._buffer)), len(self._buffer))
         self._reset()
+
+    def _runs_split_file(self) -> bool:
+        return _SPLIT_FILE.search(self._buffer.data, 0, _HEAD_BYTES) is not None
 
     def _reset(self) -> None:
         self._names: dict[str, list[Entity]] | None = None
@@ -75,6 +86,9 @@ class Index:
         section, limit = self.sections[first], self.sections[last].end + grown
         closing = self._closing_line_after(section, start, end) if first == last else None
         buffer.replace(start, end, new)
+        if start < _HEAD_BYTES and self._runs_split_file() != self.is_split:
+            self._index_all()
+            return None
         for later in self.sections[last + 1 :]:
             later.start += grown
         starts = self._section_starts(first_line, buffer.end_of_line_at(start + len(new)))
@@ -98,9 +112,9 @@ class Index:
         return max(bisect_right(self.sections, offset, key=_start) - 1, 0)
 
     def _section_starts(self, start: int, end: int) -> list[int]:
-        matches = SECTION_START.scan(self._buffer.data, start, end)
+        matches = self._opening.scan(self._buffer.data, start, end)
         return [self._buffer.start_of_line_at(match.start(1)) for match in matches]
 
     def _split(self, start: int, starts: list[int], end: int) -> list[Section]:
         bounds = [start, *(offset for offset in starts if offset > start), end]
-        return [Section(self._buffer, first, after - first) for first, after in pairwise(bounds)]
+        return [Section(self._buffer, first, after - first, self._opening) for first, after in pairwise(bounds)]

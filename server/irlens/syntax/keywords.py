@@ -21,7 +21,7 @@ OPCODES = (
 )
 TAIL_MARKERS = _words("tail musttail notail")
 FLAGS = _words(
-    "nuw nsw nusw exact disjoint nneg samesign inbounds volatile atomic weak inalloca swifterror "
+    "nuw nsw nusw exact disjoint nneg samesign inbounds volatile atomic weak inalloca swifterror elementwise "
     "nnan ninf nsz arcp contract afn reassoc fast"
 )
 PREDICATES = {

@@ -11,7 +11,7 @@ _BITCODE = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 # Lines that no other language has. A bare instruction is not one, as MLIR's are much alike.
 _IR = LinePattern(
     rf"de(?:fine|clare)\s[^@;#]{{0,2000}}@{NAME}\s*\(|[@$]{NAME}[ \t]*=[ \t]*[a-z]|%{NAME}[ \t]*=[ \t]*type\b"
-    r"|target[ \t]+(?:triple|datalayout)[ \t]*=|source_filename[ \t]*=[ \t]*\"|attributes[ \t]+#\d|module asm \""
+    r"|target[ \t]+(?:triple|datalayout)[ \t]*=|source_filename[ \t]*=[ \t]*\"|attributes[ \t]+#\d|module asm[ (]"
     r"|![-\w$.]+[ \t]*=[ \t]*(?:distinct[ \t]+)?!(?:\{|DI)|; ModuleID = |(?:; )?\*\*\* IR Dump |\^\d+ = \w+:"
 )
 _MLIR = LinePattern(

@@ -52,7 +52,10 @@ _PATTERNS = {
     TokenKind.GLOBAL: f"@{NAME}",
     TokenKind.COMDAT: rf"\${NAME}",
     TokenKind.STRING: r'[c!]?"[^"]*+"',
-    TokenKind.NUMBER: r"[us]?0x[KLMHR]?[0-9a-fA-F]++|[-+]?\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?(?![-\w$.])|\d++(?=x\b)",
+    TokenKind.NUMBER: (
+        r"[-+]?\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?(?![-\w$.])|[-+]?0x[0-9a-fA-F]++\.[0-9a-fA-F]*+[pP][-+]?\d++"
+        r"|[usf]?0x[KLMHR]?[0-9a-fA-F]++|[-+](?:(?:inf|qnan)(?![-\w$.])|s?nan\(0x[0-9a-fA-F]++\))|\d++(?=x\b)"
+    ),
     TokenKind.METADATA_NAME: r"![-\w$.\\]++",
     TokenKind.ATTRIBUTE_GROUP: r"#\d++",
     TokenKind.RECORD: r"#\w++",
@@ -72,7 +75,7 @@ def label_name(text: str) -> str:
 
 
 def is_type_word(word: str) -> bool:
-    return word in PRIMITIVE_TYPES or (word[:1] == "i" and word[1:].isdigit())
+    return word in PRIMITIVE_TYPES or (word[:1] in ("i", "b") and word[1:].isdigit())
 
 
 def words(text: str) -> list[str]:

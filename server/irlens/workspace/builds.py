@@ -79,7 +79,8 @@ def in_module(
         else not may_mention(raw, source.name)
     ):
         return []
-    built = Built(input, Analyzer(Module(input.read()), settings), sources_for(input.path, roots, settings))
+    analyzer = Analyzer(Module(input.read()), settings)
+    built = Built(input, analyzer, sources_for(input.path, roots, analyzer))
     return [work(built)] if has_code_of(built.analyzer, str(source), built.sources) else []
 
 

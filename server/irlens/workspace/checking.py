@@ -15,6 +15,7 @@ from irlens.features.common.sources import Sources
 from irlens.ir.module import Module
 from irlens.llvm.verifier import verify
 from irlens.settings import Settings
+from irlens.syntax.sniff import looks_like
 from irlens.workspace.index import Index
 from irlens.workspace.inputs import Input
 from irlens.workspace.sources import SourceFiles
@@ -52,19 +53,40 @@ def check_input(each: Input, settings: Settings) -> Checked:
     listing = each.listing()
     module, syntax = Module(listing.text), not listing.verified
     del listing
+    if module.is_split:
+        return _check_parts(each.name, module, settings)
+    return _check_module(each.name, module, syntax, settings)
+
+
+def _check_parts(name: str, test: Module, settings: Settings) -> Checked:
+    """Each file of a lit test is a module of its own, and none is linked with another."""
+    texts = (
+        text for title, text in test.parts() if title.endswith(".ll") or ("." not in title and looks_like(text) is None)
+    )
+    parts = [_check_module(name, Module(text), True, settings) for text in texts]
+    findings, faults = [it for part in parts for it in part.findings], [it for part in parts for it in part.faults]
+    stamps = {path: stamp for part in parts for path, stamp in part.stamps.items()}
+    return Checked(findings, Unit(name, {}, {}, {}), faults, all(part.has_debug_info for part in parts), stamps)
+
+
+def _check_module(name: str, module: Module, syntax: bool, settings: Settings) -> Checked:
     analyzer = Analyzer(module, settings)
     findings = run.check_globals(analyzer, syntax=syntax)
-    unit = summarize(analyzer, each.name, lambda f: findings.extend(run.check_function(analyzer, f, syntax=syntax)))
+    unit = summarize(analyzer, name, lambda f: findings.extend(run.check_function(analyzer, f, syntax=syntax)))
     if syntax:
         findings += verify(module, settings.llvm_as, findings)
     return Checked(findings, unit, analyzer.faults, analyzer.info.present, stamps_of(module))
 
 
-def reports(results: Sequence[tuple[Input, Checked]], settings: Settings) -> Iterator[Report]:
-    """Adds what the modules disagree on, and leaves out what is turned off, silenced or repeated."""
+def index_of(results: Sequence[tuple[Input, Checked]]) -> Index:
     index = Index()
     for _, checked in results:
         index.update(checked.unit)
+    return index
+
+
+def reports(results: Sequence[tuple[Input, Checked]], index: Index, settings: Settings) -> Iterator[Report]:
+    """Adds what the modules disagree on, and leaves out what is turned off, silenced or repeated."""
     reported_in: dict[tuple[Location, str], Input] = {}
     sources_of = {each.name: _sources(each, checked, settings) for each, checked in results}
     for each, checked in results:

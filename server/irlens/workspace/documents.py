@@ -1,8 +1,10 @@
 """A text that is open in the editor. The server and its checker each keep a copy, and make the same edits to it."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
+from irlens.debuginfo.stamps import stamps_of
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.remarks import Remark
 from irlens.ir.module import Module
@@ -40,7 +42,7 @@ class Document:
         return next(filter(None, beside), ())
 
     def sources(self, roots: Sequence[Path]) -> SourceFiles:
-        return sources_for(self.origin.path if self.origin else self.path, roots, self.analyzer.settings)
+        return sources_for(self.origin.path if self.origin else self.path, roots, self.analyzer)
 
     def configure(self, settings: Settings) -> None:
         self.analyzer = Analyzer(self.module, settings)
@@ -52,7 +54,8 @@ class Document:
         return faults
 
 
-def sources_for(path: Path | None, roots: Sequence[Path], settings: Settings) -> SourceFiles:
+def sources_for(path: Path | None, roots: Sequence[Path], analyzer: Analyzer) -> SourceFiles:
     """The source files that the IR at `path` may show: those of the workspace or, with none, of its own folder."""
     own = [path.parent] if path else []
-    return SourceFiles(next(iter([*own, *roots]), Path()), settings.source_map, roots or own)
+    stamps = partial(stamps_of, analyzer.module)
+    return SourceFiles(next(iter([*own, *roots]), Path()), analyzer.settings.source_map, roots or own, stamps)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 from irlens.checks.finding import Finding
 from irlens.checks.interfaces import Unit, common_size
@@ -37,8 +38,20 @@ class Index:
         if not unit:
             return []
         links = self._links = self._links or _Links(self._units)
-        findings = list(check_calls(unit, lambda symbol: links.definitions(unit, symbol)))
+        findings = list(
+            check_calls(unit, lambda symbol: links.definitions(unit, symbol), partial(links.are_rivals, unit))
+        )
         return findings + list(links.check_blocks(unit))
+
+    def calls_without_definition(self) -> int:
+        links = self._links = self._links or _Links(self._units)
+        calls = (
+            (unit, call)
+            for unit in self._units.values()
+            for _, caller in unit.definitions.values()
+            for call in caller.calls
+        )
+        return sum(not links.definitions(unit, call.symbol) for unit, call in calls)
 
 
 class _Links:
@@ -63,6 +76,17 @@ class _Links:
     def definitions(self, unit: Unit, symbol: str) -> list[Definition]:
         found = ((other.file, *other.definitions[symbol]) for other in self._suppliers(unit, symbol))
         return [Definition(file, line, piece.interface) for file, line, piece in found if piece.interface]
+
+    def are_rivals(self, caller: Unit, suited: Definition, other: Definition) -> bool:
+        """Whether the linker may as well give the call `other`, as when one of the two is a stale object's."""
+        if _library(suited.file) == _library(other.file) is not None:
+            return True
+        if _library(suited.file) == _library(caller.file) is not None:
+            return False
+        one, another = suited.interface.source, other.interface.source
+        return len(self._mains) < 2 or bool(
+            one and another and (one.file, one.directory) == (another.file, another.directory)
+        )
 
     def check_blocks(self, unit: Unit) -> Iterator[Finding]:
         for symbol, (line, block) in unit.blocks.items():
@@ -109,6 +133,12 @@ def _target(file: str) -> str:
     """The folder of the CMake target that an object belongs to, or else the file itself."""
     found = _CMAKE_TARGET.match(file)
     return found[0] if found else file
+
+
+def _library(file: str) -> str | None:
+    """The CMake target or the archive that holds an object."""
+    found = _CMAKE_TARGET.match(file)
+    return found[0] if found else file.partition("(")[0] if file.endswith(")") else None
 
 
 def _is_uneven(symbol: str, holders: list[Unit]) -> bool:

@@ -15,6 +15,7 @@ import webencodings
 
 from irlens.ir.module import Module
 from irlens.llvm.bitcode import Listing, disassemble
+from irlens.llvm.bitstream import module_of
 from irlens.llvm.child import LLVMError
 from irlens.syntax.limits import MAX_FILE_BYTES
 from irlens.syntax.sniff import looks_like, why_not_ir
@@ -22,6 +23,7 @@ from irlens.workspace.objects import MAGIC_LENGTH, DamagedObject, holds_objects,
 
 STANDARD_INPUT = "<stdin>"
 SUFFIXES = (".ll", ".bc", ".o", ".obj", ".a", ".lib")  # what is opened in a folder; the content decides what it is
+_HEAD_BYTES = 8192
 _HOW_TO_BUILD = "build with clang or flang and the flags -g -flto"
 
 
@@ -39,6 +41,7 @@ class Input:
     size: int
     offset: int = 0
     piped: bytes | None = field(default=None, repr=False)  # what came from a pipe, which can be read only once
+    part: int | None = None  # which module of those bytes, if they hold several
 
     def module(self) -> Module:
         return Module(self.read())
@@ -62,7 +65,8 @@ class Input:
         try:
             with open(self.path or "", "rb") if self.piped is None else io.BytesIO(self.piped) as file:
                 file.seek(self.offset)
-                return file.read(self.size if self.is_bitcode else -1)
+                data = file.read(self.size if self.is_bitcode else -1)
+            return data if self.part is None else module_of(io.BytesIO(data), self.part)
         except OSError as error:
             raise InputError(f"{self.name}: {_cause(error)}") from None
 
@@ -114,7 +118,8 @@ def one_input(path: str) -> Input:
     found = find_inputs([path])
     if found.errors:
         raise InputError(found.errors[0])
-    if len(found.inputs) > 1:
+    # For control-flow integrity and devirtualising, clang moves the vtables to a second module.
+    if len(found.inputs) > 1 and [each.part for each in found.inputs] != [0, 1]:
         raise InputError(f"{path}: holds {len(found.inputs)} modules, and this command reads one")
     return found.inputs[0]
 
@@ -125,12 +130,25 @@ def files_under(folder: str, errors: list[str]) -> Iterator[str]:
     def report(error: OSError) -> None:
         errors.append(f"{error.filename}: {_cause(error)}")
 
-    for parent, folders, files in os.walk(folder, onerror=report):
+    seen, top = set(), Path(os.path.realpath(folder))
+    for parent, folders, files in os.walk(folder, onerror=report, followlinks=True):
+        if (real := os.path.realpath(parent)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
         # Beside the `TARGET.dir` folders, CMake keeps the programs with which it probed the compilers.
         in_cmake = os.path.basename(parent) == "CMakeFiles"
         folders[:] = sorted(name for name in folders if name != ".git" and (name.endswith(".dir") or not in_cmake))
-        paths = (os.path.join(parent, name) for name in sorted(files) if name.endswith(SUFFIXES))
-        yield from (str(Path(path)) for path in paths if os.path.isfile(path))
+        # A folder goes by its own name rather than a link's. One above the build is no part of it.
+        links = [name for name in folders if os.path.islink(os.path.join(parent, name))]
+        above = [name for name in links if top.is_relative_to(os.path.realpath(os.path.join(parent, name)))]
+        folders[:] = sorted((name for name in folders if name not in above), key=lambda name: name in links)
+        # `.#a.ll` is the dangling link by which Emacs locks a file.
+        for path in (str(Path(parent, name)) for name in sorted(files) if name.endswith(SUFFIXES) and name[:2] != ".#"):
+            if os.path.isfile(path):
+                yield path
+            elif not os.path.exists(path):
+                errors.append(f"{path}: a link to a file that does not exist")
 
 
 def _add(path: str, found: Found) -> None:
@@ -156,19 +174,29 @@ def _drain(path: str) -> bytes:
 
 def _add_contents(name: str, file: BinaryIO, piped: bytes | None, found: Found) -> None:
     path = Path(name) if piped is None else None
-    if holds_objects(file.read(MAGIC_LENGTH)):
+    head = file.read(_HEAD_BYTES)
+    if holds_objects(head[:MAGIC_LENGTH]):
         for item in objects_in(file, Path(name)):
             if item.bitcode is None:
                 found.native += 1
             else:
                 label = name if item.member is None else f"{name}({item.member})"
-                found.inputs.append(
-                    Input(label, path and item.path, True, item.bitcode.size, item.bitcode.offset, piped)
-                )
-    elif name.endswith((".o", ".obj", ".lib")):  # Mach-O, COFF and the like
+                label += f"(module {item.number})" if item.number > 1 else ""
+                size, offset = item.bitcode.size, item.bitcode.offset
+                found.inputs.append(Input(label, path and item.path, True, size, offset, piped, item.part))
+    elif _is_native(name, head):
         found.native += 1
     else:
         found.inputs.append(Input(name, path, False, file.seek(0, os.SEEK_END), piped=piped))
+
+
+def _is_native(name: str, head: bytes) -> bool:
+    """Mach-O, COFF and the like. `clang -S -emit-llvm -o a.o` writes text, and a failed build may leave nothing."""
+    if not name.endswith((".o", ".obj", ".lib")) or not head.strip(b"\0"):
+        return False
+    kind = looks_like(head)
+    # Other programs name their own text files `.obj` and `.lib`.
+    return kind == "binary data" if name.endswith(".o") else kind not in (None, "empty")
 
 
 def _distinct(inputs: list[Input]) -> list[Input]:
@@ -179,7 +207,7 @@ def _distinct(inputs: list[Input]) -> list[Input]:
         if each.is_bitcode and sizes[each.size] > 1:
             kept.setdefault(_digest(each), each)
         else:
-            kept.setdefault((each.path.resolve() if each.path else each.name, each.offset), each)
+            kept.setdefault((each.path.resolve() if each.path else each.name, each.offset, each.part), each)
     chosen = set(map(id, kept.values()))
     return [each for each in inputs if id(each) in chosen]
 

@@ -3,16 +3,18 @@
 import io
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
 import arpy
 
-from irlens.llvm.bitcode import is_bitcode
+from irlens.llvm.bitstream import Extent, files_in, is_bitcode
 
 _ELF = b"\x7fELF"
-_ARCHIVES = (b"!<arch>\n", b"!<thin>\n")
+_ARCHIVE, _THIN_ARCHIVE = b"!<arch>\n", b"!<thin>\n"
+_HEADER_LENGTH = 60
+_DEEPEST = 8  # archives in archives; a thin one can name itself
 MAGIC_LENGTH = 8
 
 
@@ -21,56 +23,78 @@ class DamagedObject(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Extent:
-    offset: int
-    size: int
-
-
-@dataclass(frozen=True, slots=True)
 class Object:
     member: str | None  # its name in an archive
     path: Path  # where its bytes are, which for a thin archive is another file
     bitcode: Extent | None  # None for a native object
+    part: int | None = None  # which module of that bitcode, if it holds several
+    number: int = 1  # among the modules of its object
 
 
 def holds_objects(start: bytes) -> bool:
-    return is_bitcode(start) or start.startswith((_ELF, *_ARCHIVES))
+    return is_bitcode(start) or start.startswith((_ELF, _ARCHIVE, _THIN_ARCHIVE))
 
 
-def objects_in(file: BinaryIO, path: Path) -> Iterator[Object]:
+def objects_in(file: BinaryIO, path: Path, depth: int = 0) -> Iterator[Object]:
     """The members of an archive, or else the file itself. Raises `DamagedObject` and `OSError`."""
     file.seek(0)
-    if file.read(MAGIC_LENGTH) in _ARCHIVES:
-        yield from _members(file, path)
-    else:
-        yield Object(None, path, _bitcode_in(file))
-
-
-def _members(file: BinaryIO, path: Path) -> Iterator[Object]:
-    file.seek(0)
+    start = file.read(MAGIC_LENGTH)
+    if start not in (_ARCHIVE, _THIN_ARCHIVE):
+        yield from _modules(file, path, start)
+        return
+    if depth > _DEEPEST:
+        raise DamagedObject("damaged archive: it holds itself")
     try:
-        archive = arpy.Archive(fileobj=file)
-        for member in archive:
-            name = os.fsdecode(member.header.name).rstrip("\0")
-            if isinstance(member, arpy.ArchiveFileDataThin):
-                archive.next_header_offset = member.header.file_offset  # arpy would skip contents that are not there
-                with member.file_path.open("rb") as elsewhere:
-                    yield Object(name, member.file_path, _bitcode_in(elsewhere))
-            elif not name.startswith("__.SYMDEF"):  # BSD's symbol table
-                yield Object(name, path, _bitcode_in(io.BytesIO(member.read()), member.header.file_offset))
-    except (arpy.ArchiveFormatError, OSError, ValueError) as error:
+        yield from (_members if start == _ARCHIVE else _thin_members)(file, path, depth + 1)
+    except (arpy.ArchiveFormatError, arpy.ArchiveAccessError, OSError, ValueError) as error:
         raise DamagedObject(f"damaged archive: {error}") from None
 
 
-def _bitcode_in(file: BinaryIO, base: int = 0) -> Extent | None:
+def _members(file: BinaryIO, path: Path, depth: int) -> Iterator[Object]:
     file.seek(0)
-    start = file.read(MAGIC_LENGTH)
+    for member in arpy.Archive(fileobj=file):
+        name, base = os.fsdecode(member.header.name).rstrip("\0"), member.header.file_offset
+        if not name.startswith("__.SYMDEF"):  # BSD's symbol table
+            for item in objects_in(io.BytesIO(member.read()), path, depth):
+                is_here = item.bitcode and item.path == path
+                extent = replace(item.bitcode, offset=base + item.bitcode.offset) if item.bitcode and is_here else None
+                yield _within(name, replace(item, bitcode=extent or item.bitcode))
+
+
+def _thin_members(file: BinaryIO, path: Path, depth: int) -> Iterator[Object]:
+    """arpy cannot read the `/NAME:OFFSET` by which GNU ar lists each member of an archive that this one holds."""
+    table, names = b"", {}
+    while header := file.read(_HEADER_LENGTH):
+        name, size = header[:16].rstrip(), int(header[48:58])
+        if name in (b"/", b"//", b"/SYM64/"):  # Only the symbols and the long names are stored here.
+            contents = file.read(size + size % 2)
+            table = contents if name == b"//" else table
+        elif name.startswith(b"/"):
+            start = int(name[1:].rstrip(b"/ ").partition(b":")[0])
+            names[table[start : table.index(b"/\n", start)]] = True
+        else:
+            names[name.removesuffix(b"/")] = True
+    for member in map(os.fsdecode, names):
+        with (path.parent / member).open("rb") as elsewhere:
+            yield from (_within(member, item) for item in objects_in(elsewhere, path.parent / member, depth))
+
+
+def _within(name: str, item: Object) -> Object:
+    return replace(item, member=name if item.member is None else f"{name}({item.member})")
+
+
+def _modules(file: BinaryIO, path: Path, start: bytes) -> list[Object]:
     if is_bitcode(start):
-        return Extent(base, file.seek(0, os.SEEK_END))
-    return _fat_section(file, base) if start.startswith(_ELF) else None
+        whole: Extent | None = Extent(0, file.seek(0, os.SEEK_END))
+    else:
+        whole = _fat_section(file) if start.startswith(_ELF) else None
+    if whole is None:
+        return [Object(None, path, None)]
+    parts = [(extent, at if count > 1 else None) for extent, count in files_in(file, whole) for at in range(count)]
+    return [Object(None, path, extent, part, number) for number, (extent, part) in enumerate(parts, 1)]
 
 
-def _fat_section(file: BinaryIO, base: int) -> Extent | None:
+def _fat_section(file: BinaryIO) -> Extent | None:
     # Importing this takes longer than reading a small text file, and most runs meet no ELF.
     from elftools.common.exceptions import ELFError
     from elftools.elf.elffile import ELFFile
@@ -79,4 +103,4 @@ def _fat_section(file: BinaryIO, base: int) -> Extent | None:
         section = ELFFile(file).get_section_by_name(".llvm.lto")
     except (ELFError, OverflowError, ValueError) as error:
         raise DamagedObject(f"damaged ELF file: {error}") from None
-    return None if section is None else Extent(base + section["sh_offset"], section["sh_size"])
+    return None if section is None else Extent(section["sh_offset"], section["sh_size"])

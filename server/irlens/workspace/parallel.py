@@ -17,6 +17,7 @@ from irlens.workspace.inputs import Input, InputError
 
 T = TypeVar("T")
 
+_MOST_ON_WINDOWS = 61  # it waits for no more processes at once
 _WORTH_WORKERS = 100_000  # bytes; less is done sooner than a worker starts
 
 
@@ -56,7 +57,22 @@ def worker_pool(
 ) -> ProcessPoolExecutor:
     """Its workers end quietly on Ctrl-C, and with their parent."""
     start = partial(_start_worker, initializer, initargs)
-    return ProcessPoolExecutor(workers, multiprocessing.get_context(_start_method()), start)
+    return _Pool(workers, multiprocessing.get_context(_start_method()), start)
+
+
+class _Pool(ProcessPoolExecutor):
+    def submit(self, work: Callable[..., T], /, *arguments: object, **options: object) -> "Future[T]":
+        """Workers start here. Ctrl-C waits until each has its own way to take it, and the pool is whole."""
+        _hold_interrupts(True)
+        try:
+            return super().submit(work, *arguments, **options)
+        finally:
+            _hold_interrupts(False)
+
+
+def _hold_interrupts(are_held: bool) -> None:
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_BLOCK if are_held else signal.SIG_UNBLOCK, {signal.SIGINT})
 
 
 def _start_method() -> str:
@@ -65,7 +81,8 @@ def _start_method() -> str:
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
 
 
 def _attempt(work: Callable[[Input], T], each: Input) -> T | InputError:
@@ -85,6 +102,7 @@ def _attempt_in_worker(work: Callable[[Input], T], each: Input) -> T | InputErro
 
 def _start_worker(initializer: Callable[..., None] | None, initargs: tuple[object, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C reaches every worker, and none should print a traceback.
+    _hold_interrupts(False)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     tune_for_one_pass()
     if initializer:

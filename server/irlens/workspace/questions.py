@@ -57,8 +57,8 @@ def annotated_definition(path: Path, symbol: str, roots: tuple[Path, ...], setti
     function = module.function(symbol)
     if not function or not function.is_definition:
         raise InputError(f"{path}: {symbol} is not defined here")
-    sources = sources_for(path, roots, settings)
-    text = annotated_function(Analyzer(module, settings), function, sources, remarks_beside(path))
+    analyzer = Analyzer(module, settings)
+    text = annotated_function(analyzer, function, sources_for(path, roots, analyzer), remarks_beside(path))
     return module.line_of(function), text
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from irlens.checks.finding import Finding, Related, Span
 from irlens.checks.interfaces.compare import mismatches
@@ -17,17 +18,25 @@ class Definition:
     interface: Interface
 
 
-def check_calls(unit: Unit, definitions_of: Callable[[str], Sequence[Definition]]) -> Iterator[Finding]:
+# Whether a call that suits the first definition may be linked to the second.
+AreRivals: TypeAlias = Callable[[Definition, Definition], bool]
+
+
+def check_calls(
+    unit: Unit, definitions_of: Callable[[str], Sequence[Definition]], are_rivals: AreRivals
+) -> Iterator[Finding]:
     calls: dict[str, list[Call]] = defaultdict(list)
     for first_line, procedure in unit.definitions.values():
         for call in procedure.calls:
             calls[call.symbol].append(replace(call, span=replace(call.span, line=first_line + call.span.line)))
     for symbol, group in calls.items():
         if definitions := definitions_of(symbol):
-            yield from _check_callee(unit, symbol, group, definitions)
+            yield from _check_callee(unit, symbol, group, definitions, are_rivals)
 
 
-def _check_callee(unit: Unit, symbol: str, calls: list[Call], definitions: Sequence[Definition]) -> Iterator[Finding]:
+def _check_callee(
+    unit: Unit, symbol: str, calls: list[Call], definitions: Sequence[Definition], are_rivals: AreRivals
+) -> Iterator[Finding]:
     line, declaration = unit.declarations.get(symbol, (0, None))
     declared = declaration.interface if declaration else None
     belief = Belief(declared, calls)
@@ -39,11 +48,19 @@ def _check_callee(unit: Unit, symbol: str, calls: list[Call], definitions: Seque
             continue
         passed = belief.passed_by(call)
         found, definition = _against_all(call, passed, definitions) if passed else ([], definitions[0])
+        suited = None if found else definition
+        if passed and suited:
+            found, definition = _against_rivals(call, passed, suited, definitions, are_rivals)
         if not found:
             continue
         elsewhere = None if definition.file == unit.file else definition.file
         name, source = definition.interface.name, definition.interface.source
         related = [Related(f"{name} is defined here", Span(definition.line), source, elsewhere)]
+        if suited:
+            where = None if suited.file == unit.file else suited.file
+            related.append(
+                Related("the definition that the call suits", Span(suited.line), suited.interface.source, where)
+            )
         if declared and declared.source and not belief.is_implicit:
             where = ", as its module file has it" if declared.source.file.endswith(".mod") else ""
             related.append(Related(f"the caller's declaration of {name}{where}", Span(line), declared.source))
@@ -75,3 +92,15 @@ def _against_all(call: Call, passed: Interface, definitions: Sequence[Definition
             return found, definition
         judged.append((found, definition))
     return min(judged, key=lambda pair: (pair[0][0].severity == "warning", len(pair[0])))
+
+
+def _against_rivals(
+    call: Call, passed: Interface, suited: Definition, definitions: Sequence[Definition], are_rivals: AreRivals
+) -> tuple[list[Mismatch], Definition]:
+    """A stale object that happens to suit a call must not vouch for it."""
+    for other in definitions:
+        found = mismatches(call, passed, other.interface) if other is not suited and are_rivals(suited, other) else []
+        if found and found[0].severity == "warning":
+            both = f"{other.interface.name} is defined differently in {suited.file} and {other.file} (is one stale?)"
+            return [replace(found[0], message=f"{both}; in the second, {found[0].message}")], other
+    return [], suited

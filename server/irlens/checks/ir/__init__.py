@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from irlens.checks.finding import Finding
 from irlens.checks.ir import (
     call_signature,
+    cut_short,
     dominance,
     duplicate_name,
     excerpt,
@@ -43,7 +44,7 @@ _ON_FUNCTIONS = (
 )
 
 RULES = (
-    *(rule.RULE for rule in (*_ON_FUNCTIONS, excerpt, not_ir, version)),
+    *(rule.RULE for rule in (*_ON_FUNCTIONS, cut_short, excerpt, not_ir, version)),
     llvm_verifier.REJECTED,
     llvm_verifier.DEBUG_INFO,
     llvm_verifier.UNAVAILABLE,
@@ -53,9 +54,11 @@ RULES = (
 def check_function(analyzer: Analyzer, function: Function) -> Iterator[Finding]:
     if function.is_definition:
         subject = Subject(analyzer.module, function)
-        for rule in _ON_FUNCTIONS:
-            if rule is not call_signature or analyzer.info.language != "fortran":
-                yield from rule.check(subject)
+        rules = (rule for rule in _ON_FUNCTIONS if rule is not call_signature or analyzer.info.language != "fortran")
+        found = [finding for rule in rules for finding in rule.check(subject)]
+        # A line in a newer syntax may define, use or branch to anything, so nothing follows from what was read.
+        newer = [finding for finding in found if finding.subject == version.NEWER]
+        yield from newer + [finding for finding in found if finding.code == syntax.RULE.code] if newer else found
 
 
 def check_module(analyzer: Analyzer) -> Iterator[Finding]:
@@ -63,8 +66,10 @@ def check_module(analyzer: Analyzer) -> Iterator[Finding]:
     module = analyzer.module
     if finding := not_ir.check(module):
         yield finding
-    elif module.is_log or excerpt.is_snippet_of(module, missing := excerpt.all_missing_nodes(module)):
+    elif module.is_log:
         yield excerpt.note(module)
+    elif excerpt.is_snippet_of(module, missing := excerpt.all_missing_nodes(module)):
+        yield cut_short.check(module, missing) or excerpt.note(module)
     else:
         yield from syntax.check_top_level(module)
         yield from duplicate_name.check_top_level(module)

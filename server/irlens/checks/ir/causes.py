@@ -28,6 +28,7 @@ class Cause:
     span: Span
     fixes: tuple[Fix, ...] = ()
     is_old_syntax: bool = False  # an earlier LLVM printed this
+    may_be_new: bool = False  # a later one may
 
 
 def in_body(text: str, line: int, is_label_due: bool, message: str) -> Cause | None:
@@ -93,7 +94,7 @@ def _opcode(code: str, line: int) -> Cause | None:
         return None
     span = _span(code, line, slip.column, slip.column + len(slip.written))
     fix = Fix(f"Change to {slip.meant}", ((span, slip.meant),))
-    return Cause(f"{slip.written} is not an instruction; did you mean {slip.meant}?", span, (fix,))
+    return Cause(f"{slip.written} is not an instruction; did you mean {slip.meant}?", span, (fix,), may_be_new=True)
 
 
 def _untyped_address(code: str, line: int) -> Cause | None:

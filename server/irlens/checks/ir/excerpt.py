@@ -18,6 +18,7 @@ not there. irlens says so once, and reports none of those names. LLVM's verifier
 A file is taken for a snippet if it lacks five metadata nodes or more. With fewer missing, it is one only if it has no
 metadata, no `source_filename` and no `target` line, and its first function's header refers to a `!dbg` node or an
 attribute group that is not there. Otherwise each missing node is an [`undefined-name`](undefined-name.md).
+A snippet that starts with `; ModuleID` or `source_filename` is [`cut-short`](cut-short.md).
 
 ```llvm
 define i32 @f(ptr %p) #0 !dbg !12 {
@@ -88,7 +89,9 @@ def is_excerpt(module: Module) -> bool:
 
 
 def note(module: Module) -> Finding:
-    if not module.is_log:
+    if module.is_split:
+        message = "this test holds several files, so only the inside of each function is checked as you type"
+    elif not module.is_log:
         message = "this is a snippet: metadata that it refers to is missing, so names from outside it are not checked"
     elif module.lacks_metadata or not module.source_filename:
         message = "this is a log of passes; add -print-module-scope to get types and source names in each dump"

@@ -39,7 +39,8 @@ UNAVAILABLE = Rule(
     "LLVM's verifier crashed, hung or could not be started",
     """\
 The verifier runs in a process of its own, so this costs only its verdict: irlens's own rules still apply. If
-`llvmAs` is set, check that it names a program that can be run.
+`llvmAs` is set, check that it names a program that can be run. Where llvmlite is not installed, an `llvm-as` on `PATH`
+is used. `irlens check` exits with status 2, unless this rule or `llvm-verifier` is off.
 
 ```text
 cannot run llvm-as-19: No such file or directory

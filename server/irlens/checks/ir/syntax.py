@@ -56,11 +56,15 @@ def _cause(subject: Subject, fault: Unreadable) -> Cause | None:
 
 
 def _findings(module: Module, faults: Iterable[tuple[Unreadable, Cause | None]]) -> Iterator[Finding]:
+    is_noted = False
     for fault, cause in faults:
         span = Span(fault.line)
-        if version.is_newer(module):
-            yield version.newer(module, fault.message, span)
-            return
+        is_slip = cause is not None and not cause.may_be_new
+        if not is_slip and (newer := version.of_unread_line(module, fault.message, span, is_sure=cause is None)):
+            if not is_noted:
+                yield newer
+            is_noted = True
+            continue
         if cause and cause.is_old_syntax:
             yield report(version.RULE, cause.message, span)
             return

@@ -96,8 +96,8 @@ def is_in_file(location: Location, file: str, sources: Sources) -> bool:
     shared = min(len(stated), len(asked))
     if shared and stated[-shared:] == asked[-shared:]:
         return True
-    source = sources.line(location) if stated[-1:] == asked[-1:] else None
-    return source is not None and _components(source.path)[-len(asked) :] == asked
+    path = sources.path(location) if stated[-1:] == asked[-1:] else None
+    return path is not None and _components(str(path))[-len(asked) :] == asked
 
 
 def _components(path: str) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from irlens.syntax.limits import MAX_DIGITS, MAX_NESTING
+from irlens.syntax.limits import MAX_CONVERTED_DIGITS, MAX_DIGITS, MAX_NESTING
 from irlens.syntax.names import string_text
 from irlens.syntax.tokens import word_spans, words
 
@@ -60,10 +60,16 @@ class Cursor:
 
     def number(self, digits: str) -> int:
         """Takes the current token, whose value is `digits`."""
-        if len(digits) > MAX_DIGITS:
-            raise ParseError(f"a number is longer than the limit of {MAX_DIGITS} digits")
+        if len(digits) > MAX_CONVERTED_DIGITS:
+            raise self.expected("a smaller number")
         self.at += 1
         return int(digits)
+
+    def long_number(self) -> str:
+        """Takes a constant that is too long to convert."""
+        if len(self.peek()) > MAX_DIGITS:
+            raise ParseError(f"a number is longer than the limit of {MAX_DIGITS} digits")
+        return self.take()
 
     def at_string(self) -> bool:
         word = self.words[self.at]

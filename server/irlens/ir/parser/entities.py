@@ -169,7 +169,12 @@ class EntityParser(InstructionParser):
         word = self.take()
         if word == "module":
             self.expect("asm")
-            return "asm", self.string()
+            if self.peek() == "(":  # the target's CPU and features
+                self.parenthesised()
+            lines = [self.string()]
+            while self.at_string():
+                lines.append(self.string())
+            return "asm", "\n".join(lines)
         if word in ("target", "source_filename"):
             if word == "target" and self.peek() not in ("triple", "datalayout"):
                 raise self.expected("'triple' or 'datalayout'")

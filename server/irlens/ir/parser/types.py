@@ -63,11 +63,11 @@ class TypeParser(Cursor):
         if not self.at_type() or self.peek() == "%":
             raise self.expected("a type")
         word = self.peek()
-        if word[0] == "i":
+        if word[0] in "ib":
             bits = self.number(word[1:])
             if not 0 < bits <= _MAX_INTEGER_BITS:
                 raise ParseError(f"an integer type has from 1 to {_MAX_INTEGER_BITS} bits")
-            return types.int_type(bits)
+            return types.int_type(bits) if word[0] == "i" else types.byte_type(bits)
         self.at += 1
         if word == "[":
             return types.array_type(*self._count_and_element("]"))

@@ -4,7 +4,7 @@ from typing import Protocol
 
 from irlens.ir import types
 from irlens.ir.parser.cursor import ParseError
-from irlens.ir.parser.numbers import parse_number
+from irlens.ir.parser.numbers import LONGEST_CONVERTED, is_long_integer, parse_number
 from irlens.ir.parser.types import TypeParser
 from irlens.ir.types import ArrayType, PointerType, StructType, Type, VectorType
 from irlens.ir.values import (
@@ -74,9 +74,11 @@ class ValueParser(TypeParser):
         if word[:1] in ("%", "@") and len(word) > 1:
             self.at += 1
             return canonical_name(word)
+        if len(word) > LONGEST_CONVERTED and is_long_integer(word):
+            return Opaque(self.long_number())
         if word.isascii() and word.removeprefix("-").isdigit():
             return self.number(word)
-        simple = _SIMPLE[word] if word in _SIMPLE else parse_number(word)
+        simple = _SIMPLE[word] if word in _SIMPLE else parse_number(word, t)
         if simple is None:
             return self._compound_value(word)
         self.at += 1
@@ -257,6 +259,8 @@ class ValueParser(TypeParser):
 
     def _constant_word(self) -> str | int:
         word = self.words[self.at]
+        if is_long_integer(word):
+            return self.long_number()
         if word[:3] in ("u0x", "s0x") and isinstance(number := parse_number(word), int):
             self.at += 1
             return number

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from irlens.checks.interfaces import Unit
+from irlens.checks.ir import version
 from irlens.checks.ir.llvm_verifier import UNAVAILABLE
 from irlens.settings import Settings
 from irlens.workspace.cache.results import Results
@@ -18,8 +19,8 @@ def checked_once(each: Input, settings: Settings, store: Store | None) -> Checke
     if found := results.get(Checked, settings):
         return replace(found, unit=replace(found.unit, file=each.name))
     found = check_input(each, settings)
-    # A fault may have come from a lack of memory or time, and the user's own llvm-as may change unseen.
-    is_unverified = any(finding.code == UNAVAILABLE.code for finding in found.findings)
+    # A fault may have come from a lack of memory or time, and the system's llvm-as may change unseen.
+    is_unverified = any(finding.code in (UNAVAILABLE.code, version.RULE.code) for finding in found.findings)
     if not found.faults and not is_unverified and (each.is_bitcode or not settings.llvm_as):
         results.put(found, settings)
         results.put(found.unit, settings.allocators)
@@ -42,4 +43,4 @@ def summarized_once(each: Input, settings: Settings, store: Store | None) -> Uni
 def _opened(each: Input, store: Store) -> tuple[Input, Results]:
     """What is analysed must be the very bytes that were hashed, though a build may be writing the file."""
     content = each.raw()
-    return replace(each, piped=content, offset=0), Results(store, content)
+    return replace(each, piped=content, offset=0, part=None), Results(store, content)
