@@ -21,6 +21,8 @@ class Hints:
     allocations: bool = True
     addresses: bool = True
     accesses: bool = True
+    statements: bool = True
+    arithmetic: bool = False
     calls: bool = True
     descriptors: bool = True
     constants: bool = True

@@ -8,8 +8,8 @@ from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.spelling import declare
 from irlens.debuginfo.types import Member
 from irlens.engine.facts.analyzer import Analyzer
-from irlens.engine.facts.instructions.addresses import place_of_access
 from irlens.engine.facts.questions import Questions
+from irlens.engine.places.accesses import place_of_access
 from irlens.engine.places.paths import Subscripts
 from irlens.engine.places.places import Place
 from irlens.engine.values.symbols import Kind

@@ -5,15 +5,25 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Self, TypeVar
 
+from irlens.engine.expressions.tree import Origin
 from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.types import SourceType
 from irlens.engine.conventions import Conventions
 from irlens.engine.expressions import designators, numbers, pointers
-from irlens.engine.expressions.tree import UNKNOWN, Constant, Expr, IrName
+from irlens.engine.expressions.computations import Computation
+from irlens.engine.expressions.tree import (
+    UNKNOWN,
+    Constant,
+    Expr,
+    IrName,
+    Name,
+    says_nothing,
+)
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.places import Place, Root
 from irlens.engine.places.resolver import Resolver
+from irlens.engine.places.scopes import Frame
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, Poly
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
@@ -26,27 +36,30 @@ _DEEPEST = 9
 
 
 class Builder:
-    """With `user_only`, it has no use for the variables of code that was inlined from a system header."""
+    """It uses the variables of one frame. With `user_only`, it has no use for those of a library or a compiler."""
 
-    __slots__ = ("_depth", "_steps", "conventions", "point", "ranks", "resolver", "stand_ins", "user_only")
+    __slots__ = ("_depth", "_steps", "conventions", "frame", "point", "ranks", "resolver", "stand_ins", "user_only")
 
-    def __init__(self, resolver: Resolver, point: Point | None, conventions: Conventions, user_only: bool) -> None:
+    def __init__(
+        self, resolver: Resolver, point: Point | None, conventions: Conventions, user_only: bool, frame: Frame
+    ) -> None:
         self.resolver = resolver
         self.point = point
         self.conventions = conventions
         self.user_only = user_only
-        self.ranks = resolver.scopes.ranks(point, user_only)
+        self.frame, self.ranks = frame, frame.ranks
         self.stand_ins: dict[Symbol, Expr] = {}
         self._depth = self._steps = 0
 
-    def at(self, point: Point | None) -> Self:
-        return type(self)(self.resolver, point, self.conventions, self.user_only)
+    def can_use(self, variable: Variable) -> bool:
+        if self.user_only and not variable.is_users and not self.frame.is_system:
+            return False
+        return not self.resolver.scopes.is_hidden(variable, self.frame)
 
-    def in_frame_of(self, binding: Binding) -> Self:
-        """Without the variables of the calls that were inlined into this variable's function."""
-        builder, own = self.at(self.point), self.resolver.scopes.rank_of(binding, self.ranks) or 0
-        builder.ranks = {place: rank for place, rank in self.ranks.items() if rank >= own}
-        return builder
+    def variable(self, variable: Variable) -> Name:
+        own = variable.scope.subprogram if variable.scope else None
+        is_foreign = own is not self.frame.subprogram and not variable.is_global
+        return Name(variable.name, Origin.DEBUG_INFO, variable.type, variable, is_foreign)
 
     def number(self, value: Number | None) -> Expr:
         return numbers.number(self, value)
@@ -67,6 +80,10 @@ class Builder:
         """As a value: `p`, `g->cells`, `&a[i]`. With `pointee`, it is cast to that if its type is another."""
         return pointers.cast(self, pointer, pointee)
 
+    def as_value(self, pointer: Pointer, wanted: SourceType | None = None) -> Expr:
+        """As an operand, which may go to a variable of the `wanted` type."""
+        return pointers.as_value(self, pointer, wanted)
+
     def typed_pointer(self, pointer: Pointer, wanted: SourceType | None = None) -> pointers.Typed:
         """As `pointer`, where a conversion goes without saying."""
         return pointers.typed(self, pointer, wanted)
@@ -81,6 +98,18 @@ class Builder:
     def symbol(self, symbol: Symbol) -> Expr:
         return self.pointer(Pointer(symbol)) if symbol.is_pointer else numbers.of_symbol(self, symbol)
 
+    def computation(self, target: Expr | None = None, keeps_guards: bool = False) -> Computation:
+        return Computation(self, None, target, keeps_guards)
+
+    def computed(self, symbol: Symbol) -> Expr | None:
+        """By the instruction whose result it is."""
+        made = symbol.point.instruction if symbol.point and symbol.point is not self.point else None
+        own = Pointer(symbol) if symbol.is_pointer else symbol.number
+        if made is None or made.opcode == "load" or self.resolver.trace.operands.result(made)[1] != own:
+            return None
+        found = self.computation().result(made)
+        return None if found is None or says_nothing(found) else found
+
     def ir_name(self, subject: Symbol | Pointer) -> Expr:
         """A value that a parallel region takes over is called what it was called at the fork."""
         if isinstance(subject, Symbol) and isinstance(given := self.resolver.given_names.get(subject), Expr):
@@ -89,13 +118,12 @@ class Builder:
         return UNKNOWN if name == "?" else IrName(name)
 
     def near(self, base: Symbol) -> list[Root]:
-        return self.resolver.roots.near(base, self.point, self.ranks)
+        roots = self.resolver.roots.near(base, self.point, self.ranks)
+        return [root for root in roots if root.variable is None or self.can_use(root.variable)]
 
     def holders(self, subject: Symbol | Poly) -> list[tuple[int, Binding, Variable]]:
         found = self.resolver.scopes.holders(subject, self.point, self.ranks) if self.point else []
-        if found and found[-1][0] and self.point and not (isinstance(subject, Symbol) and subject.is_pointer):
-            is_hidden = self.resolver.scopes.is_hidden
-            found = [entry for entry in found if not is_hidden(entry[1], entry[2], self.point, self.ranks)]
+        found = [entry for entry in found if self.can_use(entry[2])] if found else found
         stale = self.resolver.loop_counters.stale_variable(self.point) if found else None
         return [entry for entry in found if entry[2] is not stale] if stale else found
 
@@ -108,8 +136,9 @@ class Builder:
         return symbol.number
 
     def afresh(self) -> Self:
-        """The next expression may be as long as the first."""
-        self._steps = 0
+        """The next expression may be as long as the first, unless it is a part of one."""
+        if not self._depth:
+            self._steps = 0
         return self
 
     def nested(self, build: Callable[[Builder, S], T | None], subject: S) -> T | None:

@@ -7,28 +7,31 @@ from typing import TYPE_CHECKING
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.type_names import without_template_arguments
 from irlens.debuginfo.types import Pointer, Signature
-from irlens.engine.expressions.tree import UNKNOWN_PART, Call, Expr, dereferenced, says_nothing
+from irlens.engine.expressions import loads
+from irlens.engine.expressions.tree import UNKNOWN, UNKNOWN_PART, Call, Expr, dereferenced, says_nothing
 from irlens.engine.interpretation.allocators import ALLOCATORS
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.values import symbols
 
 if TYPE_CHECKING:
-    from irlens.engine.expressions.builder import Builder
+    from irlens.engine.expressions.computations import Computation
 
-_MOST_ARGUMENTS = 3
+_MOST_ARGUMENTS = 4
 _LONGEST = 48
 
 
-def call_result(builder: Builder, point: Point) -> Expr | None:
-    unit, instruction = builder.resolver.unit, point.instruction
+def call_result(computation: Computation, point: Point) -> Expr | None:
+    unit, instruction = computation.unit, point.instruction
     callee = unit.callee(instruction)
-    if callee is None or builder.conventions.passes_by_reference or len(instruction.operands) > _MOST_ARGUMENTS:
+    if callee is None or len(instruction.operands) > _MOST_ARGUMENTS:
         return None
-    if callee.name in ALLOCATORS or callee.name.startswith(("@llvm.", "@__")):
+    if callee.name in ALLOCATORS or callee.name.startswith(("@llvm.", "@__", "@_FortranA")):
         return None
     subprogram = unit.info.subprogram(callee)
     signature = subprogram.signature if subprogram else None
-    arguments = tuple(_argument(builder, point, position, signature) for position in range(len(instruction.operands)))
+    arguments = tuple(
+        _argument(computation, point, position, signature) for position in range(len(instruction.operands))
+    )
     name = subprogram.name if subprogram else source_name(callee.name)
     name = name if name.startswith("operator") else without_template_arguments(name)
     type = signature.types[0] if signature and signature.types else None
@@ -40,14 +43,19 @@ def call_result(builder: Builder, point: Point) -> Expr | None:
     return None if has_gap or call.length - len(name) * name.startswith("operator") > _LONGEST else call
 
 
-def _argument(builder: Builder, point: Point, position: int, signature: Signature | None) -> Expr:
-    value = builder.resolver.trace.spelled(point.instruction, position)
+def _argument(computation: Computation, call: Point, position: int, signature: Signature | None) -> Expr:
+    instruction, builder = call.instruction, computation.builder
     types = signature.types[1:] if signature else ()
-    wanted = types[position].bare if len(types) == len(point.instruction.operands) else None
-    if not isinstance(value, symbols.Pointer) or not isinstance(wanted, Pointer):
-        return builder.value(value)
-    pointer = builder.typed_pointer(value, wanted.target).expr
-    return pointer if wanted.sigil == "*" else dereferenced(pointer)
+    wanted = types[position] if len(types) == len(instruction.operands) else None
+    address = computation.trace.value(instruction, position)
+    if builder.conventions.passes_by_reference and isinstance(address, symbols.Pointer):
+        if address.base.is_temporary:
+            stored = loads.stored_before(computation, address, call)
+            return computation.operand(stored, 0) if stored else UNKNOWN
+        return dereferenced(computation.operand(instruction, position))
+    argument = computation.operand(instruction, position, wanted)
+    is_reference = wanted is not None and isinstance(wanted.bare, Pointer) and wanted.bare.sigil != "*"
+    return dereferenced(argument) if is_reference else argument
 
 
 def _is_this(signature: Signature) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Array, Member, Record, SourceType
-from irlens.engine.expressions.overwriting import overwritten
 from irlens.engine.expressions.tree import (
     Constant,
     Expr,
@@ -21,12 +20,12 @@ from irlens.engine.expressions.tree import (
     dereferenced,
     is_nameless,
 )
+from irlens.engine.interpretation.changes import Change
 from irlens.engine.places import fit
 from irlens.engine.places.descriptor_fields import inquiry
 from irlens.engine.places.evidence import Evidence, access_of
 from irlens.engine.places.paths import PAST_THE_POINTEE, Subscripts, Substring
 from irlens.engine.places.places import Place, Root, Via
-from irlens.engine.values.symbols import Pointer
 from irlens.ir.types import PTR
 
 if TYPE_CHECKING:
@@ -34,10 +33,12 @@ if TYPE_CHECKING:
 
 
 def place(builder: Builder, subject: Place, lanes: int = 1) -> Expr:
-    if builder.user_only or not _is_visible(builder, subject.root):
+    if not _is_visible(builder, subject.root) or (
+        builder.user_only and not subject.root.name and not subject.root.holder
+    ):
         subject = _from_visible_root(builder, subject)
     root, steps = subject.root, subject.path.steps
-    origin = Origin.USE if subject.path.is_inferred or root.is_inferred else Origin.DEBUG_INFO
+    origin = Origin.USE if subject.path.is_inferred or root.is_inferred or root.seen_at else Origin.DEBUG_INFO
     is_behind_pointer = bool(steps) and isinstance(steps[0], Subscripts) and steps[0].is_pointer
     expr = _pointer(builder, root) if is_behind_pointer else _object(builder, root)
     type, last = root.type, len(steps) - 1
@@ -104,8 +105,6 @@ def inquiry_of(builder: Builder, field: Place, array: Expr) -> Expr | None:
 
 def _from_visible_root(builder: Builder, subject: Place) -> Place:
     """The same object, from a root that is in scope here."""
-    if _is_visible(builder, subject.root) and (subject.root.name or subject.root.holder):
-        return subject
     resolver = builder.resolver
     is_pointer = fit.is_leaf(subject.type) and subject.type.bare.size == resolver.unit.layout.pointer_size()
     evidence = Evidence(used_as=subject.type.bare)
@@ -113,32 +112,46 @@ def _from_visible_root(builder: Builder, subject: Place) -> Place:
         found = resolver.best(builder.near(subject.address.base), subject.address, each, builder.point)
         if found and found.path.cost >= PAST_THE_POINTEE > subject.path.cost:
             continue  # `n[2].next` is no other name for `((job *)n)->owner`
-        if found and not found.ties and found.misfit < fit.WRONG and fit.same_type(found.type, subject.type):
+        if (
+            found
+            and _is_visible(builder, found.root)
+            and not found.ties
+            and found.misfit < fit.WRONG
+            and fit.same_type(found.type, subject.type)
+        ):
             return found
     return subject
 
 
 def _is_visible(builder: Builder, root: Root) -> bool:
-    """A variable in memory keeps its name. A pointer or dummy argument loses it when its inlined call ends."""
     binding = root.binding
-    if binding is None or builder.resolver.scopes.rank_of(binding, builder.ranks) is not None:
+    if binding is None:
         return True
-    is_dummy = builder.conventions.passes_by_reference and root.variable is not None and root.variable.argument
-    return binding.is_home and not builder.user_only and not is_dummy
+    is_in_frame = builder.resolver.scopes.rank_of(binding, builder.ranks) is not None
+    return is_in_frame and (binding.variable is None or builder.can_use(binding.variable))
 
 
-def _name(root: Root, name: str) -> Expr:
+def _keeps_its_name(builder: Builder, root: Root) -> bool:
+    """A variable in memory does, if this frame has no other name for it. A dummy argument loses it with its call."""
+    variable = root.variable
+    if root.binding is None or not root.binding.is_home or variable is None or not builder.can_use(variable):
+        return False
+    return not (builder.conventions.passes_by_reference and variable.argument)
+
+
+def _name(builder: Builder, root: Root, name: str) -> Expr:
     if root.has_ir_name:
         return IrName(name, root.type)
     origin = Origin.DEBUG_INFO if not root.is_inferred else Origin.ALIAS_TAG if root.shape else Origin.SYMBOL
     type = root.variable.type if root.variable and root.via is not Via.OBJECT else root.type
-    return Name(name, origin, type, root.variable)
+    is_foreign = root.binding is not None and builder.resolver.scopes.rank_of(root.binding, builder.ranks) is None
+    return Name(name, origin, type, root.variable, is_foreign)
 
 
 def _object(builder: Builder, root: Root) -> Expr:
     """A variable, what a descriptor describes, or what a pointer of no further use points to."""
-    if root.name is not None and _is_visible(builder, root):
-        return _name(root, root.name)
+    if root.name is not None and (_is_visible(builder, root) or _keeps_its_name(builder, root)):
+        return _name(builder, root, root.name)
     if root.holder is not None:
         return _holder(builder, root, root.holder)
     return dereferenced(builder.pointer(root.origin), root.type)
@@ -150,12 +163,12 @@ def _pointer(builder: Builder, root: Root) -> Expr:
     is_held = now is not None and binding is not None and (now is binding or now.value == binding.value)
     is_current = is_held and _is_visible(builder, root)
     if is_current and root.name:
-        name = _name(root, root.name)
+        name = _name(builder, root, root.name)
     elif holder and (is_current or _was_stored(builder, root)):
         name = _holder(builder, root, holder)
     elif holder and binding is None and root.stored_at is None and not builder.holders(root.origin.base):
         name = _holder(builder, root, holder)
-        if not is_nameless(name) and overwritten(builder.resolver.trace, root.origin.base, point):
+        if not is_nameless(name) and builder.resolver.changes.since(root.origin.base, point) is not Change.NONE:
             name = Old(name, name.type)
     else:
         return builder.pointer(root.origin, root.type)
@@ -170,8 +183,9 @@ def _was_stored(builder: Builder, root: Root) -> bool:
     store, point = root.stored_at, builder.point
     if store is None or point is None or store.index >= point.index:
         return False
-    trace = builder.resolver.trace
-    location = trace.value(store.instruction, 1) if store.instruction.opcode == "store" else None
-    later = trace.stores_to(location) if isinstance(location, Pointer) else ()
-    is_replaced = any(store.index < each.index < point.index for each in later)
-    return not is_replaced and trace.body.flow.dominates(store.block, point.block)
+    changes = builder.resolver.changes
+    if store.instruction.opcode == "phi":
+        return changes.keeper(store.instruction.result or "", point) is not None
+    return changes.reaches(store, point) and (
+        store.instruction.opcode != "store" or not changes.since_access(store, point)
+    )

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import reduce
 from math import gcd
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.scopes import Variable
-from irlens.engine.expressions import differences
-from irlens.engine.expressions.calls import call_result
+from irlens.engine.expressions import differences, loads
 from irlens.engine.expressions.designators import sole_name
-from irlens.engine.expressions.overwriting import overwritten, resized
+from irlens.engine.expressions.scalars import INT_BITS, Scalar, converted, integer_type
 from irlens.engine.expressions.tree import (
+    OLD,
     UNKNOWN,
     Constant,
     Expr,
@@ -23,16 +24,17 @@ from irlens.engine.expressions.tree import (
     Origin,
     Sum,
     is_nameless,
-    name_of_variable,
     product,
     total,
 )
+from irlens.engine.interpretation.changes import Change
 from irlens.engine.interpretation.variables import Binding
-from irlens.engine.places import fit
+from irlens.engine.places import accesses, fit
+from irlens.engine.places.evidence import access_of
 from irlens.engine.values import arithmetic
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, Poly, linear, sole_symbol, substitute
-from irlens.engine.values.symbols import Kind, Symbol
+from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.types import int_type
 
 if TYPE_CHECKING:
@@ -67,20 +69,44 @@ def number(builder: Builder, value: Number | None) -> Expr:
     if isinstance(value, int):
         return Constant(value)
     if name := variable_holding(builder, value):
-        return name
+        return _as_extended(builder, name, symbol) if (symbol := sole_symbol(value)) else name
     counters = builder.resolver.loop_counters
-    value = counters.rewritten(value, builder.point, lambda variable: builder.named(name_of_variable(variable)))
+    value = counters.rewritten(value, builder.point, lambda variable: builder.named(builder.variable(variable)))
     value = substitute(value, lambda symbol: _stand_in(builder, symbol))
     if isinstance(value, Poly) and len(value.terms) > 1:
         value = differences.in_elements(builder, value)
     if isinstance(value, int):
         return Constant(value)
+    may_be_negative = value.constant <= 0 and all(factor < 0 for factor in value.terms.values())
     terms = [
-        (factor, product([builder.symbol(symbol) for symbol in monomial])) for monomial, factor in value.terms.items()
+        (factor, product([_widened(builder, symbol, may_be_negative) for symbol in monomial]))
+        for monomial, factor in value.terms.items()
     ]
     if any(part.kind is Kind.COUNTER for monomial in value.terms for part in monomial):
         return UNKNOWN
     return total(terms, value.constant)
+
+
+def _widened(builder: Builder, symbol: Symbol, is_negated: bool) -> Expr:
+    """A polynomial's symbols are whole numbers. The negative of an `unsigned` is not, and a `char` may be either."""
+    name = builder.symbol(symbol)
+    bits, is_unsigned = integer_type(name) or (64, False)
+    if not builder.conventions.has_unsigned or bits > INT_BITS:
+        return name
+    info = builder.resolver.unit.info
+    if bits == INT_BITS:
+        return converted(info, Scalar(name), 64, signed=True).expr if is_negated and is_unsigned else name
+    return _as_extended(builder, name, symbol)
+
+
+def _as_extended(builder: Builder, name: Expr, symbol: Symbol) -> Expr:
+    """`table[(unsigned char)c]`, where all the uses of a narrow number read it with the other sign."""
+    bits, is_unsigned = integer_type(name) or (64, False)
+    users = builder.resolver.trace.users.get(symbol.name or "", ()) if bits < INT_BITS else ()
+    extensions = {user.opcode for user in users if user.opcode in ("sext", "zext") and "nneg" not in user.flags}
+    if extensions != {"sext" if is_unsigned else "zext"}:
+        return name
+    return converted(builder.resolver.unit.info, Scalar(name), bits, signed=is_unsigned).expr
 
 
 def variable_holding(builder: Builder, value: Poly) -> Expr | None:
@@ -93,7 +119,7 @@ def variable_holding(builder: Builder, value: Poly) -> Expr | None:
 
 def whole_or_fragment(builder: Builder, binding: Binding, variable: Variable) -> Expr | None:
     if binding.size is None and (variable.type is None or fit.is_leaf(variable.type)):
-        return name_of_variable(variable)
+        return builder.variable(variable)
     size = binding.size or (variable.type.bare.size if variable.type else None)
     part = builder.resolver.roots.fragment(binding, variable, int_type(8 * size)) if size else None
     return builder.value_at(part) if part and not part.ties else None
@@ -101,7 +127,7 @@ def whole_or_fragment(builder: Builder, binding: Binding, variable: Variable) ->
 
 def _stand_in(builder: Builder, symbol: Symbol) -> Number | None:
     """The symbol in terms of something that has a name now: `i-1`, once `i` has been incremented."""
-    now = overwritten(builder.resolver.trace, symbol, builder.point)
+    now = builder.resolver.changes.replacement(symbol, builder.point)
     has_own_name = symbol.kind is Kind.LOAD and now is None and not builder.user_only
     for _, binding, variable in sorted(builder.holders(symbol), key=lambda entry: entry[1].value != symbol.number):
         held = binding.value
@@ -119,7 +145,53 @@ def _stand_in(builder: Builder, symbol: Symbol) -> Number | None:
 def of_symbol(builder: Builder, symbol: Symbol) -> Expr:
     if symbol in builder.stand_ins:
         return builder.stand_ins[symbol]
-    return builder.nested(by_origin, symbol) or earlier_name(builder, symbol, symbol.number)
+    name = builder.nested(by_origin, symbol)
+    if name is None or name.marks & OLD:
+        name = kept(builder, symbol) or name
+    return name or earlier_name(builder, symbol, symbol.number)
+
+
+def kept(builder: Builder, symbol: Symbol) -> Expr | None:
+    """The place that it was stored in, if it is still there."""
+    operands, name = builder.resolver.trace.operands, symbol.name or ""
+    own = Pointer(symbol) if symbol.is_pointer else symbol.number
+    return loads.kept(builder, name) if operands.spellings.get(name, operands.values.get(name)) == own else None
+
+
+def variable_bound_to(builder: Builder, value: str) -> Expr | None:
+    """The variable whose latest debug record has just this IR value."""
+    point = builder.point
+    stale = builder.resolver.loop_counters.stale_variable(point)
+    for binding, variable in _usable(builder, value):
+        now = point.bindings.get(binding.key) if point else None
+        is_held = now is binding or (now is not None and now.value == binding.value)
+        is_in_scope = (binding.frame, variable.scope) in builder.ranks and variable is not stale
+        if is_held and is_in_scope and (name := whole_or_fragment(builder, binding, variable)):
+            return name
+    return None
+
+
+def old_variable(builder: Builder, value: str) -> Expr | None:
+    """One that held this IR value on the way here."""
+    trace, point = builder.resolver.trace, builder.point
+    for binding, variable in _usable(builder, value):
+        is_whole = binding.size is None and variable.type and fit.is_leaf(variable.type)
+        is_earlier = point and binding.index <= point.index
+        if (
+            point
+            and is_whole
+            and is_earlier
+            and trace.body.flow.dominates(trace.point_at(binding.index).block, point.block)
+        ):
+            return Old(builder.variable(variable), variable.type)
+    return None
+
+
+def _usable(builder: Builder, value: str) -> Iterator[tuple[Binding, Variable]]:
+    bindings = builder.resolver.trace.variables.by_operand.get(value, ())[:_MOST_EARLIER_NAMES]
+    for binding, variable in builder.resolver.scopes.named(reversed(bindings)):
+        if (binding.frame, None) in builder.ranks and builder.can_use(variable):
+            yield binding, variable
 
 
 def by_origin(builder: Builder, symbol: Symbol) -> Expr | None:
@@ -127,24 +199,32 @@ def by_origin(builder: Builder, symbol: Symbol) -> Expr | None:
         return _loaded(builder, symbol)
     if symbol.kind is Kind.OPERATION:
         return _operation(builder, symbol)
+    if symbol.kind is Kind.OPAQUE:
+        return builder.computed(symbol)
     if symbol.kind is Kind.CALL and symbol.point and symbol.point is not builder.point:
-        return call_result(builder, symbol.point)
+        return builder.computed(symbol)
     if symbol.kind is Kind.GLOBAL and symbol.name and builder.resolver.unit.module.function(symbol.name):
         return Name(source_name(symbol.name), Origin.SYMBOL)
     return UNKNOWN if symbol.kind is Kind.COUNTER else None
 
 
 def _loaded(builder: Builder, symbol: Symbol) -> Expr | None:
-    place = builder.resolver.of_load(symbol)
+    resolver = builder.resolver
+    place = resolver.of_load(symbol)
     name = sole_name(builder, place) if place and place.misfit < _DOUBTFUL else None
-    if place is None or name is None:
+    if place is None or name is None or accesses.is_bit_field(place):
         return None
-    is_inquiry = place.is_descriptor and place.path.rest != 0
-    if is_inquiry:
-        name = builder.value_at(place, builder.ir_name(symbol))
-    has_changed = resized if is_inquiry else overwritten
-    is_stale = not is_nameless(name) and has_changed(builder.resolver.trace, symbol, builder.point)
-    return Old(name, name.type) if is_stale else name
+    if place.is_descriptor:
+        is_inquiry = place.path.rest != 0
+        name = builder.value_at(place, builder.ir_name(symbol)) if is_inquiry else name
+        is_stale = bool(
+            (resolver.changes.is_resized if is_inquiry else resolver.changes.replacement)(symbol, builder.point)
+        )
+    else:
+        access = access_of(resolver.unit, symbol.type) if symbol.type else None
+        name = loads.as_read(builder, name, place.type, access) if access else name
+        is_stale = resolver.changes.since(symbol, builder.point) is not Change.NONE
+    return Old(name, name.type) if name and is_stale and not is_nameless(name) else name
 
 
 def earlier_name(builder: Builder, symbol: Symbol, value: Abstract) -> Expr:
@@ -154,17 +234,15 @@ def earlier_name(builder: Builder, symbol: Symbol, value: Abstract) -> Expr:
         is_whole = binding.value == value and binding.size is None and variable.type and fit.is_leaf(variable.type)
         if not is_whole or point is None or binding.index > point.index:
             continue
-        if scopes.rank_of(binding, builder.ranks) is None:
-            continue
-        if not symbol.is_pointer and scopes.is_hidden(binding, variable, point, builder.ranks):
+        if scopes.rank_of(binding, builder.ranks) is None or not builder.can_use(variable):
             continue
         now = point.bindings.get(binding.key)
         if now and now.value == value:
-            return name_of_variable(variable)
+            return builder.variable(variable)
         if trace.body.flow.dominates(trace.point_at(binding.index).block, point.block):
-            return Old(name_of_variable(variable), variable.type)
+            return Old(builder.variable(variable), variable.type)
     if builder.conventions.passes_by_reference and (string := scopes.string_of_length(value, symbol, builder.ranks)):
-        return Operation("len", name_of_variable(string))
+        return Operation("len", builder.variable(string))
     return builder.ir_name(symbol)
 
 
@@ -173,6 +251,8 @@ def _operation(builder: Builder, symbol: Symbol) -> Expr | None:
         return None
     if count := differences.quotient(builder, symbol):
         return count
+    if not builder.conventions.guards_extents and (exact := builder.computed(symbol)):
+        return exact if exact.length <= _LONGEST_OPERATION and not any(map(_is_raw, exact.parts())) else None
     parts = [_operand(builder, operand) for operand in symbol.operands]
     if sum(part.length for part in parts) > _LONGEST_OPERATION or any(map(_is_raw, parts)):
         return None

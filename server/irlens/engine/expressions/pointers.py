@@ -8,17 +8,20 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.type_names import stem_of
 from irlens.debuginfo.types import Array, SourceType
 from irlens.engine.expressions import numbers
+from irlens.engine.expressions.literals import string_at
 from irlens.engine.expressions.tree import (
     NULL_POINTER,
+    OLD,
     UNKNOWN,
+    Address,
     Call,
     Cast,
     Expr,
-    IrName,
+    Index,
     Origin,
+    added,
     address_of,
     is_nameless,
-    name_of_variable,
     total,
 )
 from irlens.engine.places import fit
@@ -30,7 +33,6 @@ if TYPE_CHECKING:
     from irlens.engine.expressions.builder import Builder
 
 _DOUBTFUL = 9
-_MOST_STORES = 4
 
 
 class Typed(NamedTuple):
@@ -47,6 +49,18 @@ def cast(builder: Builder, pointer: Pointer, pointee: SourceType | None) -> Expr
     if isinstance(expr, Call) and pointer.base.kind is Kind.CALL and _declared_type(builder, pointer.base) is None:
         return expr  # at -O0, nothing says what a function that is only declared returns
     return Cast(expr, builder.resolver.unit.info.pointer_to(pointee), Origin.USE)
+
+
+def as_value(builder: Builder, pointer: Pointer, wanted: SourceType | None) -> Expr:
+    """`p+1` is how a statement steps a pointer, and not `&p[1]`."""
+    expr = typed(builder, pointer, pointee_of(wanted)).expr
+    element = expr.operand if isinstance(expr, Address) else None
+    if not isinstance(element, Index) or len(element.subscripts) > 1 or not builder.conventions.adds_to_pointers:
+        return expr
+    type = element.array.type
+    if type is None or not isinstance(type.bare, source.Pointer) or type.bare.sigil != "*":
+        return expr
+    return added((1, element.array), (1, element.subscripts[0]))
 
 
 def _is_or_starts_with(own: SourceType, wanted: SourceType) -> bool:
@@ -82,7 +96,12 @@ def _plainly(builder: Builder, pointer: Pointer, wanted: SourceType | None) -> T
         return Typed(NULL_POINTER if pointer.offset == 0 else builder.number(pointer.offset), None)
     if held := held_by_variable(builder, pointer, wanted):
         return held
+    if pointer.offset == 0 and base in builder.stand_ins:
+        return _of_type(builder.stand_ins[base], builder.stand_ins[base].type)
+    if base.kind is Kind.GLOBAL and (literal := string_at(resolver.unit, pointer)):
+        return Typed(literal, None)
     if pointer.offset == 0 and (name := builder.nested(numbers.by_origin, base)):
+        name = (numbers.kept(builder, base) if name.marks & OLD else None) or name
         return _of_type(name, _declared_type(builder, base))
     is_object = base.kind in (Kind.STACK, Kind.GLOBAL) or base in resolver.trace.variables.homes
     if (pointer.offset != 0 or is_object) and (found := builder.nested(_address_of_place, (pointer, wanted))):
@@ -92,25 +111,8 @@ def _plainly(builder: Builder, pointer: Pointer, wanted: SourceType | None) -> T
         if name is UNKNOWN and base.name and isinstance(pointer.offset, int):
             name = total([(1, builder.ir_name(base))], pointer.offset)
         return Typed(name, None)
-    name = numbers.earlier_name(builder, base, pointer)
-    if isinstance(name, IrName) and (kept := _kept_in_variable(builder, pointer)):
-        return kept
+    name = numbers.kept(builder, base) or numbers.earlier_name(builder, base, pointer)
     return _of_type(name, name.type if name.type or is_nameless(name) else resolver.type_of_symbol(base, builder.point))
-
-
-def _kept_in_variable(builder: Builder, pointer: Pointer) -> Typed | None:
-    """A variable in memory that the pointer was stored in, and that still holds it."""
-    resolver, point = builder.resolver, builder.point
-    for flow in resolver.trace.flows.get(pointer.base, ())[:_MOST_STORES] if point else ():
-        slot = flow.target
-        if point and slot and slot.base.kind is Kind.STACK and not slot.base.is_temporary and slot.offset == 0:
-            cell = point.memory.contents(slot)[0].cells.get(0)
-            place = (
-                resolver.of_access(slot, resolver.pointer_access(), point) if cell and cell.value == pointer else None
-            )
-            if place and not place.ties and pointee_of(place.type):
-                return _of_type(builder.place(place), place.type)
-    return None
 
 
 def _of_type(name: Expr, type: SourceType | None) -> Typed:
@@ -130,7 +132,7 @@ def _declared_type(builder: Builder, base: Symbol) -> SourceType | None:
 def held_by_variable(builder: Builder, pointer: Pointer, wanted: SourceType | None = None) -> Typed | None:
     """One that points to the wanted type comes first."""
     found = [
-        _of_type(name_of_variable(variable), variable.type)
+        _of_type(builder.variable(variable), variable.type)
         for _, binding, variable in builder.holders(pointer.base)
         if binding.value == pointer and binding.size is None and variable.type and fit.is_leaf(variable.type)
     ]

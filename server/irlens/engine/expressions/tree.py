@@ -17,6 +17,7 @@ LIBRARY = 8  # a variable or member of the standard library
 CAST = 16
 INFERRED = 32
 CALL = 64
+FOREIGN = 128  # a variable of another frame
 GAP = IR_NAME | UNKNOWN_PART
 
 Change: TypeAlias = "Callable[[Expr], Expr]"
@@ -97,11 +98,16 @@ class Name(Expr):
     __slots__ = ("origin", "text", "variable")
 
     def __init__(
-        self, text: str, origin: Origin, type: SourceType | None = None, variable: Variable | None = None
+        self,
+        text: str,
+        origin: Origin,
+        type: SourceType | None = None,
+        variable: Variable | None = None,
+        is_foreign: bool = False,
     ) -> None:
         self.text, self.origin, self.type, self.variable = text, origin, type, variable
         self.length = len(text)
-        self.marks = 0 if origin is Origin.DEBUG_INFO else INFERRED
+        self.marks = (0 if origin is Origin.DEBUG_INFO else INFERRED) | (FOREIGN if is_foreign else 0)
         if variable is not None and not variable.is_users:
             self.marks |= LIBRARY
 

@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 from irlens.debuginfo.locations import Location
 from irlens.debuginfo.types import SourceType
+from irlens.engine.expressions.tree import Expr
 from irlens.fortran.descriptor import DescriptorLayout
 
 Quantity: TypeAlias = int | str  # a number, or an expression such as "nx*ny"
@@ -174,21 +175,29 @@ class Fact:
     constant: "Constant | None" = None
     container: Container | None = None
     declaration: Location | None = None  # of the variable that `expr` starts from
-    user_expr: str | None = None  # in code inlined from a system header, `expr` in the user's own names
-    in_users_cpp: bool = False  # in a C++ function of the user's, into which the standard library may be inlined
+    stored: str | None = None
+    condition: str | None = None
+    computes: str | None = None
+    returned: str | None = None
+    tree: Expr | None = None  # of `expr`, where that is a place
+    for_user: "Fact | None" = None  # the same in the user's own frame and the library's public words, if that differs
     summary: str | None = None  # a whole hint, where no other field says it: "overlap check: y against x"
     notes: list[str] = field(default_factory=list)  # further sentences for a hover
-    is_brief: bool = False  # it was asked for a hint, so what only a hover or a record shows may be missing
+    is_brief: bool = False  # for a hint: in the user's words, and without what only a hover or a record shows
+
+    @property
+    def user_expr(self) -> str | None:
+        return self.for_user.expr if self.for_user and self.for_user.expr != self.expr else None
 
     @property
     def hint_name(self) -> str | None:
-        """`expr` for those who read their own code, and have no use for the library's `__new_start`."""
-        is_reserved = self.in_users_cpp and self.expr and self.expr.lstrip("*(").startswith("__")
-        return self.user_expr or (None if is_reserved else self.expr)
+        return self.for_user.expr if self.for_user else self.expr
 
     @property
     def says_something(self) -> bool:
         told = self.expr or self.callee or self.allocation or self.descriptors or self.candidates or self.covers
+        if self.stored or self.condition or self.computes or self.returned:
+            return True
         return bool(told or self.type or self.unknown or self.arguments or self.loop or self.summary or self.notes) or (
             self.constant is not None
         )

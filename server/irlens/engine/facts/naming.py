@@ -2,35 +2,92 @@
 
 from __future__ import annotations
 
-from typing import Self
+from collections.abc import Callable
+from typing import TypeVar
 
 from irlens.engine.expressions.builder import Builder
-from irlens.engine.expressions.tree import Constant, Expr
+from irlens.engine.expressions.tree import CAST, FOREIGN, GAP, LIBRARY, OLD, Constant, Expr
 from irlens.engine.facts.model import Quantity
 from irlens.engine.interpretation.trace import Point
+from irlens.engine.interpretation.variables import Binding
 from irlens.engine.languages.language import Language
 from irlens.engine.places.places import Place
 from irlens.engine.places.resolver import Resolver
+from irlens.engine.places.scopes import Frame
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Poly
 
+T = TypeVar("T")
+
+# What a reader loses by each, against about one for each character.
+_FLAWS = ((GAP, 1000), (LIBRARY, 400), (FOREIGN, 300), (OLD, 200), (CAST, 40))
+_ANY_FLAW = GAP | LIBRARY | FOREIGN | OLD | CAST
+_SHORT_ENOUGH = 72
+_MOST_FRAMES = 3
+
+
+def in_best_frame(
+    resolver: Resolver, point: Point | None, language: Language, user_only: bool, describe: Callable[[Namer], T]
+) -> T:
+    """The names of one frame. For the user it is the outermost that can say it, since that is the code that they
+    wrote; otherwise the innermost, as a debugger would have it."""
+    frames = resolver.scopes.frames(point)
+    if len(frames) == 1:
+        return describe(Namer(resolver, point, language, user_only, frames[0]))
+    if user_only:
+        frames = [frame for frame in frames if not frame.is_system][::-1] or frames[::-1]
+    tried = []
+    for frame in frames if len(frames) <= _MOST_FRAMES else [*frames[: _MOST_FRAMES - 1], frames[-1]]:
+        namer = Namer(resolver, point, language, user_only, frame)
+        found = describe(namer)
+        if namer.flaws == 0 and namer.written <= _SHORT_ENOUGH:
+            return found
+        tried.append((namer.flaws + namer.written, found))
+    return min(tried, key=lambda entry: entry[0])[1]
+
 
 class Namer(Builder):
-    __slots__ = ("language",)
+    """Without a `frame` it has the innermost, or with `user_only` the innermost that the user wrote."""
 
-    def __init__(self, resolver: Resolver, point: Point | None, language: Language, user_only: bool = False) -> None:
-        super().__init__(resolver, point, language.conventions, user_only)
+    __slots__ = ("flaws", "language", "written")
+
+    def __init__(
+        self,
+        resolver: Resolver,
+        point: Point | None,
+        language: Language,
+        user_only: bool = False,
+        frame: Frame | None = None,
+    ) -> None:
+        if frame is None:
+            frames = resolver.scopes.frames(point)
+            frame = next((each for each in frames if not (user_only and each.is_system)), frames[-1])
+        super().__init__(resolver, point, language.conventions, user_only, frame)
         self.language = language
+        self.flaws = self.written = 0  # of all that it has printed
 
-    def at(self, point: Point | None) -> Self:
-        return type(self)(self.resolver, point, self.language, self.user_only)
+    def at(self, point: Point | None) -> Namer:
+        """In the same frame, if that instruction is in it too."""
+        return self._in_call(point, self.frame.call)
+
+    def in_frame_of(self, binding: Binding) -> Namer:
+        return self._in_call(self.point, binding.frame)
+
+    def _in_call(self, point: Point | None, call: int | None) -> Namer:
+        frame = next((each for each in self.resolver.scopes.frames(point) if each.call == call), None)
+        return Namer(self.resolver, point, self.language, self.user_only, frame)
 
     def as_shown(self, expr: Expr) -> Expr:
         """For the user, a library's private members are in its public words."""
         return self.language.in_public_words(expr) if self.user_only else expr
 
     def text(self, expr: Expr, wide: bool = False) -> str:
-        return self.language.text(self.as_shown(expr), wide)
+        shown = self.as_shown(expr)
+        self.written += shown.length
+        if shown.marks & _ANY_FLAW:
+            marks = shown.marks & ~LIBRARY if self.frame.is_system or not self.user_only else shown.marks
+            self.flaws += sum(weight for mark, weight in _FLAWS if marks & mark)
+        return self.language.text(shown, wide)
 
     def expression(self, place: Place, lanes: int = 1) -> str:
         return self.text(self.afresh().place(place, lanes))

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import TypeVar
 
 from irlens.debuginfo.types import Language
 from irlens.engine.facts.allocations import storage
 from irlens.engine.facts.allocations.allocation_sites import AllocationSites, Site
 from irlens.engine.facts.allocations.allocations import Allocations
 from irlens.engine.facts.descriptors import descriptors
-from irlens.engine.facts.instructions import addresses, calls, held_values, loaded_pointers
+from irlens.engine.facts.instructions import addresses, calls, held_values, loaded_pointers, statements
 from irlens.engine.facts.instructions.constants import constant_of
+from irlens.engine.facts.instructions.statements import is_computing
 from irlens.engine.facts.model import Allocation, Fact
-from irlens.engine.facts.naming import Namer
+from irlens.engine.facts.naming import Namer, in_best_frame
 from irlens.engine.facts.regions import Regions
 from irlens.engine.interpretation.operands import element_at
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.languages import language_named
+from irlens.engine.places.accesses import is_bit_field, place_of_access, place_of_address
 from irlens.engine.places.descriptor_fields import label, labels
 from irlens.engine.places.evidence import Access, access_of
 from irlens.engine.places.places import Place
@@ -26,6 +29,8 @@ from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values.polynomial import Number, Poly
 from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
 from irlens.ir.values import Instruction
+
+T = TypeVar("T")
 
 _QUIET_CALLS = ("@llvm.lifetime", "@llvm.assume", "@llvm.experimental.noalias", "@llvm.stack")
 
@@ -41,9 +46,11 @@ class Questions:
         self._objects: dict[Symbol, tuple[str | None, Allocation] | None] = {}
         self.regions = Regions(self)
         subprogram = unit.info.subprogram(trace.function)
-        self._is_users_function = subprogram is not None and not subprogram.scope.is_system
         self.language: Language = subprogram.language if subprogram else unit.info.language
         self.allocations = Allocations(self)
+        self._language = language_named(self.language)
+        self._has_library = self.language in ("c++", "rust")
+        self._shows_arithmetic = unit.settings.hints.arithmetic
         self._describers: dict[str, Callable[[Fact, Namer, Point], None]] = {
             "alloca": self._slot,
             "getelementptr": self._address,
@@ -52,26 +59,39 @@ class Questions:
             **dict.fromkeys(("atomicrmw", "cmpxchg"), self._atomic),
             **dict.fromkeys(("call", "invoke", "callbr"), self._call),
             **dict.fromkeys(("insertvalue", "extractvalue"), self._element),
+            **dict.fromkeys(("br", "switch"), statements.describe_branch),
+            "ret": statements.describe_return,
         }
 
     def namer(self, point: Point | None, user_only: bool = False) -> Namer:
-        return Namer(self.resolver, point, language_named(self.language), user_only)
+        return Namer(self.resolver, point, self._language, user_only)
 
     @cached_property
     def has_descriptors(self) -> bool:
         return self.unit.is_fortran or self.unit.has_c_descriptors
 
+    def in_best_frame(self, point: Point | None, describe: Callable[[Namer], T], user_only: bool = False) -> T:
+        return in_best_frame(self.resolver, point, self._language, user_only, describe)
+
     def fact(self, point: Point, brief: bool = False) -> Fact | None:
         instruction = point.instruction
-        describe = self._describers.get(instruction.opcode)
-        if describe is None and self._is_plain(point):
+        computes = (not brief or instruction.opcode == "select" or self._shows_arithmetic) and is_computing(instruction)
+        if instruction.opcode not in self._describers and not computes and self._is_plain(point):
             return None
-        fact = Fact("value", self.language, is_brief=brief)
-        fact.in_users_cpp = self.language == "c++" and self._is_users_function
-        if describe:
-            describe(fact, self.namer(point), point)
-        if instruction.result and instruction.opcode != "alloca":
-            self._value(fact, point)
+
+        def described(namer: Namer) -> Fact:
+            fact = Fact("value", self.language, is_brief=namer.user_only)
+            if describe := self._describers.get(instruction.opcode):
+                describe(fact, namer, point)
+            if instruction.result and instruction.opcode != "alloca":
+                self._value(fact, namer, point)
+            if computes and fact.constant is None:
+                statements.describe_result(fact, namer, point)
+            return fact
+
+        fact = self.in_best_frame(point, described, brief)
+        if not brief and fact.says_something and (self._has_library or len(self.resolver.scopes.frames(point)) > 1):
+            fact.for_user = self.in_best_frame(point, described, user_only=True)
         self.regions.describe(fact, point)
         return fact if fact.says_something else None
 
@@ -115,13 +135,16 @@ class Questions:
     def _address(self, fact: Fact, namer: Namer, point: Point) -> None:
         fact.role = "address"
         address = self.trace.operands.result(point.instruction)[1]
-        self._place(fact, namer, address, *addresses.place_of_address(self.resolver, point))
+        self._place(fact, namer, address, *place_of_address(self.resolver, point))
 
     def _access(self, fact: Fact, namer: Namer, point: Point) -> None:
         instruction = point.instruction
         fact.role = "read" if instruction.opcode == "load" else "write"
         address = self.trace.spelled(instruction, len(instruction.operands) - 1)
-        self._place(fact, namer, address, *addresses.place_of_access(self.resolver, point))
+        place, access = place_of_access(self.resolver, point)
+        self._place(fact, namer, address, place, access)
+        if fact.role == "write":
+            statements.describe_store(fact, namer, point, place, access)
 
     def _atomic(self, fact: Fact, namer: Namer, point: Point) -> None:
         fact.role, address = "write", self.trace.spelled(point.instruction, 0)
@@ -133,7 +156,6 @@ class Questions:
         assert namer.point is not None
         if place:
             addresses.describe(fact, namer, place, access)
-            self._in_user_terms(fact, namer.point, place, access)
         elif isinstance(address, Pointer):
             addresses.explain_unknown(fact, namer, address)
         if access and fact.role == "read" and fact.type is None and not fact.candidates:
@@ -145,22 +167,6 @@ class Questions:
                 if field and not fact.descriptor_field and (found.offset or (access and access.size <= field.size)):
                     fields = labels(described.layout, field.offset, access.size if access else 1)
                     fact.descriptor_field = f"{described.expr or found.operand}: {fields}"
-
-    def _is_in_system_header(self, point: Point) -> bool:
-        position = self.unit.info.position(point.instruction.dbg)
-        return position is not None and position.inlined_at is not None and position.scope.is_system
-
-    def _in_user_terms(self, fact: Fact, point: Point, place: Place, access: Access | None) -> None:
-        if self.language != "c++" and not self._is_in_system_header(point):
-            return
-        is_named = fact.expr or fact.covers
-        if (
-            is_named
-            and self._is_users_function
-            and (self._is_in_system_header(point) or not self.namer(point).place(place).is_users_own)
-        ):
-            partly = self.language == "c++"  # The library's `this` or `__n` would mislead more than an IR name.
-            fact.user_expr = addresses.user_expression(self.namer(point, user_only=True), place, access, partly)
 
     def _element(self, fact: Fact, namer: Namer, point: Point) -> None:
         instruction = point.instruction
@@ -180,9 +186,7 @@ class Questions:
         found = dict(descriptors.passed(self.resolver, point)) if self.has_descriptors else {}
         passed = {position: descriptors.describe(namer, each) for position, each in found.items()}
         fact.descriptors = list(passed.values())
-        is_for_user = fact.is_brief and fact.in_users_cpp
-        caller = self.namer(point, user_only=True) if is_for_user else namer
-        calls.describe_call(fact, caller, passed, None if fact.is_brief else lambda base: self._object(base, point))
+        calls.describe_call(fact, namer, passed, None if fact.is_brief else lambda base: self._object(base, point))
         addresses.describe_block(fact, namer, point)
         self.allocations.describe_call(fact, namer, point, found.get(0))
 
@@ -206,13 +210,18 @@ class Questions:
             self.allocations.describe_call(fact, self.namer(base.point), base.point, None)
         return (fact.expr, fact.allocation) if fact.allocation and (fact.expr or base.kind is Kind.CALL) else None
 
-    def _value(self, fact: Fact, point: Point) -> None:
+    def _value(self, fact: Fact, namer: Namer, point: Point) -> None:
         """Its constant, and the variable that holds it, if nothing better has been said."""
         instruction = point.instruction
         assert instruction.result is not None
         value = self.trace.operands.values.get(instruction.result)
         if point.is_live and not isinstance(value, Poly) and (not isinstance(value, Pointer) or value.base is NOWHERE):
-            fact.constant = constant_of(self.unit, self.trace, point, value, instruction.type)
+            is_word = (
+                instruction.opcode == "load"
+                and (place := place_of_access(self.resolver, point)[0])
+                and is_bit_field(place)
+            )
+            fact.constant = None if is_word else constant_of(self.unit, self.trace, point, value, instruction.type)
         is_named = fact.expr or fact.covers or fact.candidates or fact.descriptor_field or fact.role == "address"
         if not is_named and instruction.result in self.trace.variables.by_operand:
-            held_values.describe_result(fact, self.namer(point), point)
+            held_values.describe_result(fact, namer, point)

@@ -12,6 +12,7 @@ _OF_REALS = {"abs": "fabs", "max": "fmax", "min": "fmin", "%": "fmod"}
 
 class C(Language):
     NULL = "NULL"
+    LIST = "{{{}}}"
     TRUTHS = ("0", "1")
 
     def method_of(self, receiver: Expr, name: str) -> str:

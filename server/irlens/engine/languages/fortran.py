@@ -17,6 +17,7 @@ class Fortran(Language):
         **{"!=": "/=", "&&": ".and.", "||": ".or.", "!": ".not. ", "~": "not"},
         **{"%": "mod", "&": "iand", "|": "ior", "^": "ieor", "<<": "shiftl", ">>": "shiftr"},
         **{"copysign": "sign", "ceil": "ceiling", "trunc": "aint", "round": "anint", "lround": "nint"},
+        **{"popcount": "popcnt", "clz": "leadz", "ctz": "trailz"},
     }
 
     def method_of(self, receiver: Expr, name: str) -> str:

@@ -53,6 +53,7 @@ class Language(ABC):
     """Each method writes one kind of node. With `wide`, sums get spaces, as they do in a statement."""
 
     NULL: ClassVar[str]
+    LIST: ClassVar[str] = "[{}]"
     TRUTHS: ClassVar[tuple[str, str]] = ("false", "true")
     OPERATORS: ClassVar[Mapping[str, str]] = {}  # those that C spells otherwise; a word is a function
 
@@ -121,6 +122,8 @@ class Language(ABC):
             return self.TRUTHS[value], ATOM
         if isinstance(value, str):
             return json.dumps(value, ensure_ascii=False), ATOM
+        if isinstance(value, int) and constant.type and " " <= chr(value % 256) <= "~":  # only a `char` has a type
+            return repr(chr(value)) if value != ord("'") else r"'\''", ATOM
         return repr(value), SUM if value < 0 else ATOM
 
     def _range(self, range: Range, wide: bool) -> Text:
@@ -163,6 +166,8 @@ class Language(ABC):
 
     def _operation(self, operation: Operation, wide: bool) -> Text:
         operator, operands = operation.operator, operation.operands
+        if operator == "lanes":
+            return self.LIST.format(self._listed(operands, wide)), ATOM
         if operator == "?":
             return self._choice(operands[0], operands[1], operands[2], wide)
         sign = self.OPERATORS.get(operator) or _PREFIXES.get(operator, operator)

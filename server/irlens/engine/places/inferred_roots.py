@@ -74,6 +74,7 @@ class InferredRoots:
             else:
                 continue
             roots.append(root.at_cost(cost + root.cost))
+            roots[-1].seen_at = points[0]
         return roots
 
     def _collect(self, base: Symbol) -> Sightings:

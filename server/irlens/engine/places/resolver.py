@@ -8,6 +8,7 @@ from functools import cached_property
 
 from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Array, Character, Member, MemberPointer, SourceType
+from irlens.engine.interpretation.changes import Changes
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.places import fit
 from irlens.engine.places.callees import Callees
@@ -51,6 +52,8 @@ class Resolver:
         self.callees = Callees(self)
         self.loop_counters = LoopCounters(trace, self.scopes, unit)
         self.given_names: dict[Symbol, object] = {}  # trees from the function that forks this one
+        self.changes = Changes(unit, trace)
+        self.accessed: dict[Point, tuple[Place | None, Access | None]] = {}  # kept by `accesses`
         self._loads: dict[Symbol, Place | None] = {}
         self._own_fits: dict[Hashable, Fits] = {}
         self._accesses: dict[Instruction, Access | None] = {}

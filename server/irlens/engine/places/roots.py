@@ -175,6 +175,8 @@ class Roots:
             if signature and signature.types and (root := root_behind(signature.types[0], origin)):
                 root.cost = _STRUCTURAL
                 yield root
+        elif base.kind in (Kind.MERGE, Kind.LOOP) and base.point and base.point.instruction.opcode == "phi":
+            yield from self._kept(base, base.point)
         elif base.kind is Kind.PARAMETER:
             yield from self._parameter(origin)
         elif base.kind is Kind.STACK and base.is_temporary and base.type is not None:
@@ -182,6 +184,17 @@ class Roots:
                 yield from tagged
             elif type := type_of(self._unit, base.type):
                 yield Root(Via.OBJECT, origin, type, base.name, cost=_STRUCTURAL, is_inferred=True)
+
+    def _kept(self, phi: Symbol, point: Point) -> Iterator[Root]:
+        """On each path into the phi it was read from one place, or stored there: "grow, then append"."""
+        is_own = self._trace.operands.result(point.instruction)[1] == Pointer(phi)
+        keeper = self._resolver.changes.keeper(phi.name or "", point) if is_own else None
+        address = self._trace.spelled(keeper.instruction, -1) if keeper else None
+        if keeper and isinstance(address, Pointer) and address.base.id < phi.id:
+            place = self._resolver.of_access(address, self._resolver.access(keeper.instruction, PTR), keeper)
+            if place and not place.ties and (root := root_held_in(place, Pointer(phi))):
+                root.cost, root.stored_at = _STRUCTURAL, point
+                yield root
 
     def undeclared(self, base: Symbol) -> list[Root]:
         """The last resort in Fortran."""

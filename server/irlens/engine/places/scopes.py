@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
-from irlens.debuginfo.scopes import Scope, Variable
+from irlens.debuginfo.scopes import Scope, Subprogram, Variable
 from irlens.debuginfo.types import Character, VariableBound
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding, is_nameable
@@ -16,8 +17,18 @@ from irlens.engine.values.polynomial import Number, Poly
 from irlens.engine.values.symbols import Pointer, Symbol
 from irlens.ir.types import int_type
 
-Place = tuple[int | None, Scope | None]  # a frame, which is the call that it was inlined at, and a scope in it
-Ranks = dict[Place, int]  # how many frames out each scope around an instruction is
+Site = tuple[int | None, Scope | None]  # the call that a function was inlined at, and a scope in that function
+Ranks = dict[Site, int]  # how many frames out each scope around an instruction is
+
+
+class Frame(NamedTuple):
+    """One of the functions that an instruction is in, once calls have been inlined."""
+
+    call: int | None
+    subprogram: Subprogram | None
+    ranks: Ranks  # of its own scopes alone, innermost first
+    is_system: bool
+
 
 _DEEPEST_INLINING = 64
 _MOST_HOMES = 8
@@ -29,37 +40,43 @@ class Scopes:
         self._unit = unit
         self._trace = trace
         self._variables = trace.variables
-        self._ranks: dict[tuple[Place, bool], Ranks] = {}
-        self._by_location: tuple[dict[int | None, Ranks], ...] = ({}, {})  # for all frames, and for the user's
-        self._keys: dict[object, dict[Place, dict[int, Variable]]] = {}
+        self._around: dict[Site, tuple[Ranks, list[Frame]]] = {}
+        self._by_location: dict[int | None, tuple[Ranks, list[Frame]]] = {}
+        self._keys: dict[object, dict[Site, dict[int, Variable]]] = {}
         self._homes: dict[Symbol, dict[int | None, list[Binding]]] = {}
         self._own = unit.info.scope(trace.function.dbg)
         self.written = Written(unit, trace)
 
-    def ranks(self, point: Point | None, user_only: bool = False) -> Ranks:
-        """With `user_only`, frames in system headers are left out."""
+    def ranks(self, point: Point | None) -> Ranks:
+        return self._at(point)[0]
+
+    def frames(self, point: Point | None) -> list[Frame]:
+        """Innermost first."""
+        return self._at(point)[1]
+
+    def _at(self, point: Point | None) -> tuple[Ranks, list[Frame]]:
         dbg = point.instruction.dbg if point else None
-        if (found := self._by_location[user_only].get(dbg)) is None:
+        if (found := self._by_location.get(dbg)) is None:
             position = self._unit.info.position(dbg)
-            start = (position.inlined_at, position.scope) if position else (None, self._own)
-            if (found := self._ranks.get((start, user_only))) is None:
-                found = self._ranks[start, user_only] = self._collect(start, user_only)
-            self._by_location[user_only][dbg] = found
+            found = self._by_location[dbg] = self._from(
+                (position.inlined_at, position.scope) if position else (None, self._own)
+            )
         return found
 
-    def _collect(self, start: Place, user_only: bool) -> Ranks:
-        ranks: Ranks = {}
-        frame, scope = start
-        for rank in range(_DEEPEST_INLINING):
-            if not (user_only and scope and scope.is_system):
-                while scope is not None and (frame, scope) not in ranks:
-                    ranks[frame, scope] = rank
-                    scope = scope.parent
-                ranks[frame, None] = rank
-            if (caller := self._unit.info.position(frame)) is None:
-                break
-            frame, scope = caller.inlined_at, caller.scope
-        return ranks
+    def _from(self, site: Site, depth: int = 0) -> tuple[Ranks, list[Frame]]:
+        if (found := self._around.get(site)) is None:
+            call, scope = site
+            own: Ranks = {}
+            while scope is not None and (call, scope) not in own:
+                own[call, scope] = 0
+                scope = scope.parent
+            own[call, None] = 0
+            caller = self._unit.info.position(call) if depth < _DEEPEST_INLINING else None
+            ranks, frames = self._from((caller.inlined_at, caller.scope), depth + 1) if caller else ({}, [])
+            frame = Frame(call, site[1].subprogram if site[1] else None, own, bool(site[1] and site[1].is_system))
+            outer = {each: rank + 1 for each, rank in ranks.items() if each not in own}
+            found = self._around[site] = own | outer if outer else own, [frame, *frames]
+        return found
 
     def holders(self, subject: Symbol | Poly, point: Point, ranks: Ranks) -> list[tuple[int, Binding, Variable]]:
         """The variables in scope whose value rests on a symbol or is a polynomial, best first."""
@@ -82,23 +99,21 @@ class Scopes:
             found.sort(key=lambda entry: (entry[0], -entry[1].index, -entry[1].key))
         return found
 
-    def is_hidden(self, binding: Binding, variable: Variable, point: Point, ranks: Ranks) -> bool:
-        """An inlined function's `n` hides its caller's, unless both hold the same."""
-        own = self.rank_of(binding, ranks) or 0
-        for frame, key in self._namesakes.get(variable.name, ()) if own else ():
-            inner = point.bindings.get(key) if ranks.get((frame, None), own) < own else None
-            if inner and not inner.is_home and inner.value != binding.value:
-                return True
-        return False
+    def is_hidden(self, variable: Variable, frame: Frame) -> bool:
+        """Whether a variable of the same name, in a scope further in, hides it."""
+        scopes = self._namesakes.get(variable.name, ())
+        if len(scopes) < 2:
+            return False
+        inner = next((scope for _, scope in frame.ranks if scope in scopes), None)
+        return inner is not None and inner is not variable.scope and (frame.call, variable.scope) in frame.ranks
 
     @cached_property
-    def _namesakes(self) -> dict[str, dict[tuple[int | None, int], None]]:
-        """The frame and key of each inlined variable, by name."""
-        found: dict[str, dict[tuple[int | None, int], None]] = {}
-        for bindings in self._variables.by_number.values():
-            for binding, variable in self.named(bindings):
-                if (frame := binding.frame) is not None:
-                    found.setdefault(variable.name, {})[frame, binding.key] = None
+    def _namesakes(self) -> dict[str, set[Scope]]:
+        """The scopes that declare each name."""
+        found: dict[str, set[Scope]] = {}
+        for _, variable in self.named(bindings[0] for bindings in self._variables.by_number.values()):
+            if variable.scope:
+                found.setdefault(variable.name, set()).add(variable.scope)
         return found
 
     def homes(self, base: Symbol, ranks: Ranks) -> list[Binding]:
@@ -110,8 +125,8 @@ class Scopes:
         near = [binding for frame, scope in ranks if scope is None for binding in by_frame.get(frame, ())]
         return near or self._variables.homes.get(base, [])[:_MOST_HOMES]
 
-    def _by_scope(self, bindings: Iterable[Binding]) -> dict[Place, dict[int, Variable]]:
-        keys: dict[Place, dict[int, Variable]] = {}
+    def _by_scope(self, bindings: Iterable[Binding]) -> dict[Site, dict[int, Variable]]:
+        keys: dict[Site, dict[int, Variable]] = {}
         for binding, variable in self.named(bindings):
             in_scope = keys.setdefault((binding.frame, variable.scope), {})
             if len(in_scope) < _MOST_HOLDERS:

@@ -29,7 +29,7 @@ def with_bits(resolver: Resolver, instruction: Instruction, access: Access) -> A
     if not isinstance(type, IntType):
         return access
     found = _bits_read(resolver, instruction, type.bits) if instruction.result else None
-    found = found or _bits_written(resolver, instruction, type.bits)
+    found = found or bits_written(resolver, instruction, type.bits)
     if found and resolver.unit.layout.big_endian:
         found = (type.bits - found[0] - found[1], found[1])
     return access._replace(bits=found)
@@ -61,12 +61,21 @@ def _bits_read(resolver: Resolver, load: Instruction, bits: int) -> tuple[int, i
     if user.opcode == "and":
         is_update = then is not None and then.opcode in ("or", "store") and _stores_back(resolver, then, load)
         return _run_of_ones(~amount if is_update else amount, bits)
-    if user.opcode in ("lshr", "ashr") and 0 <= amount < bits:
-        kept = _run_of_ones(second, bits) if then and then.opcode == "and" and second is not None else None
-        return (amount + kept[0], kept[1]) if kept else (amount, bits - amount)
-    if user.opcode == "shl" and then and then.opcode == "ashr" and second is not None and amount <= second < bits:
-        return second - amount, bits - second
-    return None
+    taken = (bits_taken(then, user) if then and second is not None else None) or bits_taken(user, None)
+    return taken[:2] if taken else None
+
+
+def bits_taken(last: Instruction, first: Instruction | None) -> tuple[int, int, int] | None:
+    """The lowest bit and the count of bits that one or two shifts and masks keep, and where they end up."""
+    bits, amount = last.type.bits if isinstance(last.type, IntType) else 0, _constant(last)
+    before = _constant(first) if first else 0
+    if amount is None or before is None or not 0 <= before < bits:
+        return None
+    if last.opcode == "and" and (first is None or first.opcode in ("lshr", "ashr")):
+        kept = _run_of_ones(amount, bits)
+        return (before + kept[0], kept[1], kept[0]) if kept else None
+    is_shifted_down = last.opcode in ("lshr", "ashr") and (first is None or first.opcode == "shl")
+    return (amount - before, bits - amount, 0) if is_shifted_down and before <= amount < bits else None
 
 
 def _stores_back(resolver: Resolver, user: Instruction | None, load: Instruction) -> bool:
@@ -77,7 +86,7 @@ def _stores_back(resolver: Resolver, user: Instruction | None, load: Instruction
     return user is not None and user.opcode == "store" and user.operands[1] == load.operands[0]
 
 
-def _bits_written(resolver: Resolver, store: Instruction, bits: int) -> tuple[int, int] | None:
+def bits_written(resolver: Resolver, store: Instruction, bits: int) -> tuple[int, int] | None:
     """Bit-fields are written by clearing their bits in what was there, and then setting some."""
     definitions = resolver.trace.body.definitions
     pending = list(store.operands[:1]) if store.opcode == "store" else []

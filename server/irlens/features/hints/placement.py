@@ -55,7 +55,7 @@ def symbol_hints(
         offered = _function_hints(analyzer, symbol, wanted, sources, remarks)
     else:
         fact = analyzer.global_fact(symbol) if not lines or start in lines else None
-        hint = fact_hint(fact, None, symbol.name)
+        hint = fact_hint(fact, None, symbol.name, analyzer.settings.hints)
         offered = iter([(0, *hint)] if hint else [])
 
     switches = analyzer.settings.hints
@@ -101,7 +101,9 @@ def _function_hints(
             elif variable and variable.name and _is_users(variable):
                 yield instruction.line, "variables", variable.name
         elif not instruction.error and (
-            hint := fact_hint(facts.of(instruction, brief=True), instruction, instruction.result)
+            hint := fact_hint(
+                facts.of(instruction, brief=True), instruction, instruction.result, analyzer.settings.hints
+            )
         ):
             yield instruction.line, *hint
     if analyzer.settings.hints.loops:

@@ -19,23 +19,46 @@ from irlens.fortran import descriptor
 from irlens.ir.module import Function
 from irlens.ir.types import PointerType, StructType
 from irlens.ir.values import Instruction
+from irlens.settings import Hints
 from irlens.syntax.names import name_text
 
-_RESERVED = re.compile(r"__\w+")  # a variable of the standard library, such as `__n`
 _IR_NAME = re.compile(r"\*?%(\d+|[-a-zA-Z_.$][-\w.$]*)")
 _MARKS_LIFETIME = "@llvm.lifetime."
 
 
-def fact_hint(fact: Fact | None, instruction: Instruction | None, name: str | None) -> tuple[str, str] | None:
+def fact_hint(
+    fact: Fact | None, instruction: Instruction | None, name: str | None, switches: Hints
+) -> tuple[str, str] | None:
     """The kind and the text of the hint for an instruction, or for the global of that name."""
     if not fact:
         return None
     kind, text = _hint(fact, instruction)
+    if fact.stored and kind == "accesses" and switches.statements and (target := _target(fact)):
+        text = f"{target} = {fact.stored}"
+    elif instruction and (statement := _statement(fact, instruction)) and getattr(switches, statement[0]):
+        kind, text = statement
     if fact.constant is not None and instruction and instruction.result and not fact.descriptors:
         value = result_text(fact, instruction)
         named = fact.hint_name
         kind, text = (kind, f"{named} = {value}") if named else ("constants", f"= {value}")
     return (kind, text) if text and text != (name or "")[1:] else None
+
+
+def _statement(fact: Fact, instruction: Instruction) -> tuple[str, str] | None:
+    if fact.computes and not fact.summary:
+        is_statement = instruction.opcode == "select" or instruction.call
+        text = f"{fact.expr} = {fact.computes}" if fact.expr else fact.computes
+        return "calls" if instruction.call else "statements" if is_statement else "arithmetic", text
+    if fact.condition and instruction.opcode != "select":
+        return "statements", f"{'if' if instruction.opcode == 'br' else 'switch'} {fact.condition}"
+    return ("statements", f"return {fact.returned}") if fact.returned else None
+
+
+def _target(fact: Fact) -> str:
+    if fact.expr:
+        return fact.expr
+    several, separator = (fact.covers, ", ") if fact.covers else (fact.candidates, " or ")
+    return alternatives([each.expr for each in several], separator)
 
 
 def _hint(fact: Fact, instruction: Instruction | None) -> tuple[str, str | None]:
@@ -93,8 +116,6 @@ def _allocating_call(fact: Fact, allocation: Allocation, instruction: Instructio
 def _object(fact: Fact, instruction: Instruction | None) -> str | None:
     ampersand = "&" if fact.role == "address" and fact.language != "fortran" else ""
     name = fact.hint_name
-    if name and fact.role == "value" and _RESERVED.fullmatch(name):
-        return None
     if name and not _IR_NAME.fullmatch(name):
         # `load double` needs no `: double`, but `ptr` says nothing.
         says_type = instruction and fact.role != "address" and not isinstance(instruction.type, PointerType)

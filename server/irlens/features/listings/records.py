@@ -15,6 +15,8 @@ from irlens.syntax.names import name_text
 
 Json: TypeAlias = dict[str, Any]
 
+_STATEMENT_KEYS = ("stored", "condition", "computes", "returned")
+
 
 def records(analyzer: Analyzer, symbol: Function | GlobalVariable) -> list[Json]:
     line = analyzer.module.line_of(symbol) + 1
@@ -79,6 +81,11 @@ def _fact(fact: Fact) -> Json:
         found["basis"] = fact.basis
     if fact.user_expr:
         found["user_expr"] = fact.user_expr
+    for key in _STATEMENT_KEYS:
+        if exact := getattr(fact, key):
+            found[key] = exact
+        if fact.for_user and (own := getattr(fact.for_user, key)) and own != exact:
+            found[f"user_{key}"] = own
     if fact.allocation:
         found["allocation"] = allocation_json(fact.allocation)
     if fact.candidates:

@@ -63,8 +63,8 @@ def sites(analyzer: Analyzer, functions: Iterable[Function] | None = None) -> It
     info = analyzer.info
     for subject in allocations(analyzer, functions):
         fact = subject.fact
-        if fact and fact.in_users_cpp and subject.function and subject.instruction:
-            fact = analyzer.facts(subject.function).of(subject.instruction, brief=True) or fact  # as its hint says it
+        if fact and fact.for_user and fact.for_user.allocation:
+            fact = fact.for_user  # as its hint says it
         assert fact and fact.allocation
         named = fact.hint_name
         name = named or subject.name or ""

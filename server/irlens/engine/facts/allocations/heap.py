@@ -166,7 +166,7 @@ def describe_for_user(fact: Fact, namer: Namer, found: HeapObject) -> None:
     result = namer.resolver.trace.operands.result(namer.point.instruction)[0]
     destinations = namer.resolver.destinations.of(result.base) if isinstance(result, Pointer) else ()
     whole = (each for each in destinations if each.offset in (0, found.guess.cookie if found.guess else 0))
-    fact.user_expr = next(filter(None, (_users_name(namer, each) for each in whole)), None)
+    fact.expr = next(filter(None, (_users_name(namer, each) for each in whole)), None)
 
 
 def _users_name(namer: Namer, destination: Destination) -> str | None:

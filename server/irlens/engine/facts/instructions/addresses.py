@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from irlens.debuginfo import types as source
 from irlens.debuginfo.demangle import plain_symbol
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Array, Character, Member, Record, SourceType
 from irlens.engine.expressions.designators import inquiry_of
-from irlens.engine.expressions.tree import UNKNOWN_PART, IrName
+from irlens.engine.expressions.tree import Expr, IrName
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.model import Container, Fact, SourceObject
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Point
-from irlens.engine.places import fit, uses
+from irlens.engine.places import fit
+from irlens.engine.places.accesses import covered, is_bit_field, with_lanes
 from irlens.engine.places.descriptor_fields import declared_rank, field_of, labels
 from irlens.engine.places.evidence import Access, Evidence, access_of, evidence_of
-from irlens.engine.places.paths import PAST_THE_POINTEE, Subscripts, Substring
+from irlens.engine.places.paths import Subscripts, Substring
 from irlens.engine.places.places import Place, Root, Via, is_void
 from irlens.engine.places.resolver import Resolver
 from irlens.engine.places.subscripts import rows_of
@@ -28,85 +27,6 @@ from irlens.fortran.descriptor import layout_for
 from irlens.ir.types import Type
 from irlens.ir.values import Instruction
 
-_MOST_COVERED = 16
-
-
-def place_of_access(resolver: Resolver, point: Point) -> tuple[Place | None, Access | None]:
-    """Of a load or store."""
-    instruction = point.instruction
-    address = resolver.trace.spelled(instruction, len(instruction.operands) - 1)
-    access = uses.access_by(resolver, instruction)
-    if not isinstance(address, Pointer):
-        return None, access
-    place = resolver.of_access(address, access, point)
-    value = resolver.trace.value(instruction, -1) if place is None or place.is_inferred else address
-    if value != address and isinstance(value, Pointer) and (place is None or not address.base.is_pointer):
-        return resolver.of_access(value, access, point) or place, access  # it went through an integer or a `void *`
-    if place and access and _is_bit_field(place):
-        access = uses.with_bits(resolver, instruction, access)
-        place = resolver.of_access(address, access, point)
-    return place, access
-
-
-def place_of_address(resolver: Resolver, point: Point) -> tuple[Place | None, Access | None]:
-    """Of a `getelementptr`. Where several objects start there, its uses decide."""
-    name = point.instruction.result or ""
-    address = resolver.trace.operands.result(point.instruction)[1]
-    if not isinstance(address, Pointer):
-        return None, None
-    address = resolver.seen_through(address, point)
-    evidence = evidence_of(resolver.unit, address)
-    if evidence.anchors and evidence.anchors[0].is_certain and evidence.target is not None:
-        place = resolver.resolve(address, evidence, point, is_result=True)
-        if place and not place.ties and not _is_bit_field(place) and not _is_anonymous(place):
-            return place, None
-    accesses = list(uses.accesses_through(resolver, name))
-    user, access = min(accesses, key=_narrowest) if accesses[1:] else accesses[0] if accesses else (None, None)
-    evidence = Evidence(*evidence[:3], access, None if access else uses.used_as(resolver, name))
-    place = resolver.resolve(address, evidence, point, is_result=True)
-    if place and accesses[1:] and _is_in_union(place) and len({(each.size, each.kind) for _, each in accesses}) > 1:
-        whole = resolver.resolve(address, evidence._replace(access=None), point, is_result=True)
-        return whole or place, None  # its uses take different arms
-    if place and user and access and not user.call and _is_bit_field(place):
-        access = uses.with_bits(resolver, user, access)
-        place = resolver.resolve(address, evidence._replace(access=access), point, is_result=True)
-    if place is None and access:
-        place = resolver.resolve(address, evidence._replace(access=None), point, is_result=True)
-        is_sure = place and place.path.cost < PAST_THE_POINTEE and not place.is_inferred and not access.struct
-        return place if is_sure else None, None
-    if place and _is_cast_of(place, address) and (outer := _as_part(resolver, address, point)):
-        return outer, None
-    return place, access
-
-
-def _narrowest(use: tuple[Instruction, Access]) -> tuple[int, bool]:
-    return use[1].size, not use[1].struct
-
-
-def _is_cast_of(place: Place, address: Pointer) -> bool:
-    root = place.root
-    return root.via is Via.POINTER and root.origin == address and not root.name and not root.holder
-
-
-def _as_part(resolver: Resolver, address: Pointer, point: Point) -> Place | None:
-    """The member that lies at an address which is used as something else, such as a buffer for a value."""
-    known = resolver.roots.near(address.base, point) + resolver.inferred.elsewhere(address, point, is_typed=True)
-    place = resolver.best((root for root in known if root.origin != address), address, Evidence(), point)
-    is_clear = place and place.misfit < fit.GOOD and place.path.member and not place.ties and not place.alternatives
-    return place if is_clear else None
-
-
-def _is_bit_field(place: Place) -> bool:
-    return place.path.member is not None and place.path.member.is_bit_field
-
-
-def _is_in_union(place: Place) -> bool:
-    return any(distance == 0 and record.keyword == "union" for distance, record, _ in place.path.enclosing)
-
-
-def _is_anonymous(place: Place) -> bool:
-    return place.path.member is not None and not place.path.member.name
-
 
 def describe(fact: Fact, namer: Namer, place: Place, access: Access | None) -> None:
     if not place.is_named:
@@ -114,18 +34,17 @@ def describe(fact: Fact, namer: Namer, place: Place, access: Access | None) -> N
     if fact.role == "address" and _is_only_itself(namer, place):
         fact.type, fact.basis = place.root.type, "inferred"
         return
-    if not fact.is_brief:
-        fact.basis = "inferred" if place.is_inferred or not namer.resolver.unit.info.present else "declared"
+    fact.basis = "inferred" if place.is_inferred or not namer.resolver.unit.info.present else None
     if place.is_descriptor:
         _describe_field(fact, namer, place, access)
     elif place.ties:
-        _describe_several(fact, namer, [place.with_path(path) for path in place.ties], _is_bit_field(place))
+        _describe_several(fact, namer, [place.with_path(path) for path in place.ties], is_bit_field(place))
     elif place.alternatives:
         _describe_several(fact, namer, list(place.alternatives), covers=False, access=access)
-    elif access and (covered := _covered(namer, place, access)):
-        fact.covers = covered
+    elif access and (parts := covered(namer.resolver, place, access, namer.point)):
+        fact.covers = [_object(fact, namer, part, None) for part in parts]
     else:
-        whole = _object(namer, place, access)
+        whole = _object(fact, namer, place, access)
         fact.expr, fact.type = whole.expr, whole.type
         if not fact.is_brief:
             _note_rows(fact, namer, place)
@@ -144,43 +63,30 @@ def _is_only_itself(namer: Namer, place: Place) -> bool:
     return namer.point is not None and namer.pointer(root.origin) == IrName(namer.point.instruction.result or "")
 
 
-def user_expression(namer: Namer, place: Place, access: Access | None, partly: bool = False) -> str | None:
-    """The same place in the names of the user's own code, if they reach it. With `partly`, IR names fill the gaps."""
-    expr = namer.as_shown(namer.place(place))
-    if not expr.is_users_own and (not partly or expr.marks & UNKNOWN_PART):
-        return None
-    return namer.text(expr) if place.ties else _object(namer, place, access).expr
-
-
-def _object(namer: Namer, place: Place, access: Access | None) -> SourceObject:
-    if access and access.kind == "integer" and _is_start_of_string(place, access):
-        place = place.with_path(replace(place.path, steps=(*place.path.steps, Substring(0))))
-    type, lanes = place.type, 1
-    if access and isinstance(type.bare, Character) and place.path.steps and isinstance(place.path.steps[-1], Substring):
-        lanes = access.size // type.bare.kind
+def _object(fact: Fact, namer: Namer, place: Place, access: Access | None) -> SourceObject:
+    place, lanes = with_lanes(place, access)
+    type = place.type
+    if access and lanes and isinstance(type.bare, Character) and isinstance((None, *place.path.steps)[-1], Substring):
         type = Character("fortran", "", access.size, type.bare.kind, lanes)
-    elif place.path.steps and isinstance(place.path.steps[-1], Substring):
-        lanes = 0
-    elif access and fit.is_element(place.path) and (size := type.bare.size) and access.size % size == 0:
-        lanes = access.size // size
     is_known = (
         place.is_type_certain
         and not (place.root.is_lookalike and not isinstance(type.bare, source.Basic))
         and not is_void(type)
     )
-    return SourceObject(namer.expression(place, lanes), type if is_known else None)
+    return SourceObject(_name(fact, namer, namer.afresh().place(place, lanes)), type if is_known else None)
 
 
-def _is_start_of_string(place: Place, access: Access) -> bool:
-    string, steps = place.type.bare, place.path.steps
-    is_shorter = isinstance(string, Character) and (string.size is None or access.size < string.size)
-    return is_shorter and not place.is_descriptor and not (steps and isinstance(steps[-1], Substring))
+def _name(fact: Fact, namer: Namer, expr: Expr) -> str:
+    """A fact is declared only if every part of every name in it is."""
+    fact.basis = "inferred" if fact.basis == "inferred" else expr.basis
+    fact.tree = expr
+    return namer.text(expr)
 
 
 def _describe_several(
     fact: Fact, namer: Namer, places: list[Place], covers: bool, access: Access | None = None
 ) -> None:
-    objects = list({each.expr: each for each in (_object(namer, place, access) for place in places)}.values())
+    objects = list({each.expr: each for each in (_object(fact, namer, place, access) for place in places)}.values())
     if len(objects) == 1:
         fact.expr, fact.type = objects[0].expr, objects[0].type
         return
@@ -193,37 +99,9 @@ def _describe_several(
         fact.type = first
 
 
-def _covered(namer: Namer, place: Place, access: Access) -> list[SourceObject]:
-    """Every object under an access that is wider than the first of them, unless they are one range."""
-    size = place.type.bare.size
-    if not size or size >= access.size or _is_bit_field(place) or isinstance(place.type.bare, Character):
-        return []
-    last = place.path.steps[-1] if place.path.steps else None
-    if isinstance(last, Subscripts) and access.size % size == 0 and _stays_in_row(last, access.size // size):
-        return []
-    resolver, objects, distance = namer.resolver, [SourceObject(namer.expression(place), place.type)], size
-    while distance < access.size and len(objects) < _MOST_COVERED:
-        left = access.size - distance
-        lane = Access(left, "block") if access.lanes == 1 else Access(access.size // access.lanes, access.kind)
-        part = resolver.best([place.root], place.address + distance, Evidence(access=lane), namer.point)
-        if part is None or part.misfit >= fit.WRONG + place.root.cost or part.path.rest != 0:
-            distance += 1  # padding
-            if distance > size + 4096:
-                break
-            continue
-        objects.append(SourceObject(namer.expression(part), part.type))
-        distance += part.type.bare.size or left
-    return objects if len(objects) > 1 else []
-
-
-def _stays_in_row(step: Subscripts, count: int) -> bool:
-    first, extent = step.steps[0], step.shape.axes[0].extent
-    return not (isinstance(first, int) and isinstance(extent, int) and extent and first + count > extent)
-
-
 def _describe_field(fact: Fact, namer: Namer, place: Place, access: Access | None) -> None:
     unit, whole = namer.resolver.unit, descriptors.name_of(namer, place)
-    name = namer.text(whole)
+    name = _name(fact, namer, whole)
     field = field_of(unit, place)
     is_whole = place.path.rest == 0 and (access is None or access.size > unit.header.pointer_size)
     if field and not is_whole:
@@ -233,7 +111,7 @@ def _describe_field(fact: Fact, namer: Namer, place: Place, access: Access | Non
         fact.expr = name
         fact.type = None if isinstance(array := place.type.bare, Array) and is_void(array.target) else place.type
     elif field and (access is None or access.size == field.size) and (asked := inquiry_of(namer, place, whole)):
-        fact.expr, fact.type = namer.text(asked), unit.info.basic("signed", field.size)
+        fact.expr, fact.type = _name(fact, namer, asked), unit.info.basic("signed", field.size)
 
 
 def _note_rows(fact: Fact, namer: Namer, place: Place) -> None:

@@ -6,9 +6,10 @@ from collections.abc import Callable
 
 from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Array, Basic, Character, Record, SourceType
+from irlens.engine.expressions.literals import string_at
 from irlens.engine.expressions.pointers import Typed, held_by_variable
 from irlens.engine.expressions.tree import Address, Expr, address_of, dereferenced, is_nameless, says_nothing
-from irlens.engine.facts.instructions.constants import constant_of, string_at
+from irlens.engine.facts.instructions.constants import constant_of
 from irlens.engine.facts.instructions.copy_in import copy_in
 from irlens.engine.facts.model import Allocation, Argument, PointsInto
 from irlens.engine.facts.naming import Namer
@@ -62,7 +63,11 @@ class Passing:
             self._by_value(spelled)
 
     def _if_named(self, expr: Expr) -> str | None:
-        return None if says_nothing(expr) else self._namer.text(self._namer.language.in_public_words(expr))
+        text = self._namer.text(self._namer.language.in_public_words(expr))
+        return None if says_nothing(expr) else text
+
+    def _operand(self) -> Expr:
+        return self._namer.computation().operand(self._point.instruction, self._position, self._wanted)
 
     def _type_described(self, value: Abstract) -> Record | None:
         """flang's runtime is told a type by the address of its type-info table."""
@@ -74,7 +79,7 @@ class Passing:
         argument, wanted = self._argument, self._wanted
         argument.type = wanted
         if isinstance(spelled, Poly):
-            argument.expr = self._if_named(self._namer.number(spelled))
+            argument.expr = self._if_named(self._operand())
             symbol = None if self._only_text else sole_symbol(spelled)
             argument.type = (self._resolver.type_of_symbol(symbol, self._point) if symbol else None) or wanted
         elif isinstance(spelled, Slice) and spelled.origin:
@@ -86,7 +91,8 @@ class Passing:
             argument.expr = wanted.bare.enumerators.get(spelled)
 
     def _by_address(self, spelled: Pointer, value: Pointer) -> None:
-        self._argument.expr = self._literal(value)
+        literal = self._literal(value)
+        self._argument.expr = self._namer.text(literal) if literal else None
         is_reference = self._is_reference()
         if (self._namer.conventions.passes_by_reference or is_reference) and self._from_temporary(value):
             return
@@ -201,7 +207,7 @@ class Passing:
         argument.pointee, argument.whole = own, True
         return True
 
-    def _literal(self, value: Pointer) -> str | None:
+    def _literal(self, value: Pointer) -> Expr | None:
         """A string, which flang may have copied to a temporary. Its runtime takes the length straight after it."""
         instruction, after = self._point.instruction, self._position + 1
         if value.base.is_temporary and value.offset == 0:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-
 from irlens.engine.facts.model import Constant
 from irlens.engine.interpretation.operands import element_at
 from irlens.engine.interpretation.trace import Point, Trace
@@ -15,7 +13,6 @@ from irlens.engine.values.symbols import Kind, Pointer
 from irlens.ir.types import ArrayType, StructType, Type, VectorType
 
 _MOST_ELEMENTS = 256
-_LONGEST_STRING = 60
 
 
 class _NotConstant(Exception):
@@ -66,17 +63,3 @@ class _Elements:
                 raise _NotConstant
             elements.append(self.of(self._reader.part(whole, *found)[0], found[1]))
         return elements
-
-
-def string_at(unit: Unit, address: Pointer, length: int | None = None) -> str | None:
-    """The literal that an address is in, quoted."""
-    base, start = address.base, address.offset
-    variable = unit.module.global_variable(base.name or "") if base.kind is Kind.GLOBAL else None
-    if variable is None or not variable.is_constant or not isinstance(start, int) or start < 0:
-        return None
-    if not isinstance(data := variable.initializer, bytes) or not variable.name.startswith(
-        ("@.", "@_QQcl", "@str", '@"', "@__")
-    ):
-        return None
-    text = data[start:][:length].removesuffix(b"\0").decode(errors="replace")
-    return json.dumps(text[:_LONGEST_STRING] + "…" * (len(text) > _LONGEST_STRING), ensure_ascii=False)

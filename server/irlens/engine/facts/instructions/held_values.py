@@ -14,16 +14,19 @@ _MOST_SPILLS = 4
 
 
 def describe_result(fact: Fact, namer: Namer, point: Point) -> None:
-    """The variable of the nearest frame, and of one that is no system header's if there is a choice."""
+    """A variable of the namer's frame, or else of the nearest."""
     resolver, instruction = namer.resolver, point.instruction
     bindings = resolver.scopes.named(resolver.trace.variables.by_operand.get(instruction.result or "", ()))
+    ranks = resolver.scopes.ranks(point)
 
-    def distance(entry: tuple[Binding, Variable]) -> tuple[bool, int]:
-        rank = resolver.scopes.rank_of(entry[0], namer.ranks)
-        return rank is None, rank or 0
+    def distance(entry: tuple[Binding, Variable]) -> tuple[bool, bool, int]:
+        rank = resolver.scopes.rank_of(entry[0], ranks)
+        return entry[0].frame != namer.frame.call, rank is None, rank or 0
 
-    entries = sorted(bindings, key=distance)
-    if not entries or (fact.role == "allocation" and entries[0][1].name == "this"):
+    entries = sorted((entry for entry in bindings if namer.can_use(entry[1])), key=distance)
+    if fact.role != "value" or instruction.opcode == "select":  # the rest of its hint is in this frame's names
+        entries = [entry for entry in entries if entry[0].frame == namer.frame.call or not fact.is_brief]
+    if not entries or (entries[0][1].name == "this" and (fact.role == "allocation" or distance(entries[0])[0])):
         return
     binding, variable = entries[0]
     part = resolver.roots.fragment(binding, variable, instruction.type) if binding.size else None
@@ -32,13 +35,6 @@ def describe_result(fact: Fact, namer: Namer, point: Point) -> None:
     fact.expr, fact.type = (namer.text(namer.value_at(part)), part.type) if part else (variable.name, variable.type)
     fact.basis, fact.unknown = "declared", None
     fact.declaration, fact.evidence = variable.declaration, f"variable {variable.name}"
-    if not resolver.scopes.is_users(binding):
-        own = (
-            each
-            for held, each in entries
-            if resolver.scopes.is_users(held) and held.size is None and each.name != "this"
-        )
-        fact.user_expr = next((each.name for each in own), None)
 
 
 def describe_parameter(fact: Fact, resolver: Resolver, name: str) -> None:

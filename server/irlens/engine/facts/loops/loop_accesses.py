@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Literal
 from irlens.debuginfo import types as source
 from irlens.engine.facts.instructions import addresses
 from irlens.engine.facts.model import Access, Fact
+from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.inductions import numeric
 from irlens.engine.interpretation.motion import Irregular, Motion, Motions, points_in
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.descriptor_fields import field_of
+from irlens.engine.places.accesses import place_of_access
 from irlens.engine.places.evidence import Access as Use
 from irlens.engine.places.evidence import access_of
 from irlens.engine.places.paths import Subscripts
@@ -150,25 +152,24 @@ class LoopAccesses:
         point = touch.point
         if point not in self._named:
             place, use = self._place(touch)
-            fact = Fact("read", self._questions.language)
-            if place and not place.is_descriptor:
-                addresses.describe(fact, self._questions.namer(point), place, use)
+
+            def described(namer: Namer) -> Fact:
+                fact = Fact("read", self._questions.language, is_brief=True)
+                if place and not place.is_descriptor:
+                    addresses.describe(fact, namer, place, use)
+                return fact
+
+            fact = self._questions.in_best_frame(point, described, user_only=True)
             several = ", ".join(each.expr for each in fact.covers) or " or ".join(each.expr for each in fact.candidates)
-            self._named[point] = place, self._in_user_terms(point, place, use) or fact.expr or several or None
+            self._named[point] = place, fact.expr or several or None
         return self._named[point]
 
     def _place(self, touch: Touch) -> tuple[Place | None, Use | None]:
         if touch.point.instruction.opcode in ("load", "store"):
-            return addresses.place_of_access(self._resolver, touch.point)
+            return place_of_access(self._resolver, touch.point)
         type = touch.type.element if touch.is_scattered and isinstance(touch.type, VectorType) else touch.type
         use = access_of(self._unit, type)
         return self._resolver.of_access(touch.address, use, touch.point), use
-
-    def _in_user_terms(self, point: Point, place: Place | None, use: Use | None) -> str | None:
-        position = self._unit.info.position(point.instruction.dbg)
-        if place is None or position is None or position.inlined_at is None or not position.scope.is_system:
-            return None
-        return addresses.user_expression(self._questions.namer(point, user_only=True), place, use)
 
     def array_of(self, touch: Touch) -> str | None:
         """`m%rho` for `m%rho(i, j)`."""
@@ -178,7 +179,7 @@ class LoopAccesses:
         if place is None or not varying:
             return None
         whole = place.with_path(replace(place.path, steps=steps[: varying[-1]]))
-        return self._questions.namer(touch.point).expression(whole)
+        return self._questions.in_best_frame(touch.point, lambda namer: namer.expression(whole), user_only=True)
 
 
 def _is_simple_step(instruction: Instruction) -> bool:

@@ -10,13 +10,13 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.demangle import plain_symbol
 from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.types import SourceType
-from irlens.engine.facts.instructions import addresses
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.naming import Namer
 from irlens.engine.facts.parallel.forks import OUTLINED, THREAD_PARAMETERS, Capture, Fork, fork_at, object_at
 from irlens.engine.interpretation.inductions import numeric
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
+from irlens.engine.places.accesses import place_of_access, place_of_address
 from irlens.engine.places.places import Place
 from irlens.engine.places.signatures import parameter_names
 from irlens.engine.values.polynomial import sole_symbol
@@ -108,9 +108,9 @@ class Region:
         instruction, resolver = point.instruction, self._questions.resolver
         place: Place | None = None
         if instruction.opcode in ("load", "store"):
-            place = addresses.place_of_access(resolver, point)[0]
+            place = place_of_access(resolver, point)[0]
         elif instruction.opcode == "getelementptr":
-            place = addresses.place_of_address(resolver, point)[0]
+            place = place_of_address(resolver, point)[0]
         elif instruction.opcode == "alloca":
             slot = self._trace.operands.result(instruction)[0]
             homes = self._trace.variables.homes.get(slot.base, ()) if isinstance(slot, Pointer) else ()

@@ -1,0 +1,260 @@
+"""Arithmetic and conversions, with the casts that make them true as source code."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from irlens.debuginfo.types import SourceType
+from irlens.engine.expressions import conditions, differences, literals
+from irlens.engine.expressions.scalars import (
+    INT_BITS,
+    LATE,
+    Scalar,
+    both_read_as,
+    constant_integer,
+    converted,
+    is_never_negative,
+    is_truth,
+    read_as,
+)
+from irlens.engine.expressions.tree import Cast, Constant, Expr, Operation, Origin, Product, Sum, added, total
+from irlens.engine.values.polynomial import Poly, sole_symbol, symbols_in
+from irlens.ir.types import FloatType, IntType, Type, VectorType
+from irlens.ir.values import Instruction
+
+if TYPE_CHECKING:
+    from irlens.engine.expressions.computations import Computation
+
+_REAL_SIGNS = {"fadd": "+", "fsub": "-", "fmul": "*", "fdiv": "/", "frem": "%"}
+_DIVISIONS = {"sdiv": "/", "udiv": "/", "srem": "%", "urem": "%"}
+_BIT_SIGNS = {"and": "&", "or": "|", "xor": "^"}
+_LONGEST_SCALING = 5  # a shift by more is about bits, and not about a multiple
+
+
+def element_of(type: Type) -> Type:
+    return type.element if isinstance(type, VectorType) else type
+
+
+def bits_of(type: Type) -> int:
+    element = element_of(type)
+    return element.bits if isinstance(element, (IntType, FloatType)) else 64
+
+
+def constant_in(scalar: Scalar) -> int | None:
+    expr = scalar.expr
+    return expr.value if isinstance(expr, Constant) and isinstance(expr.value, int) else None
+
+
+def real_type(computation: Computation, type: Type) -> SourceType:
+    return computation.unit.info.basic("float", bits_of(type) // 8)
+
+
+def binary(computation: Computation, instruction: Instruction) -> Scalar | None:
+    opcode, bits = instruction.opcode, bits_of(instruction.type)
+    if opcode in _REAL_SIGNS:
+        left, right = computation.part(instruction, 0), computation.part(instruction, 1)
+        return real_operation(computation, _REAL_SIGNS[opcode], left, right, instruction.type)
+    if bits == 1:
+        return conditions.truth(computation, instruction)
+    if distance := _between_pointers(computation, instruction):
+        return Scalar(distance, width=bits)
+    left, right = computation.part(instruction, 0), computation.part(instruction, 1)
+    amount = constant_in(right)
+    if opcode == "or" and "disjoint" in instruction.flags and amount is not None and 0 < amount < 16:
+        opcode = "add"  # as unrolling writes it
+    if opcode == "shl" and amount is not None and 0 <= amount <= _LONGEST_SCALING:
+        opcode, right = "mul", constant_integer(1 << amount)
+    if opcode == "xor" and amount == -1:
+        return left._replace(expr=Operation("~", left.expr), as_unsigned=left.is_unsigned and left.width == bits)
+    if opcode in ("add", "sub", "mul"):
+        return _ring(computation, instruction, opcode, left, right)
+    if opcode in _BIT_SIGNS:
+        return _bitwise(_BIT_SIGNS[opcode], left, right, bits)
+    return _shift_or_division(computation, instruction, left, right)
+
+
+def _between_pointers(computation: Computation, instruction: Instruction) -> Expr | None:
+    """The polynomial finds the two ends, and the element size that the source leaves unsaid."""
+    value = computation.trace.operands.result(instruction)[1]
+    if not isinstance(value, Poly) or not computation.builder.conventions.has_addresses:
+        return None
+    if instruction.opcode == "sub" and sum(symbol.is_pointer for symbol in symbols_in(value)) == 2:
+        return computation.builder.afresh().number(value)
+    division = sole_symbol(value)
+    return differences.quotient(computation.builder.afresh(), division) if division and division.operator else None
+
+
+def in_source_order(computation: Computation, left: Scalar, right: Scalar) -> tuple[Scalar, Scalar]:
+    """The optimiser swaps operands at will. The assigned place comes first, and then they go as they were read."""
+    if computation.target is not None and computation.target in (left.expr, right.expr):
+        return (left, right) if left.expr == computation.target else (right, left)
+    return (right, left) if right.position < left.position else (left, right)
+
+
+def first_position(*parts: Scalar) -> tuple[int, int]:
+    return next((part.position for part in parts if 0 <= part.position[0] < LATE[0]), parts[0].position)
+
+
+def real_operation(computation: Computation, sign: str, left: Scalar, right: Scalar, type: Type) -> Scalar:
+    if sign in "+*":
+        left, right = in_source_order(computation, left, right)
+    if sign == "*" and isinstance(right.expr, Constant) and not isinstance(left.expr, Operation):
+        left, right = right, left
+    if sign in "+-" and (positive := _without_minus(right.expr)):
+        sign, right = "-" if sign == "+" else "+", right._replace(expr=positive)
+    elif sign == "+" and (positive := _without_minus(left.expr)):
+        sign, left, right = "-", right, left._replace(expr=positive)
+    if not (left.is_real or right.is_real):
+        left = as_real(computation, left, type)
+    first, second = literals.beside_each_other(computation.builder, left, right)
+    expr = Operation(sign, first, second, type=real_type(computation, type))
+    return Scalar(expr, is_real=True, position=first_position(left, right))
+
+
+def _without_minus(expr: Expr) -> Expr | None:
+    if isinstance(expr, Constant):
+        return Constant(-expr.value, expr.type) if isinstance(expr.value, (int, float)) and expr.value < 0 else None
+    if isinstance(expr, Operation) and expr.operator == "negative":
+        return expr.operands[0]
+    if isinstance(expr, Operation) and expr.operator in ("*", "/"):
+        left, right = expr.operands
+        if first := _without_minus(left):
+            return Operation(expr.operator, first, right, type=expr.type)
+        if second := _without_minus(right):
+            return Operation(expr.operator, left, second, type=expr.type)
+    return None
+
+
+def as_real(computation: Computation, scalar: Scalar, type: Type) -> Scalar:
+    if scalar.is_real:
+        return scalar
+    return scalar._replace(expr=Cast(scalar.expr, real_type(computation, type), Origin.DEBUG_INFO), is_real=True)
+
+
+def negation(computation: Computation, instruction: Instruction) -> Scalar:
+    operand = computation.part(instruction, 0)
+    return operand._replace(expr=Operation("negative", operand.expr, type=operand.expr.type))
+
+
+def _ring(computation: Computation, instruction: Instruction, opcode: str, left: Scalar, right: Scalar) -> Scalar:
+    """Sums and products are right in their low bits however their operands are read."""
+    bits, flags, info = bits_of(instruction.type), instruction.flags, computation.unit.info
+    factor = constant_in(right)
+    if opcode != "sub":
+        left, right = in_source_order(computation, left, right)
+        factor = constant_in(right)
+    if max(left.width, right.width) < bits:  # the source would compute in fewer bits, and might wrap
+        may_fall = opcode == "sub" or (factor is not None and factor < 0)
+        if (opcode == "mul" and factor is None) or (may_fall and left.is_unsigned):
+            left = converted(info, left, bits, signed=True)
+        elif may_fall and right.is_unsigned:
+            right = converted(info, right, bits, signed=True)
+    if opcode != "mul":
+        expr = added((1, left.expr), (1 if opcode == "add" else -1, right.expr))
+    elif factor is not None:
+        is_whole = isinstance(left.expr, Sum) and (len(left.expr.terms) > 1 or left.expr.constant)
+        expr = total([(factor, left.expr)]) if is_whole and factor != -1 else added((factor, left.expr))
+    else:
+        expr = _product(left.expr, right.expr)
+    width = max(left.width, right.width)
+    is_unsigned = any(each.is_unsigned and each.width == width for each in (left, right))
+    is_positive = is_never_negative(computation.trace.body, instruction.result or "")
+    if bits < INT_BITS or width > bits:  # the text does not wrap where the IR does
+        as_signed = "nsw" in flags and left.as_signed and right.as_signed
+        as_unsigned = "nuw" in flags and left.as_unsigned and right.as_unsigned
+    else:
+        as_signed, as_unsigned = not is_unsigned or width < bits or is_positive, is_unsigned or is_positive
+    return Scalar(expr, as_signed, as_unsigned, width, is_unsigned, False, first_position(left, right))
+
+
+def _product(left: Expr, right: Expr) -> Expr:
+    scale, factors = 1, list[Expr]()
+    for each in (left, right):
+        if isinstance(each, Sum) and len(each.terms) == 1 and not each.constant:
+            scale, each = scale * each.terms[0][0], each.terms[0][1]
+        factors += each.factors if isinstance(each, Product) else (each,)
+    return total([(scale, Product(tuple(factors)))])
+
+
+def _bitwise(sign: str, left: Scalar, right: Scalar, bits: int) -> Scalar:
+    mask = constant_in(right)
+    is_small = sign == "&" and any(each.as_signed and each.as_unsigned for each in (left, right))
+    second = right.expr
+    if mask is not None and mask < 0:
+        if sign == "&" and ~mask < 1 << bits // 2:
+            second = Operation("~", Constant(~mask))
+        elif left.as_unsigned:
+            second, right = Constant(mask % (1 << bits)), right._replace(as_signed=False, as_unsigned=True)
+    as_unsigned = left.as_unsigned and (right.as_unsigned or sign == "&")
+    width = max(left.width, right.width)
+    is_unsigned = any(each.is_unsigned and each.width == width for each in (left, right))
+    as_signed = is_small or (left.as_signed and right.as_signed)
+    expr = Operation(sign, left.expr, second)
+    return Scalar(expr, as_signed, is_small or as_unsigned, width, is_unsigned, False, first_position(left, right))
+
+
+def _shift_or_division(computation: Computation, instruction: Instruction, left: Scalar, right: Scalar) -> Scalar:
+    opcode, bits, info = instruction.opcode, bits_of(instruction.type), computation.unit.info
+    signed = opcode in ("sdiv", "srem", "ashr")
+    has_casts = computation.builder.conventions.has_unsigned
+    if opcode == "shl":
+        left = converted(info, left, bits, not left.is_unsigned) if left.width < bits else left
+        is_exact = bits >= INT_BITS and left.width == bits
+        as_signed = "nsw" in instruction.flags and left.as_signed if not is_exact else not left.is_unsigned
+        as_unsigned = ("nuw" in instruction.flags and left.as_unsigned) or (is_exact and left.is_unsigned)
+        return left._replace(expr=Operation("<<", left.expr, right.expr), as_signed=as_signed, as_unsigned=as_unsigned)
+    if opcode in _DIVISIONS:
+        left, right = both_read_as(info, left, right, bits, signed) if has_casts else (left, right)
+        sign, width = _DIVISIONS[opcode], max(left.width, right.width)
+        is_unsigned = any(each.is_unsigned and each.width == width for each in (left, right))
+    else:
+        left = read_as(info, left, bits, signed) if has_casts else left
+        sign, width, is_unsigned = "shifta" if signed and not has_casts else ">>", left.width, left.is_unsigned
+    is_positive = not signed or (left.as_unsigned and right.as_unsigned)
+    as_signed = signed or (constant_in(right) or 0) > (opcode != "lshr")
+    expr = Operation(sign, left.expr, right.expr)
+    return Scalar(expr, as_signed, is_positive, width, is_unsigned, False, first_position(left, right))
+
+
+def conversion(computation: Computation, instruction: Instruction) -> Scalar | None:
+    opcode, source, info = instruction.opcode, instruction.types[0], computation.unit.info
+    before, after = bits_of(source), bits_of(instruction.type)
+    conventions = computation.builder.conventions
+    if opcode == "trunc" and after == 1:
+        return conditions.truth(computation, instruction)
+    if opcode in ("bitcast", "inttoptr", "addrspacecast"):
+        return None
+    operand = computation.part(instruction, 0)
+    if opcode in ("ptrtoint", "ptrtoaddr"):
+        return converted(info, operand, after, signed=False) if conventions.has_addresses else None
+    if opcode in ("fpext", "fptrunc"):
+        is_said = not conventions.converts_silently
+        return as_real(computation, operand._replace(is_real=not is_said), instruction.type)
+    if opcode in ("fptosi", "fptoui"):
+        return converted(info, operand, after, signed=opcode == "fptosi")
+    if opcode == "trunc":
+        return _truncated(operand, instruction, after)
+    signed = opcode in ("sext", "sitofp")
+    if before == 1:
+        operand = operand._replace(expr=added((-1, operand.expr)), as_unsigned=False) if signed else operand
+    elif conventions.has_unsigned and not ("nneg" in instruction.flags and (operand.as_signed or operand.as_unsigned)):
+        operand = read_as(info, operand, before, signed)
+    if opcode in ("sitofp", "uitofp"):
+        return operand if conventions.converts_silently else as_real(computation, operand, instruction.type)
+    is_positive = not signed or (operand.as_signed and operand.as_unsigned)
+    return operand._replace(as_signed=True, as_unsigned=is_positive and (before > 1 or not signed))
+
+
+def _truncated(operand: Scalar, instruction: Instruction, bits: int) -> Scalar:
+    """The cast is written only where a use needs it: an assignment narrows by itself."""
+    flags, type = instruction.flags, operand.expr.type
+    if is_truth(type) or operand.width <= bits:
+        as_unsigned = operand.is_unsigned or (operand.as_signed and operand.as_unsigned)
+        return operand._replace(as_signed=not operand.is_unsigned, as_unsigned=as_unsigned or "nuw" in flags)
+    return operand._replace(as_signed="nsw" in flags and operand.as_signed, as_unsigned="nuw" in flags)
+
+
+def narrowed(computation: Computation, operand: Scalar, truncation: Instruction) -> Scalar:
+    bits = bits_of(truncation.type)
+    signed = bits >= INT_BITS or not computation.builder.conventions.has_unsigned
+    return converted(computation.unit.info, operand, bits, signed)

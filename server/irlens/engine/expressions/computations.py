@@ -1,0 +1,211 @@
+"""What an instruction computes, as the source would write it.
+
+The interpreter's polynomials forget widths, signs and the order of floating-point operations, and a statement needs
+all three. So this follows the instructions themselves, down to operands that have a name.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from irlens.debuginfo.types import SourceType
+from irlens.engine.expressions import arithmetic, conditions, intrinsics, literals, loads, numbers, vectors
+from irlens.engine.expressions.calls import call_result
+from irlens.engine.expressions.scalars import LATE, Scalar, constant_integer, is_never_negative, named_integer
+from irlens.engine.expressions.tree import UNKNOWN, Constant, Expr, IrName, Operation, says_nothing
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.unit import direct_callee
+from irlens.engine.values.arithmetic import unguarded
+from irlens.engine.values.polynomial import Poly, linear, sole_symbol
+from irlens.engine.values.symbols import Kind, Pointer
+from irlens.ir.types import FloatType, IntType, PointerType, Type, VectorType
+from irlens.ir.values import Instruction, Value
+from irlens.syntax.keywords import BINARY, CASTS
+
+if TYPE_CHECKING:
+    from irlens.engine.expressions.builder import Builder
+
+_MOST_STEPS = 64  # instructions that one expression may spell out
+_DEEPEST = 24
+_LONGEST = 160  # a part that is longer goes by its IR name
+_INDEX_BITS = 64
+
+_SPELLERS: dict[str, Callable[[Computation, Instruction], Scalar | None]] = {
+    **dict.fromkeys(BINARY, arithmetic.binary),
+    **dict.fromkeys(CASTS, arithmetic.conversion),
+    "fneg": arithmetic.negation,
+    "icmp": conditions.truth,
+    "fcmp": conditions.truth,
+    "select": conditions.choice,
+    "load": loads.loaded,
+    "insertelement": vectors.built,
+    "shufflevector": vectors.shuffled,
+    "extractelement": vectors.lane,
+}
+COMPUTING = frozenset((*BINARY, *CASTS, "fneg", "icmp", "fcmp", "select"))
+
+
+class Computation:
+    """One statement at the builder's instruction. `given` has trees for IR values that are not to be spelled out.
+    `target` is the place that the statement assigns. With `keeps_guards`, a `max(0, n)` is the program's own."""
+
+    def __init__(
+        self,
+        builder: Builder,
+        given: dict[str, Expr] | None = None,
+        target: Expr | None = None,
+        keeps_guards: bool = False,
+    ) -> None:
+        self.builder = builder
+        self.target = target
+        self.trace, self.unit = builder.resolver.trace, builder.resolver.unit
+        self._given = given or {}
+        self._drops_guards = builder.conventions.guards_extents and not keeps_guards
+        self._known: dict[str, Scalar] = {}
+        self._steps = self._depth = 0
+
+    def operand(self, instruction: Instruction, position: int, wanted: SourceType | None = None) -> Expr:
+        """With `wanted`, a constant is written as that type's: as an enumerator, a character or a truth value."""
+        value, type = instruction.operands[position], instruction.types[position]
+        if isinstance(type, PointerType):
+            return self.pointer(value, type, wanted)
+        return literals.as_type(self.builder, self.scalar(value, type).expr, wanted)
+
+    def condition(self, value: Value, holds: bool = True) -> Expr:
+        """What is true if the `i1` is, or without `holds`, if it is not."""
+        return conditions.condition(self, value, holds)
+
+    def result(self, instruction: Instruction) -> Expr | None:
+        """From its operands, whatever variable holds it."""
+        found = self._spelled_out(instruction)
+        if found and instruction.opcode == "trunc" and not (found.as_signed or found.as_unsigned):
+            found = arithmetic.narrowed(self, found, instruction)
+        return found.expr if found else None
+
+    def part(self, instruction: Instruction, position: int) -> Scalar:
+        return self.scalar(instruction.operands[position], instruction.types[position])
+
+    def made_by(self, value: Value, *opcodes: str) -> Instruction | None:
+        """The instruction, if it is of one of these kinds, and no name stands for its result."""
+        made = self.trace.body.definitions.get(value) if isinstance(value, str) else None
+        if made is None or made.opcode not in opcodes or made not in self.trace.points:
+            return None
+        return None if self._own_name(made.result or "") else made
+
+    def scalar(self, value: Value, type: Type) -> Scalar:
+        if isinstance(value, str) and value[0] == "%":
+            if (found := self._known.get(value)) is None:
+                found = self._known[value] = self._local(value, type)
+            return found
+        if isinstance(type, VectorType):
+            return vectors.constant(self, value, type)
+        known = self.trace.operands.spelled(value, type)
+        if isinstance(known, int):
+            return Scalar(Constant(bool(known))) if type.text == "i1" else constant_integer(known)
+        if isinstance(known, float):
+            return Scalar(literals.real(known, type), is_real=True, position=LATE)
+        return self.leaf(self.builder.afresh().value(known), value, type)
+
+    def pointer(self, value: Value, type: Type, wanted: SourceType | None = None) -> Expr:
+        if isinstance(value, str) and value in self._given:
+            return self._given[value]
+        spelled = self.trace.operands.spelled(value, type)
+        if not isinstance(spelled, Pointer):
+            return IrName(value) if isinstance(value, str) else UNKNOWN
+        name = self.builder.afresh().as_value(spelled, wanted)
+        made = self.made_by(value, "select") if isinstance(name, IrName) else None
+        chosen = self._spelled_out(made) if made else None
+        return chosen.expr if chosen and chosen.expr.is_complete else name
+
+    def leaf(self, expr: Expr, value: Value, type: Type) -> Scalar:
+        element = arithmetic.element_of(type)
+        if isinstance(element, IntType):
+            return named_integer(expr, element.bits, is_never_negative(self.trace.body, value))
+        return Scalar(expr, width=_INDEX_BITS, is_real=isinstance(element, FloatType))
+
+    def deeper(self) -> bool:
+        """Whether there is room to spell out one more instruction."""
+        self._steps += 1
+        return self._steps <= _MOST_STEPS and self._depth < _DEEPEST
+
+    def _local(self, name: str, type: Type) -> Scalar:
+        """The variable that holds it, else the place that does, else its own expression, else its IR name."""
+        if isinstance(type, PointerType):
+            return self.leaf(self.pointer(name, type), name, type)
+        if own := self._own_name(name):
+            return self.leaf(own, name, type)
+        spelled, made = self.trace.operands.spelled(name, type), self.trace.body.definitions.get(name)
+        if isinstance(spelled, (int, float)) and (made is None or made.opcode != "load" or self._is_temporary(made)):
+            return self.scalar(spelled, type)
+        opcode = made.opcode if made and made in self.trace.points else ""
+        held = self._holder(spelled, type) if isinstance(spelled, Poly) and opcode not in CASTS else None
+        if held or (opcode not in ("load", *CASTS) and (held := self._kept(name))):
+            return self.leaf(held, name, type)
+        is_guarded = self._drops_guards and isinstance(spelled, Poly) and _has_bits(type, _INDEX_BITS)
+        is_guarded = is_guarded and isinstance(spelled, Poly) and unguarded(spelled) != spelled
+        found = self._spelled_out(made) if made and opcode and not is_guarded else None
+        if found and found.expr.length <= _LONGEST and not says_nothing(found.expr):
+            return found
+        is_plain = isinstance(spelled, Poly) and (is_guarded or not self._is_spelled_by_instruction(spelled, opcode))
+        expr = self.builder.afresh().number(spelled) if is_plain and isinstance(spelled, Poly) else None
+        if expr is None or says_nothing(expr):
+            expr = numbers.old_variable(self.builder, name) or IrName(name)
+        return self.leaf(expr, name, type)
+
+    def _is_spelled_by_instruction(self, spelled: Poly, opcode: str) -> bool:
+        """The polynomial would say the same again, without signs and widths."""
+        return opcode in COMPUTING or ((symbol := sole_symbol(spelled)) is not None and symbol.kind is Kind.OPERATION)
+
+    def _is_temporary(self, load: Instruction) -> bool:
+        address = self.trace.value(load, 0)
+        return isinstance(address, Pointer) and address.base.is_temporary
+
+    def _own_name(self, name: str) -> Expr | None:
+        """A variable whose debug record has just this IR value."""
+        if given := self._given.get(name):
+            return given
+        return numbers.variable_bound_to(self.builder, name) if name in self.trace.variables.by_operand else None
+
+    def _holder(self, value: Poly, type: Type) -> Expr | None:
+        """A variable of another size holds a conversion of the value, which the polynomials do not tell apart."""
+        found = linear(value)
+        if found and found[0] in self.builder.stand_ins and value == found[0].number:
+            return self.builder.stand_ins[found[0]]
+        name = numbers.variable_holding(self.builder.afresh(), value)
+        size = name.type.bare.size if name and name.type else None
+        return name if size is None or size == self.unit.layout.store_size(type) else None
+
+    def _kept(self, name: str) -> Expr | None:
+        return loads.kept(self.builder.afresh(), name) if self.builder.point else None
+
+    def _spelled_out(self, instruction: Instruction) -> Scalar | None:
+        if not self.deeper():
+            return None
+        self._depth += 1
+        try:
+            if instruction.opcode == "freeze":
+                return self.part(instruction, 0)
+            if instruction.call:
+                return self._called(self.trace.points[instruction])
+            speller = _SPELLERS.get(instruction.opcode)
+            found = loads.bit_field(self, instruction) or (speller(self, instruction) if speller else None)
+            return None if found and isinstance(found.expr, Operation) and _is_all_raw(found.expr) else found
+        finally:
+            self._depth -= 1
+
+    def _called(self, point: Point) -> Scalar | None:
+        instruction = point.instruction
+        if found := intrinsics.built_in(self, instruction, direct_callee(instruction) or ""):
+            return found
+        call = call_result(self, point) if point is not self.builder.point else None
+        return self.leaf(call, instruction.result or "", instruction.type) if call else None
+
+
+def _has_bits(type: Type, bits: int) -> bool:
+    return isinstance(type, IntType) and type.bits == bits
+
+
+def _is_all_raw(operation: Operation) -> bool:
+    """Then its own IR name says as much, and is shorter."""
+    return not operation.is_complete and all(isinstance(part, (IrName, Constant)) for part in operation.operands)

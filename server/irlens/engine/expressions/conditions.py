@@ -1,0 +1,211 @@
+"""Comparisons, their conjunctions, and choices."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from irlens.debuginfo.types import Pointer
+from irlens.engine.expressions import literals
+from irlens.engine.expressions.scalars import Scalar, both_read_as, is_truth, named_integer, read_as
+from irlens.engine.expressions.tree import Constant, Expr, IrName, Operation, Sum, added
+from irlens.engine.values.arithmetic import COMPARISONS
+from irlens.ir.types import I1, FloatType, IntType, PointerType, VectorType
+from irlens.ir.values import Instruction, Splat, Value
+
+if TYPE_CHECKING:
+    from irlens.engine.expressions.computations import Computation
+
+_OPPOSITES = {"==": "!=", "!=": "==", ">": "<=", "<=": ">", "<": ">=", ">=": "<"}
+_MIRRORED = {"==": "==", "!=": "!=", ">": "<", "<": ">", ">=": "<=", "<=": ">="}
+_LOGICAL = ("icmp", "fcmp", "and", "or", "xor", "select", "trunc", "freeze")
+
+
+def condition(computation: Computation, value: Value, holds: bool) -> Expr:
+    made = computation.made_by(value, *_LOGICAL)
+    found = _of(computation, made, holds) if made and computation.deeper() else None
+    if found is None or (not found.is_complete and all(isinstance(part, (IrName, Constant)) for part in found.parts())):
+        found = IrName(value) if made and isinstance(value, str) else computation.scalar(value, I1).expr
+        return found if holds else negated(found)
+    return found
+
+
+def truth(computation: Computation, instruction: Instruction) -> Scalar | None:
+    found = _of(computation, instruction, True)
+    return Scalar(found) if found else None
+
+
+def negated(test: Expr) -> Expr:
+    if isinstance(test, Constant):
+        return Constant(not test.value)
+    return test.operands[0] if isinstance(test, Operation) and test.operator == "!" else Operation("!", test)
+
+
+def _is(value: Value, truth: bool) -> bool:
+    return (value.element if isinstance(value, Splat) else value) in ((1, -1) if truth else (0,))
+
+
+def _of(computation: Computation, instruction: Instruction, holds: bool) -> Expr | None:
+    opcode, operands = instruction.opcode, instruction.operands
+    if opcode in ("icmp", "fcmp"):
+        compare = _of_integers if opcode == "icmp" else _of_reals
+        return compare(computation, instruction, holds) if instruction.flags else None
+    if opcode == "freeze" or (opcode == "xor" and _is(operands[1], True)):
+        return condition(computation, operands[0], holds == (opcode == "freeze"))
+    if opcode == "trunc":
+        operand = computation.part(instruction, 0).expr
+        if is_truth(operand.type):
+            return operand if holds else negated(operand)
+        lowest = operand if "nuw" in instruction.flags else Operation("&", operand, Constant(1))
+        return Operation("!=" if holds else "==", lowest, Constant(0))
+    if opcode == "xor":
+        return Operation("!=" if holds else "==", *(condition(computation, each, True) for each in operands))
+    if opcode == "select":  # `a && b` does not evaluate `b` where `a` fails
+        known = next((at for at in (2, 1) if _is(operands[at], True) or _is(operands[at], False)), None)
+        if known is None:
+            arms = (condition(computation, each, holds) for each in operands[1:])
+            return Operation("?", condition(computation, operands[0], True), *arms)
+        is_and = _is(operands[known], False)
+        parts = ((operands[0], holds == ((known == 2) == is_and)), (operands[3 - known], holds))
+    elif opcode in ("and", "or"):
+        is_and, parts = opcode == "and", ((operands[0], holds), (operands[1], holds))
+    else:
+        return None
+    return Operation("&&" if is_and == holds else "||", *(condition(computation, *part) for part in parts))
+
+
+def _of_reals(computation: Computation, instruction: Instruction, holds: bool) -> Expr | None:
+    """With a NaN, the opposite of `a < b` is not `a >= b`."""
+    predicate = instruction.flags[-1]
+    left, right = literals.beside_each_other(
+        computation.builder, computation.part(instruction, 0), computation.part(instruction, 1)
+    )
+    if predicate in ("ord", "uno"):
+        tests = [Operation("isnan", each) for each in dict.fromkeys((left, right)) if not isinstance(each, Constant)]
+        either = Operation("||", *tests) if len(tests) == 2 else tests[0] if tests else Constant(False)
+        return either if holds == (predicate == "uno") else negated(either)
+    if (sign := COMPARISONS.get(predicate[1:])) is None:
+        return None
+    passes_nan = (predicate[0] == "u") == holds
+    sign = sign if holds else _OPPOSITES[sign]
+    has_no_nan = "nnan" in instruction.flags or "fast" in instruction.flags
+    if passes_nan and sign not in ("==", "!=") and not has_no_nan:
+        return Operation("!", Operation(_OPPOSITES[sign], left, right))
+    return Operation(sign, left, right)
+
+
+def _of_integers(computation: Computation, instruction: Instruction, holds: bool) -> Expr | None:
+    predicate, type = instruction.flags[-1], instruction.types[0]
+    if (sign := COMPARISONS.get(predicate[-2:])) is None:
+        return None
+    sign = sign if holds else _OPPOSITES[sign]
+    type = type.element if isinstance(type, VectorType) else type
+    if isinstance(type, PointerType):
+        return _of_pointers(computation, instruction, sign)
+    left, right = computation.part(instruction, 0), computation.part(instruction, 1)
+    bits, info = type.bits if isinstance(type, IntType) else 64, computation.unit.info
+    limit = right.expr.value if isinstance(right.expr, Constant) and isinstance(right.expr.value, int) else None
+    has_unsigned = computation.builder.conventions.has_unsigned
+    if sign in ("==", "!="):
+        if limit in (0, 1) and (is_truth(left.expr.type) or _is_test(left.expr)):
+            return left.expr if (sign == "!=") == (limit == 0) else negated(left.expr)
+        wraps_alike = bits >= 32 and max(left.width, right.width) == bits
+        signed = not has_unsigned or (left.as_signed if limit is not None else left.as_signed and right.as_signed)
+        if not wraps_alike:
+            left, right = both_read_as(info, left, right, bits, signed and not left.is_unsigned)
+        return _balanced(computation, sign, left, right)
+    signed = predicate[0] == "s"
+    if "samesign" in instruction.flags:
+        signed = left.as_signed and right.as_signed and not (left.is_unsigned or right.is_unsigned)
+    if not signed and limit is not None and (ranged := _range(computation, sign, left, limit, bits)):
+        return ranged
+    if has_unsigned:
+        left, right = both_read_as(info, left, right, bits, signed)
+    elif not signed and not (left.as_unsigned and right.as_unsigned):
+        return _without_unsigned(sign, left, right)
+    if signed and limit == -1 and sign in (">", "<="):
+        return Operation(">=" if sign == ">" else "<", left.expr, Constant(0))
+    return Operation(sign, left.expr, literals.as_type(computation.builder, right.expr, left.expr.type))
+
+
+def _is_test(expr: Expr) -> bool:
+    return isinstance(expr, Operation) and (expr.operator in _OPPOSITES or expr.operator in ("&&", "||", "!"))
+
+
+def _balanced(computation: Computation, sign: str, left: Scalar, right: Scalar) -> Expr:
+    """`n-i == 0` is `n == i`."""
+    first, second = left.expr, right.expr
+    if isinstance(first, Sum) and second == Constant(0) and sorted(factor for factor, _ in first.terms) == [-1, 1]:
+        second = next(term for factor, term in first.terms if factor < 0)
+        first = added((1, first), (1, second))
+    return Operation(sign, first, literals.as_type(computation.builder, second, first.type))
+
+
+def _of_pointers(computation: Computation, instruction: Instruction, sign: str) -> Expr:
+    first = computation.operand(instruction, 0)
+    wanted = first.type if first.type and isinstance(first.type.bare, Pointer) else None
+    second = computation.operand(instruction, 1, wanted)
+    if second == Constant(None) and sign in ("==", "!=") and not computation.builder.conventions.has_addresses:
+        # Fortran asks whether an object is there, and never for its address.
+        test = literals.presence(computation.builder, computation.trace.spelled(instruction, 0), first)
+        return test if sign == "!=" else negated(test)
+    return Operation(sign, first, second)
+
+
+def _range(computation: Computation, sign: str, left: Scalar, limit: int, bits: int) -> Expr | None:
+    """`x - 48 <u 10` is how the optimiser writes `x >= 48 && x <= 57`."""
+    shift = left.expr.constant if isinstance(left.expr, Sum) else 0
+    if (left.as_unsigned and shift >= 0 and (limit >= 0 or left.is_unsigned)) and not (shift and limit < 0):
+        return None
+    size = limit % (1 << bits) + (sign in ("<=", ">"))  # of the values from `-shift` on that pass `<`
+    is_inside, first = sign in ("<", "<="), -shift
+    if size > 1 << bits - 1:  # the rest is the shorter range
+        is_inside, first, size = not is_inside, first + size - (1 << bits), (1 << bits) - size
+    subject = named_integer(added((1, left.expr), (-shift, Constant(1))), bits, False) if shift else left
+    half = 1 << bits - 1
+    signed = not subject.is_unsigned and subject.as_signed
+    first = (first + half) % (2 * half) - half if signed else first % (2 * half)
+    last = first + size - 1
+    if size == 0 or last >= (half if signed else 2 * half):
+        return None
+    expr = read_as(computation.unit.info, subject, bits, signed).expr
+    lower, upper = (literals.as_type(computation.builder, Constant(end), expr.type) for end in (first, last))
+    if is_inside:
+        return Operation("&&", Operation(">=", expr, lower), Operation("<=", expr, upper))
+    return Operation("||", Operation("<", expr, lower), Operation(">", expr, upper))
+
+
+def _without_unsigned(sign: str, left: Scalar, right: Scalar) -> Expr:
+    """Read as unsigned, a negative number is larger than any bound."""
+    if left.as_unsigned:
+        sign, left, right = _MIRRORED[sign], right, left
+    test = Operation(sign, left.expr, right.expr)
+    if sign in ("<", "<="):
+        return Operation("&&", Operation(">=", left.expr, Constant(0)), test)
+    return Operation("||", Operation("<", left.expr, Constant(0)), test)
+
+
+def choice(computation: Computation, select: Instruction) -> Scalar | None:
+    type = select.type.element if isinstance(select.type, VectorType) else select.type
+    if type is I1:
+        return truth(computation, select)
+    test = condition(computation, select.operands[0], True)
+    chosen, other = computation.part(select, 1), computation.part(select, 2)
+    if isinstance(test, Operation) and test.operator == "!":
+        test, chosen, other = test.operands[0], other, chosen
+    first = literals.as_type(computation.builder, chosen.expr, other.expr.type)
+    second = literals.as_type(computation.builder, other.expr, chosen.expr.type)
+    expr = Operation("?", test, first, second, type=first.type or second.type)
+    is_extremum = isinstance(test, Operation) and test.operator[0] in "<>" and set(test.operands) == {first, second}
+    if isinstance(test, Operation) and is_extremum and computation.builder.conventions.guards_extents:
+        is_larger = (test.operator[0] == ">") == (test.operands[0] == first)  # flang writes `max` and `min` so
+        expr = Operation("max" if is_larger else "min", *test.operands, type=expr.type)
+    width = max(chosen.width, other.width)
+    return Scalar(
+        expr,
+        chosen.as_signed and other.as_signed,
+        chosen.as_unsigned and other.as_unsigned,
+        width,
+        any(each.is_unsigned and each.width == width for each in (chosen, other)),
+        isinstance(type, FloatType) and (chosen.is_real or other.is_real),
+        chosen.position,
+    )

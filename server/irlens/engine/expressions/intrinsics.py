@@ -1,0 +1,111 @@
+"""LLVM's intrinsics and the C library's mathematics, as the source would write them."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from irlens.engine.expressions import literals, loads
+from irlens.engine.expressions.arithmetic import (
+    as_real,
+    bits_of,
+    element_of,
+    first_position,
+    in_source_order,
+    real_operation,
+    real_type,
+)
+from irlens.engine.expressions.scalars import Scalar, both_read_as, read_as
+from irlens.engine.expressions.tree import Operation
+from irlens.ir.types import FloatType
+from irlens.ir.values import Instruction
+
+if TYPE_CHECKING:
+    from irlens.engine.expressions.computations import Computation
+
+_INTRINSIC = re.compile(r"@llvm\.((?:vector\.reduce\.|masked\.)?\w+)")
+_PLAIN = "sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh tanh erf erfc hypot"
+_ROUNDINGS = "floor ceil trunc round lround rint nearbyint copysign pow ldexp"
+_OF_REALS = {
+    **{name: name for name in f"{_PLAIN} {_ROUNDINGS}".split()},
+    **{"fabs": "abs", "powi": "pow", "fmod": "%"},
+    **dict.fromkeys(("maxnum", "maximum", "maximumnum", "fmax"), "max"),
+    **dict.fromkeys(("minnum", "minimum", "minimumnum", "fmin"), "min"),
+}
+_OF_BITS = {"ctpop": "popcount", "ctlz": "clz", "cttz": "ctz", "bswap": "bswap"}
+_REDUCTIONS = {
+    **dict.fromkeys(("add", "fadd"), "sum"),
+    **dict.fromkeys(("mul", "fmul"), "product"),
+    **dict.fromkeys(("smax", "umax", "fmax"), "maxval"),
+    **dict.fromkeys(("smin", "umin", "fmin"), "minval"),
+}
+
+
+def function_of(callee: str) -> str | None:
+    """The name that `built_in` knows a callee by, if it only computes."""
+    if found := _INTRINSIC.match(callee):
+        return found[1]
+    return next((name for name in (callee[1:], callee[1:].removesuffix("f")) if name in _OF_REALS), None)
+
+
+def built_in(computation: Computation, call: Instruction, callee: str) -> Scalar | None:
+    name, count = function_of(callee), len(call.operands)
+    if name is None or count == 0:
+        return None
+    if name in ("fmuladd", "fma") and count == 3:
+        first, second, third = (computation.part(call, position) for position in range(3))
+        return real_operation(
+            computation, "+", real_operation(computation, "*", first, second, call.type), third, call.type
+        )
+    if name in _OF_REALS and isinstance(element_of(call.types[0]), FloatType):
+        return _of_reals(computation, call, _OF_REALS[name])
+    if name in ("smax", "smin", "umax", "umin") and count == 2:
+        return _extremum(computation, call, name[1:], signed=name[0] == "s")
+    if name == "abs" or name in _OF_BITS:
+        operand = computation.part(call, 0)
+        if computation.builder.conventions.has_unsigned:
+            operand = read_as(computation.unit.info, operand, bits_of(call.type), signed=name == "abs")
+        expr = Operation(_OF_BITS.get(name, name), operand.expr)
+        return operand._replace(expr=expr, as_signed=name != "bswap", as_unsigned=True)
+    if name == "expect":
+        return computation.part(call, 0)
+    if name == "masked.load":
+        return loads.loaded(computation, call)
+    if reduction := _REDUCTIONS.get(name.removeprefix("vector.reduce.")) if "." in name else None:
+        lanes = computation.part(call, count - 1)
+        reduced = lanes._replace(expr=Operation(reduction, lanes.expr))
+        if count == 1 or call.operands[0] == (0 if reduction == "sum" else 1):
+            return reduced
+        return real_operation(
+            computation, "+" if reduction == "sum" else "*", computation.part(call, 0), reduced, call.type
+        )
+    return None
+
+
+def _of_reals(computation: Computation, call: Instruction, function: str) -> Scalar:
+    parts = [computation.part(call, position) for position in range(len(call.operands))]
+    if not computation.builder.conventions.has_addresses or function in ("abs", "max", "min", "%"):
+        parts[0] = as_real(computation, parts[0], call.types[0])  # these go by their argument's type
+    arguments = [part.expr for part in parts]
+    if function == "pow" and len(parts) == 2:
+        arguments[1] = literals.beside_each_other(computation.builder, *parts)[1]
+    is_real = isinstance(element_of(call.type), FloatType)
+    expr = Operation(function, *arguments, type=real_type(computation, call.type) if is_real else None)
+    return Scalar(expr, is_real=is_real, position=first_position(*parts))
+
+
+def _extremum(computation: Computation, call: Instruction, which: str, signed: bool) -> Scalar:
+    left, right = in_source_order(computation, computation.part(call, 0), computation.part(call, 1))
+    if computation.builder.conventions.has_unsigned:
+        left, right = (read_as(computation.unit.info, each, bits_of(call.type), signed) for each in (left, right))
+        left, right = both_read_as(computation.unit.info, left, right, bits_of(call.type), signed)
+    width, both = max(left.width, right.width), (left, right)
+    is_positive = any(each.as_signed and each.as_unsigned for each in both) and (which == "max") == signed
+    return Scalar(
+        Operation(which, left.expr, right.expr),
+        is_positive or (left.as_signed and right.as_signed),
+        is_positive or (left.as_unsigned and right.as_unsigned),
+        width,
+        any(each.is_unsigned and each.width == width for each in both),
+        position=first_position(left, right),
+    )

@@ -1,0 +1,137 @@
+"""A value by the place that it was read from or is kept in."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from typing import TYPE_CHECKING
+
+from irlens.debuginfo.types import Character, SourceType
+from irlens.engine.expressions.designators import sole_name
+from irlens.engine.expressions.scalars import Scalar, is_real
+from irlens.engine.expressions.tree import (
+    Cast,
+    Constant,
+    Expr,
+    Old,
+    Operation,
+    Origin,
+    address_of,
+    dereferenced,
+    is_nameless,
+    says_nothing,
+)
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.places import accesses, uses
+from irlens.engine.places.evidence import Access, access_of
+from irlens.engine.places.places import Place
+from irlens.engine.values.polynomial import Poly, sole_symbol
+from irlens.engine.values.symbols import Kind, Pointer
+from irlens.ir.types import IntType, VectorType
+from irlens.ir.values import Instruction
+
+if TYPE_CHECKING:
+    from irlens.engine.expressions.builder import Builder
+    from irlens.engine.expressions.computations import Computation
+
+
+def loaded(computation: Computation, load: Instruction) -> Scalar | None:
+    builder, trace = computation.builder.afresh(), computation.trace
+    point, spelled = trace.points[load], trace.operands.result(load)[1]
+    if isinstance(spelled, Poly) and not isinstance(load.type, VectorType):
+        symbol = sole_symbol(spelled)
+        if symbol is None or symbol.kind is not Kind.LOAD:  # it is what was put in a temporary
+            address = trace.value(load, 0)
+            stored = stored_before(computation, address, point) if isinstance(address, Pointer) else None
+            return computation.part(stored, 0) if stored and stored.types[0] is load.type else None
+        expr: Expr | None = builder.number(spelled)
+    else:
+        expr = _wide(builder, point)
+    if expr is None:
+        return None
+    position = computation.unit.info.position(load.dbg)
+    order = (position.line, position.column << 20 | point.index) if position else (0, point.index)
+    return computation.leaf(expr, load.result or "", load.type)._replace(position=order)
+
+
+def stored_before(computation: Computation, address: Pointer, point: Point) -> Instruction | None:
+    """The store whose value a temporary holds."""
+    trace, changes = computation.trace, computation.builder.resolver.changes
+    stores = trace.stores_to(address)
+    last = bisect_left(stores, point.index, key=lambda store: store.index)
+    store = stores[last - 1] if last else None
+    return (
+        store.instruction
+        if store and changes.reaches(store, point) and not changes.since_access(store, point)
+        else None
+    )
+
+
+def _wide(builder: Builder, load: Point) -> Expr | None:
+    """A vector or an aggregate, or a place whose value is known."""
+    resolver, instruction = builder.resolver, load.instruction
+    if instruction.opcode == "load":
+        place, access = accesses.place_of_access(resolver, load)
+    else:
+        address, access = resolver.trace.spelled(instruction, 0), access_of(resolver.unit, instruction.type)
+        place = resolver.of_access(address, access, load) if isinstance(address, Pointer) else None
+    name = whole_access(builder, place, access) if place and access else None
+    is_stale = builder.point and instruction.opcode == "load" and resolver.changes.since_access(load, builder.point)
+    return Old(name, name.type) if name and is_stale and not is_nameless(name) else name
+
+
+def whole_access(builder: Builder, place: Place, access: Access) -> Expr | None:
+    """All that one load or store touches: an object, a range of elements, or a list of members."""
+    if place.ties or not place.is_named or place.is_descriptor or accesses.is_bit_field(place):
+        return None
+    if covered := accesses.covered(builder.resolver, place, access, builder.point):
+        return Operation("lanes", *map(builder.place, covered))
+    place, lanes = accesses.with_lanes(place, access)
+    if lanes != 1:
+        return None if place.alternatives else builder.place(place, lanes)
+    name = sole_name(builder, place)
+    return name and as_read(builder, name, place.type, access)
+
+
+def as_read(builder: Builder, name: Expr, type: SourceType, access: Access) -> Expr | None:
+    """An access of another size than its object reads other bytes than the name does."""
+    size = type.bare.size
+    if size in (None, access.size) or isinstance(type.bare, Character) or (is_real(type) and access.kind == "float"):
+        return name
+    if not builder.conventions.has_addresses or access.kind not in ("integer", "float") or access.lanes > 1:
+        return None
+    info = builder.resolver.unit.info
+    read = info.basic("float" if access.kind == "float" else "unsigned", access.size)
+    return dereferenced(Cast(address_of(name), info.pointer_to(read), Origin.SIZE), read)
+
+
+def kept(builder: Builder, value: str) -> Expr | None:
+    """The place that holds an IR value now."""
+    keeper = builder.resolver.changes.keeper(value, builder.point) if builder.point else None
+    place, access = accesses.place_of_access(builder.resolver, keeper) if keeper else (None, None)
+    name = builder.nested(lambda _, found: whole_access(builder, *found), (place, access)) if place and access else None
+    return name if name and name.is_current and not says_nothing(name) else None
+
+
+def bit_field(computation: Computation, instruction: Instruction) -> Scalar | None:
+    """Of the last of the shifts and masks that take a bit-field out of the word that holds it."""
+    amount = instruction.operands[-1] if instruction.opcode in ("and", "lshr", "ashr") else None
+    if not isinstance(amount, int) or not isinstance(instruction.type, IntType):
+        return None
+    inner = computation.made_by(instruction.operands[0], "lshr", "shl")
+    load = computation.made_by((inner or instruction).operands[0], "load")
+    resolver = computation.builder.resolver
+    place, access = accesses.place_of_access(resolver, computation.trace.points[load]) if load else (None, None)
+    if load is None or place is None or access is None or not accesses.is_bit_field(place):
+        return None
+    taken = uses.bits_taken(instruction, inner)
+    point = computation.trace.points[load]
+    field = accesses.bit_field_at(resolver, point, access, taken[:2], instruction.type.bits) if taken else None
+    if taken is None or field is None:
+        return None
+    builder = computation.builder.afresh()
+    name = builder.place(field)
+    if builder.point and resolver.changes.since_access(point, builder.point):
+        name = Old(name, name.type)
+    is_signed = instruction.opcode == "ashr"
+    expr = Operation("<<", name, Constant(taken[2])) if taken[2] else name
+    return Scalar(expr, as_signed=is_signed or sum(taken[1:]) < instruction.type.bits, as_unsigned=not is_signed)

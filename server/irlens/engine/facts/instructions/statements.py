@@ -1,0 +1,101 @@
+"""What a store assigns, a branch tests, a function returns, and arithmetic computes."""
+
+from __future__ import annotations
+
+from irlens.engine.expressions.computations import COMPUTING, Computation
+from irlens.engine.expressions.intrinsics import function_of
+from irlens.engine.expressions.tree import Constant, Expr, Name
+from irlens.engine.facts.model import Fact
+from irlens.engine.facts.naming import Namer
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.places import accesses, uses
+from irlens.engine.places.evidence import Access
+from irlens.engine.places.places import Place
+from irlens.engine.unit import direct_callee
+from irlens.ir.types import IntType, PointerType, StructType
+from irlens.ir.values import Instruction
+
+
+def is_computing(instruction: Instruction) -> bool:
+    if instruction.call:
+        return instruction.result is not None and function_of(direct_callee(instruction) or "") is not None
+    return instruction.opcode in COMPUTING and (
+        instruction.opcode == "select" or not isinstance(instruction.type, PointerType)
+    )
+
+
+def _text(namer: Namer, expr: Expr | None) -> str | None:
+    """None unless there is something in it that the line does not have: a name, or a constant on its own."""
+    if expr is None:
+        return None
+    text = namer.text(expr, wide=True)
+    return text if expr.is_complete or any(isinstance(part, Name) for part in expr.walk()) else None
+
+
+def describe_store(fact: Fact, namer: Namer, store: Point, place: Place | None, access: Access | None) -> None:
+    instruction = store.instruction
+    if isinstance(instruction.types[0], StructType) and fact.descriptors:
+        return
+    is_object = place is not None and not place.is_descriptor and not fact.descriptors
+    computation = namer.computation(fact.tree, keeps_guards=is_object and fact.expr is not None)
+    if place and access and accesses.is_bit_field(place):
+        value = _bit_field_value(computation, store, access)
+    else:
+        is_whole = is_object and place is not None and access is not None and place.type.bare.size == access.size
+        value = computation.operand(instruction, 0, place.type if place and is_whole else None)
+    # A parameter on its way to its slot, or a value whose debug record came before its store.
+    if value is not None and value == fact.tree:
+        made = namer.resolver.trace.body.definitions.get(str(instruction.operands[0]))
+        value = computation.result(made) if made and made.opcode != "load" else None
+    fact.stored = _text(namer, value)
+
+
+def _bit_field_value(computation: Computation, store: Point, access: Access) -> Expr | None:
+    """It is written by clearing its bits in what was there, and then setting some."""
+    instruction, resolver = store.instruction, computation.builder.resolver
+    type = instruction.types[0]
+    bits = uses.bits_written(resolver, instruction, type.bits) if isinstance(type, IntType) else None
+    if not isinstance(type, IntType) or not bits or not accesses.bit_field_at(resolver, store, access, bits, type.bits):
+        return None
+    last = computation.made_by(instruction.operands[0], "and", "or")
+    if last is None or (last.opcode == "and" and not isinstance(last.operands[1], int)):
+        return None
+    if last.opcode == "and" or isinstance(last.operands[1], int):
+        set_bits = last.operands[1] if last.opcode == "or" and isinstance(last.operands[1], int) else 0
+        return Constant(set_bits >> bits[0] & (1 << bits[1]) - 1)
+    for value in last.operands:
+        part, shift = computation.made_by(value, "and", "shl"), 0
+        for _ in range(2):
+            if part and part.opcode == "shl" and isinstance(part.operands[1], int):
+                shift += part.operands[1]
+            elif not part or part.operands[1] not in ((1 << bits[1]) - 1, (1 << bits[1]) - 1 << bits[0]):
+                break
+            value, part = part.operands[0], computation.made_by(part.operands[0], "and", "shl")
+        if shift == bits[0] and value not in last.operands:
+            return computation.scalar(value, type).expr
+    return None
+
+
+def describe_branch(fact: Fact, namer: Namer, point: Point) -> None:
+    instruction, computation = point.instruction, namer.computation()
+    if instruction.opcode == "switch":
+        fact.condition = _text(namer, computation.operand(instruction, 0))
+    elif instruction.operands:
+        fact.condition = _text(namer, computation.condition(instruction.operands[0]))
+
+
+def describe_return(fact: Fact, namer: Namer, point: Point) -> None:
+    instruction, resolver = point.instruction, namer.resolver
+    if instruction.operands:
+        subprogram = resolver.unit.info.subprogram(resolver.trace.function)
+        types = subprogram.signature.types if subprogram and subprogram.signature else ()
+        size = resolver.unit.layout.store_size(instruction.types[0])
+        wanted = types[0] if types and types[0].bare.size == size else None
+        fact.returned = _text(namer, namer.computation(keeps_guards=True).operand(instruction, 0, wanted))
+
+
+def describe_result(fact: Fact, namer: Namer, point: Point) -> None:
+    instruction = point.instruction
+    fact.computes = _text(namer, namer.computation().result(instruction))
+    if instruction.opcode == "select":
+        fact.condition = _text(namer, namer.computation().condition(instruction.operands[0]))

@@ -1,0 +1,162 @@
+"""The place that a load, a store or a `getelementptr` is about, and all that a wide access covers."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from irlens.debuginfo.types import Character
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.places import fit, uses
+from irlens.engine.places.evidence import Access, Evidence, evidence_of
+from irlens.engine.places.paths import PAST_THE_POINTEE, Subscripts, Substring
+from irlens.engine.places.places import Place, Via
+from irlens.engine.places.resolver import Resolver
+from irlens.engine.values.symbols import Pointer
+from irlens.ir.values import Instruction
+
+_MOST_COVERED = 16
+_LONGEST_PADDING = 4096
+
+
+def place_of_access(resolver: Resolver, point: Point) -> tuple[Place | None, Access | None]:
+    """Of a load or store."""
+    if (found := resolver.accessed.get(point)) is None:
+        found = resolver.accessed[point] = _place_of_access(resolver, point)
+    return found
+
+
+def _place_of_access(resolver: Resolver, point: Point) -> tuple[Place | None, Access | None]:
+    instruction = point.instruction
+    address = resolver.trace.spelled(instruction, len(instruction.operands) - 1)
+    access = uses.access_by(resolver, instruction)
+    if not isinstance(address, Pointer):
+        return None, access
+    place = resolver.of_access(address, access, point)
+    value = resolver.trace.value(instruction, -1) if place is None or place.is_inferred else address
+    if value != address and isinstance(value, Pointer) and (place is None or not address.base.is_pointer):
+        return resolver.of_access(value, access, point) or place, access  # it went through an integer or a `void *`
+    if place and access and is_bit_field(place):
+        access = uses.with_bits(resolver, instruction, access)
+        place = resolver.of_access(address, access, point)
+    return place, access
+
+
+def place_of_address(resolver: Resolver, point: Point) -> tuple[Place | None, Access | None]:
+    """Of a `getelementptr`. Where several objects start there, its uses decide."""
+    if (found := resolver.accessed.get(point)) is None:
+        found = resolver.accessed[point] = _place_of_address(resolver, point)
+    return found
+
+
+def _place_of_address(resolver: Resolver, point: Point) -> tuple[Place | None, Access | None]:
+    name = point.instruction.result or ""
+    address = resolver.trace.operands.result(point.instruction)[1]
+    if not isinstance(address, Pointer):
+        return None, None
+    address = resolver.seen_through(address, point)
+    evidence = evidence_of(resolver.unit, address)
+    if evidence.anchors and evidence.anchors[0].is_certain and evidence.target is not None:
+        place = resolver.resolve(address, evidence, point, is_result=True)
+        if place and not place.ties and not is_bit_field(place) and not _is_anonymous(place):
+            return place, None
+    accesses = list(uses.accesses_through(resolver, name))
+    user, access = min(accesses, key=_narrowest) if accesses[1:] else accesses[0] if accesses else (None, None)
+    evidence = Evidence(*evidence[:3], access, None if access else uses.used_as(resolver, name))
+    place = resolver.resolve(address, evidence, point, is_result=True)
+    if place and accesses[1:] and _is_in_union(place) and len({(each.size, each.kind) for _, each in accesses}) > 1:
+        whole = resolver.resolve(address, evidence._replace(access=None), point, is_result=True)
+        return whole or place, None  # its uses take different arms
+    if place and user and access and not user.call and is_bit_field(place):
+        access = uses.with_bits(resolver, user, access)
+        place = resolver.resolve(address, evidence._replace(access=access), point, is_result=True)
+    if place is None and access:
+        place = resolver.resolve(address, evidence._replace(access=None), point, is_result=True)
+        is_sure = place and place.path.cost < PAST_THE_POINTEE and not place.is_inferred and not access.struct
+        return place if is_sure else None, None
+    if place and _is_cast_of(place, address) and (outer := _as_part(resolver, address, point)):
+        return outer, None
+    return place, access
+
+
+def _narrowest(use: tuple[Instruction, Access]) -> tuple[int, bool]:
+    return use[1].size, not use[1].struct
+
+
+def _is_cast_of(place: Place, address: Pointer) -> bool:
+    root = place.root
+    return root.via is Via.POINTER and root.origin == address and not root.name and not root.holder
+
+
+def _as_part(resolver: Resolver, address: Pointer, point: Point) -> Place | None:
+    """The member that lies at an address which is used as something else, such as a buffer for a value."""
+    known = resolver.roots.near(address.base, point) + resolver.inferred.elsewhere(address, point, is_typed=True)
+    place = resolver.best((root for root in known if root.origin != address), address, Evidence(), point)
+    is_clear = place and place.misfit < fit.GOOD and place.path.member and not place.ties and not place.alternatives
+    return place if is_clear else None
+
+
+def is_bit_field(place: Place) -> bool:
+    return place.path.member is not None and place.path.member.is_bit_field
+
+
+def _is_in_union(place: Place) -> bool:
+    return any(distance == 0 and record.keyword == "union" for distance, record, _ in place.path.enclosing)
+
+
+def _is_anonymous(place: Place) -> bool:
+    return place.path.member is not None and not place.path.member.name
+
+
+def bit_field_at(resolver: Resolver, point: Point, access: Access, bits: tuple[int, int], width: int) -> Place | None:
+    """The one that is exactly these bits, given as the lowest and how many, of the word that is loaded or stored."""
+    address = resolver.trace.spelled(point.instruction, -1)
+    first = width - sum(bits) if resolver.unit.layout.big_endian else bits[0]
+    picked = access._replace(bits=(first, bits[1]))
+    place = resolver.of_access(address, picked, point) if isinstance(address, Pointer) else None
+    if place is None or place.ties or not is_bit_field(place):
+        return None
+    distance, _, member = place.path.enclosing[-1]
+    return place if (member.bit_offset - 8 * distance, member.bits) == picked.bits else None
+
+
+def with_lanes(place: Place, access: Access | None) -> tuple[Place, int]:
+    """How many elements or characters an access spans from its place on; 0 for the rest of a string."""
+    if access and access.kind == "integer" and _is_start_of_string(place, access):
+        place = place.with_path(replace(place.path, steps=(*place.path.steps, Substring(0))))
+    type = place.type.bare
+    if place.path.steps and isinstance(place.path.steps[-1], Substring):
+        return place, access.size // type.kind if access and isinstance(type, Character) else 0
+    is_range = access and fit.is_element(place.path) and type.size and access.size % type.size == 0
+    return place, access.size // type.size if access and type.size and is_range else 1
+
+
+def _is_start_of_string(place: Place, access: Access) -> bool:
+    string, steps = place.type.bare, place.path.steps
+    is_shorter = isinstance(string, Character) and (string.size is None or access.size < string.size)
+    return is_shorter and not place.is_descriptor and not (steps and isinstance(steps[-1], Substring))
+
+
+def covered(resolver: Resolver, place: Place, access: Access, point: Point | None) -> list[Place]:
+    """Every object under an access that is wider than the first of them, unless they are one range."""
+    size = place.type.bare.size
+    if not size or size >= access.size or is_bit_field(place) or isinstance(place.type.bare, Character):
+        return []
+    last = place.path.steps[-1] if place.path.steps else None
+    if isinstance(last, Subscripts) and access.size % size == 0 and _stays_in_row(last, access.size // size):
+        return []
+    objects, distance = [place], size
+    while distance < min(access.size, size + _LONGEST_PADDING) and len(objects) < _MOST_COVERED:
+        left = access.size - distance
+        lane = Access(left, "block") if access.lanes == 1 else Access(access.size // access.lanes, access.kind)
+        part = resolver.best([place.root], place.address + distance, Evidence(access=lane), point)
+        if part is None or part.misfit >= fit.WRONG + place.root.cost or part.path.rest != 0:
+            distance += 1  # padding
+        else:
+            objects.append(part)
+            distance += part.type.bare.size or left
+    return objects if len(objects) > 1 else []
+
+
+def _stays_in_row(step: Subscripts, count: int) -> bool:
+    first, extent = step.steps[0], step.shape.axes[0].extent
+    return not (isinstance(first, int) and isinstance(extent, int) and extent and first + count > extent)
