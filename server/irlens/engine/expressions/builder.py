@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Self, TypeVar
 
-from irlens.engine.expressions.tree import Origin
 from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.types import SourceType
 from irlens.engine.conventions import Conventions
@@ -17,6 +16,7 @@ from irlens.engine.expressions.tree import (
     Expr,
     IrName,
     Name,
+    Origin,
     says_nothing,
 )
 from irlens.engine.interpretation.trace import Point

@@ -116,10 +116,6 @@ class Questions:
         site = self.site(instruction)
         return site.bytes if site else self._slot_size(instruction)
 
-    def is_library_code(self, point: Point) -> bool:
-        """Inlined from a system header into a function of the user's."""
-        return self._is_users_function and self._is_in_system_header(point)
-
     def _slot_size(self, instruction: Instruction) -> Number | None:
         size = self.unit.layout.size(instruction.source_type) if instruction.source_type else None
         count = self.trace.spelled(instruction, 0) if instruction.operands else 1

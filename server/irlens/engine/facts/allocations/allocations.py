@@ -66,8 +66,9 @@ class Allocations:
             else:
                 found = heap.heap_object(self._questions.resolver, point, site)
                 heap.describe_heap(fact, namer, site, found)
-                if self._questions.is_library_code(point):
-                    heap.describe_for_user(fact, self._questions.namer(point, user_only=True), found)
+                is_in_library = namer.resolver.scopes.frames(point)[0].is_system and not namer.frame.is_system
+                if namer.user_only and is_in_library:
+                    heap.describe_for_user(fact, namer, found)
         elif self._is_flangs and runtime_calls.may_allocate(instruction):
             runtime_calls.RuntimeCall(self.temporaries, namer, point).describe(fact)
         elif self._is_flangs and self.temporaries.is_result(point):

@@ -125,13 +125,13 @@ class LibraryCalls:
             return
         entry, reason = found
         is_direct = bool(_ALLOCATOR.match(direct_callee(point.instruction) or ""))
-        name = self._name(entry, point, 0) or (fact.user_expr if is_direct else None)
+        name = self._name(entry, point, 0) or (self._users_name(fact, point) if is_direct else None)
         if fact.allocation is None or not is_direct:
             fact.role, fact.allocation = "call", Allocation("heap", source_name(direct_callee(point.instruction) or ""))
             fact.expr = fact.type = fact.basis = fact.evidence = fact.unknown = None
         elif (site := self._questions.site(point.instruction)) and not self._has_named_size(point, site.bytes):
             fact.allocation.count = fact.allocation.bytes = fact.allocation.shape = None
-        fact.user_expr = name
+        fact.expr = name if fact.is_brief else fact.expr
         why = fact.allocation.temporary = Temporary(reason, target=name)
         why.statement = point.instruction.dbg if entry.frame is None else entry.frame
         if reason in ("copy", "assignment"):
@@ -139,6 +139,10 @@ class LibraryCalls:
         if reason == "copy" and name is None and (routine := self._receiver(entry, point)):
             why.reason, why.target = "by-value", routine
         why.condition = _condition(entry, reason)
+
+    def _users_name(self, fact: Fact, point: Point) -> str | None:
+        for_user = fact if fact.is_brief else self._questions.fact(point, brief=True)
+        return for_user.expr if for_user else None
 
     def _has_named_size(self, point: Point, size: Number | None) -> bool:
         namer = self._questions.namer(point, user_only=True)

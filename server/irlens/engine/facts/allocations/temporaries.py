@@ -16,7 +16,7 @@ from irlens.engine.facts.allocations.statements import Statements
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.descriptors.descriptor_search import Found, find_in_memory
 from irlens.engine.facts.descriptors.sections import target_of
-from irlens.engine.facts.instructions.addresses import place_of_access
+from irlens.engine.places.accesses import place_of_access
 from irlens.engine.facts.model import Fact, Reason, Temporary
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.call_effects import effects_of

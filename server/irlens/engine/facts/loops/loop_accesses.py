@@ -14,8 +14,8 @@ from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.inductions import numeric
 from irlens.engine.interpretation.motion import Irregular, Motion, Motions, points_in
 from irlens.engine.interpretation.trace import Point
-from irlens.engine.places.descriptor_fields import field_of
 from irlens.engine.places.accesses import place_of_access
+from irlens.engine.places.descriptor_fields import field_of
 from irlens.engine.places.evidence import Access as Use
 from irlens.engine.places.evidence import access_of
 from irlens.engine.places.paths import Subscripts
