@@ -13,7 +13,6 @@ from irlens.engine.expressions.scalars import (
     both_read_as,
     constant_integer,
     converted,
-    is_never_negative,
     is_truth,
     read_as,
 )
@@ -28,6 +27,7 @@ if TYPE_CHECKING:
 _REAL_SIGNS = {"fadd": "+", "fsub": "-", "fmul": "*", "fdiv": "/", "frem": "%"}
 _DIVISIONS = {"sdiv": "/", "udiv": "/", "srem": "%", "urem": "%"}
 _BIT_SIGNS = {"and": "&", "or": "|", "xor": "^"}
+_WIDEST_LOOP = 256
 _LONGEST_SCALING = 5  # a shift by more is about bits, and not about a multiple
 
 
@@ -68,9 +68,17 @@ def binary(computation: Computation, instruction: Instruction) -> Scalar | None:
         return left._replace(expr=Operation("~", left.expr), as_unsigned=left.is_unsigned and left.width == bits)
     if opcode in ("add", "sub", "mul"):
         return _ring(computation, instruction, opcode, left, right)
+    if opcode == "and" and amount and (unit := _rounding_unit(amount, bits)) and left.as_signed and left.as_unsigned:
+        return left._replace(expr=total([(unit, Operation("/", left.expr, Constant(unit)))]))
     if opcode in _BIT_SIGNS:
         return _bitwise(_BIT_SIGNS[opcode], left, right, bits)
     return _shift_or_division(computation, instruction, left, right)
+
+
+def _rounding_unit(mask: int, bits: int) -> int | None:
+    """The vectoriser rounds a count down to a multiple of 4 with `and 0x7ffffffc`."""
+    unit = mask & -mask
+    return unit if 1 < unit <= _WIDEST_LOOP and mask + unit in (1 << 31, 1 << bits - 1) else None
 
 
 def _between_pointers(computation: Computation, instruction: Instruction) -> Expr | None:
@@ -158,7 +166,7 @@ def _ring(computation: Computation, instruction: Instruction, opcode: str, left:
         expr = _product(left.expr, right.expr)
     width = max(left.width, right.width)
     is_unsigned = any(each.is_unsigned and each.width == width for each in (left, right))
-    is_positive = is_never_negative(computation.trace.body, instruction.result or "")
+    is_positive = computation.is_never_negative(instruction.result or "")
     if bits < INT_BITS or width > bits:  # the text does not wrap where the IR does
         as_signed = "nsw" in flags and left.as_signed and right.as_signed
         as_unsigned = "nuw" in flags and left.as_unsigned and right.as_unsigned

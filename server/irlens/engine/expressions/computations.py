@@ -121,8 +121,11 @@ class Computation:
     def leaf(self, expr: Expr, value: Value, type: Type) -> Scalar:
         element = arithmetic.element_of(type)
         if isinstance(element, IntType):
-            return named_integer(expr, element.bits, is_never_negative(self.trace.body, value))
+            return named_integer(expr, element.bits, self.is_never_negative(value))
         return Scalar(expr, width=_INDEX_BITS, is_real=isinstance(element, FloatType))
+
+    def is_never_negative(self, value: Value) -> bool:
+        return is_never_negative(self.trace, self.builder.point, value)
 
     def deeper(self) -> bool:
         """Whether there is room to spell out one more instruction."""

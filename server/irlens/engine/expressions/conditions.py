@@ -132,8 +132,11 @@ def _is_test(expr: Expr) -> bool:
 
 
 def _balanced(computation: Computation, sign: str, left: Scalar, right: Scalar) -> Expr:
-    """`n-i == 0` is `n == i`."""
+    """`n-i == 0` is `n == i`, and so is `n+1 == i+1`."""
     first, second = left.expr, right.expr
+    if isinstance(first, Sum) and isinstance(second, Sum) and first.constant and second.constant:
+        common = (-second.constant, Constant(1))
+        first, second = added((1, first), common), added((1, second), common)
     if isinstance(first, Sum) and second == Constant(0) and sorted(factor for factor, _ in first.terms) == [-1, 1]:
         second = next(term for factor, term in first.terms if factor < 0)
         first = added((1, first), (1, second))

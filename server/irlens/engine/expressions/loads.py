@@ -12,6 +12,7 @@ from irlens.engine.expressions.tree import (
     Cast,
     Constant,
     Expr,
+    IrName,
     Old,
     Operation,
     Origin,
@@ -22,10 +23,11 @@ from irlens.engine.expressions.tree import (
 )
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places import accesses, uses
+from irlens.engine.places.descriptor_fields import field_of
 from irlens.engine.places.evidence import Access, access_of
 from irlens.engine.places.places import Place
 from irlens.engine.values.polynomial import Poly, sole_symbol
-from irlens.engine.values.symbols import Kind, Pointer
+from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.types import IntType, VectorType
 from irlens.ir.values import Instruction
 
@@ -44,6 +46,7 @@ def loaded(computation: Computation, load: Instruction) -> Scalar | None:
             stored = stored_before(computation, address, point) if isinstance(address, Pointer) else None
             return computation.part(stored, 0) if stored and stored.types[0] is load.type else None
         expr: Expr | None = builder.number(spelled)
+        expr = _stride(builder, symbol) or expr if isinstance(expr, IrName) else expr
     else:
         expr = _wide(builder, point)
     if expr is None:
@@ -51,6 +54,15 @@ def loaded(computation: Computation, load: Instruction) -> Scalar | None:
     position = computation.unit.info.position(load.dbg)
     order = (position.line, position.column << 20 | point.index) if position else (0, point.index)
     return computation.leaf(expr, load.result or "", load.type)._replace(position=order)
+
+
+def _stride(builder: Builder, load: Symbol) -> Expr | None:
+    """Fortran has no inquiry for it, but the optimiser's tests read it."""
+    place = builder.resolver.of_load(load)
+    field = field_of(builder.resolver.unit, place) if place and place.is_descriptor else None
+    if place is None or field is None or field.name != "stride" or field.dim is None:
+        return None
+    return Operation("stride", builder.place(place), Constant(field.dim + 1))
 
 
 def stored_before(computation: Computation, address: Pointer, point: Point) -> Instruction | None:
@@ -100,14 +112,17 @@ def as_read(builder: Builder, name: Expr, type: SourceType, access: Access) -> E
     if not builder.conventions.has_addresses or access.kind not in ("integer", "float") or access.lanes > 1:
         return None
     info = builder.resolver.unit.info
-    read = info.basic("float" if access.kind == "float" else "unsigned", access.size)
+    read = info.basic("float" if access.kind == "float" else "signed" if access.size >= 4 else "unsigned", access.size)
     return dereferenced(Cast(address_of(name), info.pointer_to(read), Origin.SIZE), read)
 
 
 def kept(builder: Builder, value: str) -> Expr | None:
     """The place that holds an IR value now."""
     keeper = builder.resolver.changes.keeper(value, builder.point) if builder.point else None
-    place, access = accesses.place_of_access(builder.resolver, keeper) if keeper else (None, None)
+    if keeper is None:
+        return None
+    access = uses.access_by(builder.resolver, keeper.access.instruction)
+    place = builder.resolver.of_access(keeper.address, access, builder.point)
     name = builder.nested(lambda _, found: whole_access(builder, *found), (place, access)) if place and access else None
     return name if name and name.is_current and not says_nothing(name) else None
 

@@ -11,11 +11,13 @@ from typing import NamedTuple
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.types import Basic, Enumeration, Pointer, SourceType
 from irlens.engine.expressions.tree import Cast, Constant, Expr, Old, Origin, Product, Sum
-from irlens.ir.body import Body
+from irlens.engine.interpretation.trace import Point, Trace
 from irlens.ir.values import Value
 
 INT_BITS = 32  # narrower integers are promoted to this before any arithmetic
 _DEEPEST = 4
+_MOST_USERS = 16
+_LOWEST_LIMITS = {"sgt": -1, "slt": 0}  # of the tests that show a number not negative, by passing and by failing
 LATE = (1 << 30, 0)
 EARLY = (-1, 0)
 
@@ -105,23 +107,44 @@ def both_read_as(info: DebugInfo, left: Scalar, right: Scalar, bits: int, signed
     return first, second
 
 
-def is_never_negative(body: Body, value: Value, depth: int = 0, assumed: str | None = None) -> bool:
-    """By the operations that make it and the flags that the optimiser gave them."""
+def is_never_negative(
+    trace: Trace, point: Point | None, value: Value, depth: int = 0, assumed: str | None = None
+) -> bool:
+    """By the tests on the way to `point`, the operations that make it, and the flags that the optimiser gave them."""
     if isinstance(value, int) or value == assumed:
         return value == assumed or (isinstance(value, int) and value >= 0)
-    made = body.definitions.get(value) if isinstance(value, str) and depth < _DEEPEST else None
+    if isinstance(value, str) and point and _is_tested(trace, point, value):
+        return True
+    made = trace.body.definitions.get(value) if isinstance(value, str) and depth < _DEEPEST else None
     if made is None:
         return False
     opcode, flags = made.opcode, made.flags
     if opcode == "zext" or ("nuw" in flags and "nsw" in flags) or (opcode == "lshr" and made.operands[1] != 0):
         return True
     parts = (
-        is_never_negative(body, each, depth + 1, made.result if opcode == "phi" else assumed) for each in made.operands
+        is_never_negative(trace, point, each, depth + 1, made.result if opcode == "phi" else assumed)
+        for each in made.operands
     )
     if opcode == "and":
         return any(parts)
     if opcode == "select":
-        return all(is_never_negative(body, each, depth + 1, assumed) for each in made.operands[1:])
+        return all(is_never_negative(trace, point, each, depth + 1, assumed) for each in made.operands[1:])
     if opcode in ("add", "mul"):  # a counter that climbs from 0 may have only `nuw`
         return ("nsw" in flags or "nuw" in flags) and all(parts)
     return opcode in ("phi", "or", "sext", "sdiv", "udiv", "urem", "srem", "ashr", "freeze") and all(parts)
+
+
+def _is_tested(trace: Trace, point: Point, value: str) -> bool:
+    flow = trace.body.flow
+    for user in trace.users.get(value, ())[:_MOST_USERS]:
+        if "nneg" in user.flags and flow.dominates(trace.points[user].block, point.block):
+            return True
+        limit = user.operands[1] if user.opcode == "icmp" and user.flags else None
+        if isinstance(limit, int) and limit >= _LOWEST_LIMITS.get(user.flags[-1], limit + 1):
+            for branch in trace.users.get(user.result or "", ())[:_MOST_USERS]:
+                label = branch.labels[user.flags[-1] == "slt"] if branch.opcode == "br" and branch.labels[1:] else ""
+                block = trace.body.by_label.get(label)
+                entries = [each for each in block.predecessors if not flow.dominates(block, each)] if block else []
+                if block and len(entries) == 1 and flow.dominates(block, point.block):
+                    return True
+    return False

@@ -75,7 +75,9 @@ class Questions:
 
     def fact(self, point: Point, brief: bool = False) -> Fact | None:
         instruction = point.instruction
-        computes = (not brief or instruction.opcode == "select" or self._shows_arithmetic) and is_computing(instruction)
+        computes = (not brief or instruction.opcode in ("select", "call") or self._shows_arithmetic) and is_computing(
+            instruction
+        )
         if instruction.opcode not in self._describers and not computes and self._is_plain(point):
             return None
 

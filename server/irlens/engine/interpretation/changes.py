@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.unit import Unit
 from irlens.engine.values.contents import Abstract
-from irlens.engine.values.polynomial import sole_symbol
+from irlens.engine.values.polynomial import Poly, divide_exactly, sole_symbol
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.blocks import Block
 from irlens.ir.types import IntType
@@ -23,12 +23,19 @@ _MOST_STORES = 8
 _MOST_BLOCKS = 64  # between a read and its use; past that, anything may have happened
 _MOST_WRITERS = 256
 _DEEPEST_MERGE = 3
+_MOST_SIBLINGS = 12
 
 
 class Change(IntEnum):
     NONE = 0
     POSSIBLE = 1
     CERTAIN = 2
+
+
+class Keeper(NamedTuple):
+    address: Pointer  # as spelled
+    location: Pointer
+    access: Point  # a load or store of it, on some path
 
 
 class _Cell(NamedTuple):
@@ -41,7 +48,7 @@ class Changes:
     def __init__(self, unit: Unit, trace: Trace) -> None:
         self._unit, self._trace = unit, trace
         self._across: dict[tuple[Point, Block, _Cell], bool] = {}
-        self._merged: dict[Instruction, Point | None] = {}
+        self._merged: dict[tuple[Instruction, int], Keeper | None] = {}
 
     def since(self, load: Symbol, point: Point | None) -> Change:
         start, location = load.point, load.location
@@ -91,44 +98,66 @@ class Changes:
         is_unknown = now is None or ((symbol := sole_symbol(now)) is not None and symbol.kind is not Kind.OPERATION)
         return now != field.value and not is_unknown
 
-    def keeper(self, value: Value, point: Point, depth: int = 0) -> Point | None:
-        """A load or store of the place that holds an IR value at `point`: it was stored there, or on each path into
-        its phi it was read from there or stored there."""
+    def keeper(self, value: Value, point: Point, depth: int = 0) -> Keeper | None:
+        """The place that holds an IR value at `point`: it was stored there, or on each path into its phi it was read
+        from there or stored there."""
         trace = self._trace
         if not isinstance(value, str):
             return None
         for user in trace.users.get(value, ())[:_MOST_STORES]:
-            if user.opcode == "store" and user.operands[0] == value:
-                store = trace.points[user]
-                cell = self._cell(store) if self.reaches(store, point) else None
-                if cell and not cell.location.base.is_temporary and not self.since_access(store, point):
-                    return store
+            store = trace.points[user] if user.opcode == "store" and user.operands[0] == value else None
+            found = self._keeper_at(store) if store and self.reaches(store, point) else None
+            if found and not found.location.base.is_temporary and not self.since_access(found.access, point):
+                return found
         made = trace.body.definitions.get(value)
         start = trace.points.get(made) if made else None
         if made is None or start is None:
             return None
         if made.opcode == "load" and depth:
-            return None if self.since_access(start, point) else start
-        access = self._common_place(start, depth) if made.opcode == "phi" and depth < _DEEPEST_MERGE else None
-        cell = self._cell(access) if access else None
-        return access if cell and not self._may_write(start, point, cell) else None
+            return None if self.since_access(start, point) else self._keeper_at(start)
+        found = self._merged_keeper(start, depth) if made.opcode == "phi" and depth < _DEEPEST_MERGE else None
+        cell = self._cell(found.access) if found else None
+        return (
+            found
+            if found and cell and not self._may_write(start, point, cell._replace(location=found.location))
+            else None
+        )
 
-    def _common_place(self, phi: Point, depth: int) -> Point | None:
-        if depth == 0 and phi.instruction in self._merged:
-            return self._merged[phi.instruction]
-        trace, instruction = self._trace, phi.instruction
-        found: Point | None = None
-        for value, label in zip(instruction.operands, instruction.labels, strict=False):
-            block = trace.body.by_label.get(label)
-            end = trace.points.get(block.terminator) if block and block.terminator else None
-            access = self.keeper(value, end, depth + 1) if end and len(instruction.operands) <= _MOST_STORES else None
-            if access is None or (found and trace.value(found.instruction, -1) != trace.value(access.instruction, -1)):
-                found = None
-                break
-            found = found or access
-        if depth == 0:
-            self._merged[instruction] = found
-        return found
+    def _keeper_at(self, access: Point) -> Keeper | None:
+        location, address = self._trace.operands.pair(access.instruction, -1)
+        return (
+            Keeper(address, location, access)
+            if isinstance(address, Pointer) and isinstance(location, Pointer)
+            else None
+        )
+
+    def _merged_keeper(self, phi: Point, depth: int) -> Keeper | None:
+        if (key := (phi.instruction, depth)) not in self._merged:
+            trace, instruction, found = self._trace, phi.instruction, []
+            for value, label in zip(instruction.operands[:_MOST_STORES], instruction.labels, strict=False):
+                block = trace.body.by_label.get(label)
+                end = trace.points.get(block.terminator) if block and block.terminator else None
+                if (keeper := self.keeper(value, end, depth + 1) if end else None) is None:
+                    break
+                found.append(keeper)
+            self._merged[key] = self._joined(phi, found) if found and len(found) == len(instruction.operands) else None
+        return self._merged[key]
+
+    def _joined(self, phi: Point, keepers: list[Keeper]) -> Keeper | None:
+        """The paths' places are one, or differ just as another phi does: `s[0]` and `s[i+1]` join as `s[i]`."""
+        first = keepers[0]
+        if all(each.location == first.location for each in keepers):
+            return first
+        trace = self._trace
+        for sibling in phi.block.instructions[:_MOST_SIBLINGS]:
+            if sibling.opcode == "phi" and sibling is not phi.instruction and sibling.labels == phi.instruction.labels:
+                values, spellings = zip(*(trace.operands.pair(sibling, at) for at in range(len(keepers))), strict=True)
+                own = trace.operands.result(sibling)[0]
+                location = _moved([each.location for each in keepers], values, own)
+                if location:
+                    address = _moved([each.address for each in keepers], spellings, own)
+                    return Keeper(address or location, location, first.access)
+        return None
 
     def reaches(self, earlier: Point, later: Point) -> bool:
         """Whether it has run, on every path to the later one."""
@@ -187,7 +216,7 @@ class Changes:
         return len(writers) > _MOST_WRITERS or any(self._writes(point, cell) for point in writers)
 
     def _writes(self, point: Point, cell: _Cell) -> bool:
-        """Two pointers are taken to differ unless their alias tags name the same member or array element."""
+        """Two pointers are taken to differ unless their alias tags name the same member of a struct."""
         instruction, base = point.instruction, cell.location.base
         if instruction.call:
             effects = effects_of(self._unit, instruction)
@@ -205,7 +234,8 @@ class Changes:
             or (base.is_distinct and other.location.base.is_distinct)
         ):
             return False
-        return other.tag == cell.tag and (cell.tag is not None or other.location.base is base)
+        is_member = cell.tag is not None and cell.tag.base != cell.tag.access
+        return other.tag == cell.tag and (is_member or other.location.base is base)
 
     def _written_by(self, call: Instruction) -> Iterator[tuple[Pointer, Abstract]]:
         effects = effects_of(self._unit, call)
@@ -218,3 +248,24 @@ class Changes:
             return False
         distance = target.offset - cell.location.offset
         return not (isinstance(distance, int) and isinstance(size, int)) or -size < distance < cell.size
+
+
+def _moved(addresses: list[Pointer], incoming: Sequence[Abstract], phi: Abstract) -> Pointer | None:
+    """The address in terms of a phi, if on each path it is the same function of what the phi takes there."""
+    if isinstance(phi, Pointer):
+        pairs = zip(addresses, incoming, strict=True)
+        offsets = {
+            at.offset - to.offset if isinstance(to, Pointer) and to.base is at.base else None for at, to in pairs
+        }
+        return phi + offset if len(offsets) == 1 and isinstance(offset := offsets.pop(), int) else None
+    numbers = [each for each in incoming if isinstance(each, (int, Poly))]
+    if (
+        not isinstance(phi, Poly)
+        or len(numbers) != len(addresses)
+        or any(at.base is not addresses[0].base for at in addresses)
+    ):
+        return None
+    apart = numbers[1] - numbers[0]
+    stride = divide_exactly(addresses[1].offset - addresses[0].offset, apart) if apart != 0 else None
+    starts = {at.offset - number * stride for at, number in zip(addresses, numbers, strict=True)} if stride else set()
+    return Pointer(addresses[0].base, starts.pop() + phi * stride) if stride and len(starts) == 1 else None

@@ -1,10 +1,15 @@
 """C++: as C, with operators that are methods, the captures of a lambda, and the standard library."""
 
-from irlens.debuginfo.types import Record
+from functools import lru_cache
+
+from irlens.debuginfo.type_names import stem_of
+from irlens.debuginfo.types import Member, Record, SourceType
 from irlens.engine.expressions.tree import Call, Dereference, Expr, Field, Name, Operation
 from irlens.engine.languages.c import C
 from irlens.engine.languages.cpp_library import LIBRARY
 from irlens.engine.languages.language import ATOM, PREFIX, Text
+
+_DEEPEST_BASE = 24
 
 
 class Cpp(C):
@@ -19,6 +24,14 @@ class Cpp(C):
         is_this = isinstance(owner, Dereference) and isinstance(owner.operand, Name) and owner.operand.text == "this"
         if is_this and field.record and _is_closure(field.record):
             return "this" if name == "__this" else name, ATOM
+        if (
+            field.through
+            and field.record
+            and name
+            and not field.member.is_base
+            and (base := _qualifier(field.record, field.through, field.member))
+        ):
+            return self.method_of(owner, f"{stem_of(base.name)}::{name}"), ATOM
         return super()._field(field, wide)
 
     def _call(self, call: Call, wide: bool) -> Text:
@@ -36,6 +49,30 @@ class Cpp(C):
             owner, member = operation.operands
             return f"{self._inside(owner, ATOM)}.*{self.text(member)}", PREFIX
         return super()._operation(operation, wide)
+
+
+@lru_cache(maxsize=4096)
+def _qualifier(record: Record, through: tuple[Member, ...], member: Member) -> Member | None:
+    """The base to name, where the member's own name would find another one, or several."""
+    if _found_in(record, member.name) == [member]:
+        return None
+    return next((base for base in through if base.is_base and _found_in(base.type, member.name) == [member]), None)
+
+
+def _found_in(type: SourceType, name: str, depth: int = 0) -> list[Member]:
+    """As C++ looks a name up: a class's own members hide those of its bases, and a virtual base is there once."""
+    members = type.bare.members if isinstance(type.bare, Record) and depth < _DEEPEST_BASE else ()
+    own = [each for each in members if each.name == name and not each.is_base]
+    own += [found for each in members if not each.name for found in _found_in(each.type, name, depth + 1)]
+    if own:
+        return own
+    found = [inner for each in members if each.is_base for inner in _found_in(each.type, name, depth + 1)]
+    return list(dict.fromkeys(found)) if _has_virtual_base(type) else found
+
+
+def _has_virtual_base(type: SourceType, depth: int = 0) -> bool:
+    members = type.bare.members if isinstance(type.bare, Record) and depth < _DEEPEST_BASE else ()
+    return any(each.is_virtual or _has_virtual_base(each.type, depth + 1) for each in members if each.is_base)
 
 
 def _is_closure(record: Record) -> bool:

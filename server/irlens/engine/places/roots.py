@@ -189,9 +189,10 @@ class Roots:
         """On each path into the phi it was read from one place, or stored there: "grow, then append"."""
         is_own = self._trace.operands.result(point.instruction)[1] == Pointer(phi)
         keeper = self._resolver.changes.keeper(phi.name or "", point) if is_own else None
-        address = self._trace.spelled(keeper.instruction, -1) if keeper else None
-        if keeper and isinstance(address, Pointer) and address.base.id < phi.id:
-            place = self._resolver.of_access(address, self._resolver.access(keeper.instruction, PTR), keeper)
+        if keeper and keeper.address.base.id < phi.id:
+            place = self._resolver.of_access(
+                keeper.address, self._resolver.access(keeper.access.instruction, PTR), point
+            )
             if place and not place.ties and (root := root_held_in(place, Pointer(phi))):
                 root.cost, root.stored_at = _STRUCTURAL, point
                 yield root

@@ -58,7 +58,8 @@ def _target(fact: Fact) -> str:
     if fact.expr:
         return fact.expr
     several, separator = (fact.covers, ", ") if fact.covers else (fact.candidates, " or ")
-    return alternatives([each.expr for each in several], separator)
+    listed = alternatives([each.expr for each in several], separator)
+    return f"{{{listed}}}" if fact.covers and not listed.endswith("}") else listed
 
 
 def _hint(fact: Fact, instruction: Instruction | None) -> tuple[str, str | None]:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from irlens.engine.expressions.tree import UNKNOWN, Call, Constant, Expr, Index, Operation, Origin, Range, start_of
 from irlens.engine.facts.descriptors.descriptor_terms import canonical
-from irlens.engine.places.accesses import place_of_access
 from irlens.engine.facts.loops.versions import depth_of
 from irlens.engine.facts.model import Reason
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.inductions import numeric
 from irlens.engine.interpretation.trace import Point
+from irlens.engine.places.accesses import place_of_access
 from irlens.engine.places.paths import Subscripts
 from irlens.engine.places.places import Place
 from irlens.engine.unit import direct_callee

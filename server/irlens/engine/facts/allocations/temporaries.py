@@ -16,11 +16,11 @@ from irlens.engine.facts.allocations.statements import Statements
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.descriptors.descriptor_search import Found, find_in_memory
 from irlens.engine.facts.descriptors.sections import target_of
-from irlens.engine.places.accesses import place_of_access
 from irlens.engine.facts.model import Fact, Reason, Temporary
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Point
+from irlens.engine.places.accesses import place_of_access
 from irlens.engine.places.evidence import Evidence, evidence_of
 from irlens.engine.places.ir_types import type_of
 from irlens.engine.places.places import Place

@@ -41,7 +41,12 @@ def describe_store(fact: Fact, namer: Namer, store: Point, place: Place | None, 
     if place and access and accesses.is_bit_field(place):
         value = _bit_field_value(computation, store, access)
     else:
-        is_whole = is_object and place is not None and access is not None and place.type.bare.size == access.size
+        is_whole = (
+            is_object
+            and place is not None
+            and access is not None
+            and place.type.bare.size == access.size // access.lanes
+        )
         value = computation.operand(instruction, 0, place.type if place and is_whole else None)
     # A parameter on its way to its slot, or a value whose debug record came before its store.
     if value is not None and value == fact.tree:
