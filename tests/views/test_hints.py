@@ -28,7 +28,7 @@ CASES = [
     (GRID_O2, "#dbg_value(ptr %3", "", "variables", "g"),
     (GRID_O2, "load <2 x double>", "", "accesses", "x[i:i+1]"),
     (MESH, "@malloc(i64 %", "", "allocations", "allocate(m%rho(0:nx+1, ny)): real(8)"),
-    (MESH, "store double", "", "accesses", "m%rho(i, j+1)"),
+    (MESH, "store double", "", "accesses", "m%rho(i, j+1) = m%rho(i, j)"),
     (MESH, ", 7, 1, 1, !dbg", "define", "descriptors", "extent of dim 2 = ny"),
     (MESH, "call void @llvm.memcpy", "", "descriptors", "m%rho(0:nx+1, 1:ny): real(8)"),
     (MESH, "i32 7, i64 1, i32 1", "@_QMmeshesPshift", "descriptors", "m%rho: extent of dim 2"),
@@ -94,7 +94,7 @@ def test_annotated_text_gets_no_second_hint():
 
 def test_a_system_header_gives_way_to_the_users_code():
     row = run_irlens("sites", "--storage", "heap", FIXTURES / "views/forms.O2.ll").stdout.splitlines()[1]
-    assert row.split(maxsplit=4)[1:] == ["forms.c:24", "start", "heap", "spare->items = struct body[16]"]
+    assert row.split(maxsplit=4)[1:] == ["forms.c:24", "start", "heap", "todo->items = struct body[16]"]
 
 
 def test_a_variable_of_a_parallel_region_is_marked():

@@ -119,7 +119,9 @@ class Builder:
 
     def near(self, base: Symbol) -> list[Root]:
         roots = self.resolver.roots.near(base, self.point, self.ranks)
-        return [root for root in roots if root.variable is None or self.can_use(root.variable)]
+        usable = [root for root in roots if root.variable is None or self.can_use(root.variable)]
+        is_named = any(root.name or root.holder for root in usable)
+        return usable if is_named or not self.point else usable + self.resolver.roots.kept(base, self.point)
 
     def holders(self, subject: Symbol | Poly) -> list[tuple[int, Binding, Variable]]:
         found = self.resolver.scopes.holders(subject, self.point, self.ranks) if self.point else []

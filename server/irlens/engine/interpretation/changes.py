@@ -11,10 +11,11 @@ from typing import NamedTuple
 from irlens.debuginfo.alias_tags import AliasTag
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Point, Trace
-from irlens.engine.unit import Unit
+from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Poly, divide_exactly, sole_symbol
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.fortran import runtime
 from irlens.ir.blocks import Block
 from irlens.ir.types import IntType
 from irlens.ir.values import Instruction, Value
@@ -220,7 +221,7 @@ class Changes:
         instruction, base = point.instruction, cell.location.base
         if instruction.call:
             effects = effects_of(self._unit, instruction)
-            if effects.writes_other and not base.is_isolated:
+            if effects.writes_other and not base.is_isolated and not self._is_out_of_reach(base, instruction):
                 return True
             return any(self._may_reach(*written, cell) for written in self._written_by(instruction))
         other = self._cell(point) if instruction.opcode == "store" else None
@@ -236,6 +237,11 @@ class Changes:
             return False
         is_member = cell.tag is not None and cell.tag.base != cell.tag.access
         return other.tag == cell.tag and (is_member or other.location.base is base)
+
+    def _is_out_of_reach(self, base: Symbol, call: Instruction) -> bool:
+        """Fortran lets no callee change a dummy argument that it is not given, and its runtime changes no variable."""
+        is_runtime = (direct_callee(call) or "").startswith(runtime.PREFIX)
+        return self._unit.is_fortran and (base.kind is Kind.PARAMETER or is_runtime)
 
     def _written_by(self, call: Instruction) -> Iterator[tuple[Pointer, Abstract]]:
         effects = effects_of(self._unit, call)

@@ -176,7 +176,7 @@ class Roots:
                 root.cost = _STRUCTURAL
                 yield root
         elif base.kind in (Kind.MERGE, Kind.LOOP) and base.point and base.point.instruction.opcode == "phi":
-            yield from self._kept(base, base.point)
+            yield from self.kept(base, base.point)
         elif base.kind is Kind.PARAMETER:
             yield from self._parameter(origin)
         elif base.kind is Kind.STACK and base.is_temporary and base.type is not None:
@@ -185,17 +185,19 @@ class Roots:
             elif type := type_of(self._unit, base.type):
                 yield Root(Via.OBJECT, origin, type, base.name, cost=_STRUCTURAL, is_inferred=True)
 
-    def _kept(self, phi: Symbol, point: Point) -> Iterator[Root]:
-        """On each path into the phi it was read from one place, or stored there: "grow, then append"."""
-        is_own = self._trace.operands.result(point.instruction)[1] == Pointer(phi)
-        keeper = self._resolver.changes.keeper(phi.name or "", point) if is_own else None
-        if keeper and keeper.address.base.id < phi.id:
-            place = self._resolver.of_access(
-                keeper.address, self._resolver.access(keeper.access.instruction, PTR), point
-            )
-            if place and not place.ties and (root := root_held_in(place, Pointer(phi))):
-                root.cost, root.stored_at = _STRUCTURAL, point
-                yield root
+    def kept(self, base: Symbol, point: Point) -> list[Root]:
+        """The place that it was stored in and still is; for a phi, on each path, as in "grow, then append"."""
+        operands, name = self._trace.operands, base.name or ""
+        is_own = operands.spellings.get(name, operands.values.get(name)) == Pointer(base)
+        keeper = self._resolver.changes.keeper(name, point) if is_own else None
+        if keeper is None or (point is base.point and keeper.address.base.id >= base.id):
+            return []
+        place = self._resolver.of_access(keeper.address, self._resolver.access(keeper.access.instruction, PTR), point)
+        root = root_held_in(place, Pointer(base)) if place and not place.ties else None
+        if root is None:
+            return []
+        root.cost, root.stored_at = _STRUCTURAL, point if point is base.point else keeper.access
+        return [root]
 
     def undeclared(self, base: Symbol) -> list[Root]:
         """The last resort in Fortran."""
