@@ -13,7 +13,7 @@ Constant: TypeAlias = "int | float | str | list[Constant | None]"  # a string is
 Basis: TypeAlias = Literal["declared", "inferred"]
 Role: TypeAlias = Literal["variable", "address", "read", "write", "allocation", "call", "value"]
 Reason: TypeAlias = Literal[
-    "copy-in", "copy-in-out", "by-value",
+    "copy-in", "copy-in-out", "constant", "by-value",
     "argument", "assigned", "overlap", "pointer", "unoptimised", "mask", "output", "operand", "concatenation", "string",
     "constructor", "container", "copy",
     "intrinsic", "function",
@@ -21,7 +21,7 @@ Reason: TypeAlias = Literal[
     "automatic", "private",
 ]  # fmt: skip
 _CAUSES: dict[Reason, str] = {  # the rest are expressions
-    **dict.fromkeys(("copy-in", "copy-in-out", "by-value"), "copy-in"),
+    **dict.fromkeys(("copy-in", "copy-in-out", "constant", "by-value"), "copy-in"),
     **dict.fromkeys(("constructor", "container", "copy"), "constructor"),
     **dict.fromkeys(("intrinsic", "function"), "result"),
     **dict.fromkeys(("reallocation", "components", "assignment", "growth", "node"), "reallocation"),
@@ -58,6 +58,7 @@ class Allocation:
     count: Quantity | None = None
     bytes: Quantity | None = None
     shape: list[tuple[Quantity, Quantity]] | None = None  # inclusive bounds in source order; "?" if unknown
+    classes: list[str] = field(default_factory=list)  # what it may be, where several `new`s were merged
     temporary: Temporary | None = None
     loop_depth: int | None = None  # the loops around it in the IR; None for a variable of a fixed size
 

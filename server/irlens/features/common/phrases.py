@@ -116,7 +116,7 @@ def contents_text(allocation: Allocation, language: str) -> str:
     """What is allocated, without what it is for: `cell_t[nx*ny]`, or `24*n bytes`."""
     size = "" if allocation.bytes is None else counted(allocation.bytes, "byte")
     if not allocation.element:
-        return size
+        return " or ".join(allocation.classes) or size
     element = short_type(allocation.element)
     parts = bounds(allocation, language)
     if not parts and allocation.count not in (None, 1):

@@ -16,6 +16,7 @@ _WHY: dict[Reason, str] = {
     "copy-in": "The dummy argument must be contiguous, so the actual argument is copied before the call.",
     "copy-in-out": "The dummy argument must be contiguous, so the actual argument is copied before the call, and "
     "copied back after it.",
+    "constant": "flang copies a constant array each time that it is passed to a procedure.",
     "argument": "An array expression that is passed to a procedure is first worked out in a temporary.",
     "assigned": "The assignment may reallocate its left side, so the right side is first worked out in a temporary.",
     "overlap": "The two sides may overlap, so the right side is first copied to a temporary.",
@@ -47,6 +48,7 @@ _CURES: dict[Reason, str] = {
         ("copy-in", "copy-in-out"),
         "Declare the array contiguous if it is, or else make the dummy argument assumed-shape.",
     ),
+    "constant": "Make it an initialised variable in place of a parameter.",
     "argument": "Assign the expression to a work array that is allocated once, and pass that.",
     "overlap": "Write a do loop, in an order that reads each element before it is overwritten.",
     "pointer": "Use an allocatable in place of the pointer, or write a do loop.",
@@ -70,7 +72,7 @@ def headline(why: Temporary) -> str:
     reason, holds, target = why.reason, why.holds, why.target
     if why.cause == "copy-in":
         return (
-            f"copy of {holds or 'an argument'}"
+            f"copy of {holds or ('a constant array' if reason == 'constant' else 'an argument')}"
             + f" for {target}" * bool(target)
             + ", and back" * (reason == "copy-in-out")
         )

@@ -131,6 +131,7 @@ def allocation_json(allocation: Allocation) -> Json:
         count=allocation.count,
         bytes=allocation.bytes,
         shape=[list(bounds) for bounds in allocation.shape] if allocation.shape else None,
+        classes=allocation.classes or None,
         loop_depth=allocation.loop_depth,
         **(_temporary(allocation.temporary) if allocation.temporary else {}),
     )

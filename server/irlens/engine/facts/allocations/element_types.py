@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 
+from irlens.debuginfo import nodes
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.types import Array, Basic, Record, SourceType
 from irlens.engine.facts.allocations.allocation_sites import Site
@@ -15,18 +17,22 @@ from irlens.engine.places.destinations import Destination
 from irlens.engine.places.evidence import evidence_of
 from irlens.engine.places.places import is_void
 from irlens.engine.places.resolver import Resolver, pointee_of
-from irlens.engine.values.polynomial import Number, Poly, constant_part, divide_exactly
+from irlens.engine.unit import Unit
+from irlens.engine.values.contents import Abstract
+from irlens.engine.values.polynomial import Number, Poly, constant_part, divide_exactly, sole_symbol
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.module import Function
 from irlens.ir.types import FloatType, IntType, VectorType
 
 _COOKIES = (4, 8, 16)  # `new T[n]` keeps n before the elements
 _MOST_USERS = 32
+_RAW_VEC = re.compile(r"alloc::raw_vec::RawVec\b")
 
 
 class Hint(Enum):
     SITE = "the call's heapallocsite"
     WRAPPER = "the allocator's result type"
+    GENERIC = "the type argument of the vector that it is for"
     CONSTRUCTOR = "its constructor"
     VTABLE = "its vtable"
     VARIABLE = "the variable that holds it"
@@ -35,6 +41,9 @@ class Hint(Enum):
     RESULT = "the function's result type"
     COPY = "what is copied to or from it"
     ACCESS = "how it is accessed"
+
+
+_STATED = (Hint.SITE, Hint.WRAPPER, Hint.GENERIC)
 
 
 @dataclass(slots=True)
@@ -59,7 +68,7 @@ def element_type(
     guesses = [*_stated(resolver, point, site, cookie)]
     if not guesses and isinstance(result, Pointer):
         guesses += _constructed(resolver, result.base, cookie)
-    if not guesses or guesses[0].hint not in (Hint.SITE, Hint.WRAPPER):
+    if not guesses or guesses[0].hint not in _STATED:
         guesses += _received(destinations, cookie)
         if isinstance(result, Pointer):
             guesses += (*_copied(resolver, result.base), *_accessed(resolver, result.base, cookie))
@@ -88,6 +97,22 @@ def _stated(resolver: Resolver, point: Point, site: Site, cookie: int) -> Iterat
     pointee = pointee_of(signature.types[0]) if signature and signature.types else None
     if pointee and not _is_byte(pointee):
         yield Guess(pointee, Hint.WRAPPER)
+    if element := _rust_element(resolver.unit, point):
+        yield Guess(element, Hint.GENERIC)
+
+
+def _rust_element(unit: Unit, point: Point) -> SourceType | None:
+    """Rust's `Vec` asks for bytes, from inside an inlined method of `RawVec<T>`."""
+    metadata, position = unit.module.metadata, unit.info.position(point.instruction.dbg)
+    for _ in range(_MOST_USERS):
+        subprogram = position.scope.subprogram if position and position.scope.is_system else None
+        if position is None or subprogram is None:
+            break
+        node = metadata.node(subprogram.scope.number) if _RAW_VEC.match(subprogram.qualified_name) else None
+        if node and (arguments := nodes.children(metadata, node, "templateParams")):
+            return unit.info.type(arguments[0].fields.get("type"), "rust")
+        position = unit.info.position(position.inlined_at)
+    return None
 
 
 def _received(destinations: list[Destination], cookie: int) -> Iterator[Guess]:
@@ -109,6 +134,43 @@ def _constructed(resolver: Resolver, base: Symbol, cookie: int) -> Iterator[Gues
         name = table.base.name or "" if isinstance(table, Pointer) and table.base.kind is Kind.GLOBAL else ""
         if name.startswith("@_ZTV") and (record := unit.info.record_named("_ZTS" + name.removeprefix("@_ZTV"))):
             yield Guess(record, Hint.VTABLE, cookie)
+
+
+def merged_classes(resolver: Resolver, point: Point, guess: Guess, size: Number | None) -> list[str]:
+    """The optimiser merges several `new`s into one, and keeps only the sizes or the vtables of their classes."""
+    unit, trace, base = resolver.unit, resolver.trace, guess.type.bare
+    result, position = trace.operands.result(point.instruction)[0], unit.info.position(point.instruction.dbg)
+    if guess.hint in (*_STATED, Hint.CONSTRUCTOR, Hint.VTABLE) or not isinstance(base, Record):
+        return []
+    if not isinstance(result, Pointer) or position is None or position.scope.is_system:
+        return []
+    for store in trace.stores_to(result)[-1:]:
+        table = trace.value(store.instruction, 0)
+        names = (
+            [each.base.name or "" for each in table.base.choices if isinstance(each, Pointer)]
+            if isinstance(table, Pointer)
+            else []
+        )
+        if names and all(name.startswith("@_ZTV") for name in names):
+            return sorted({source_name(name).removeprefix("vtable for ") for name in names})
+    choice = sole_symbol(size)
+    sizes = _constants(choice) if choice else None
+    return [base.name] * (base.size in sizes) + [f"a class derived from {base.name}"] if sizes and base.size else []
+
+
+def _constants(choice: Symbol) -> set[int] | None:
+    """Those that a value is chosen from."""
+    found: set[int] = set()
+    pending: list[Abstract] = [choice.number]
+    for value in pending:
+        symbol = sole_symbol(value)
+        options = (symbol.operands[1:] if symbol.operator == "?" else symbol.choices) if symbol else ()
+        if isinstance(value, int):
+            found.add(value)
+        elif not options or len(pending) > _MOST_USERS:
+            return None
+        pending += options
+    return found
 
 
 def _class_constructed(resolver: Resolver, callee: Function) -> Record | None:
@@ -175,7 +237,7 @@ def _is_byte(type: SourceType) -> bool:
 
 def _doubt(guess: Guess, size: Number | None) -> float:
     """The first guess wins among equals."""
-    if guess.hint in (Hint.SITE, Hint.WRAPPER):
+    if guess.hint in _STATED:
         return 0
     type, count = guess.type.bare, count_of(guess, size)
     if guess.hint in (Hint.CONSTRUCTOR, Hint.VTABLE):

@@ -5,7 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from irlens.engine.expressions.tree import UNKNOWN, Call, Constant, Expr, Index, Operation, Origin, Range, start_of
+from irlens.engine.expressions.tree import (
+    UNKNOWN,
+    Call,
+    Cast,
+    Constant,
+    Expr,
+    Index,
+    Operation,
+    Origin,
+    Range,
+    start_of,
+)
 from irlens.engine.facts.descriptors.descriptor_terms import canonical
 from irlens.engine.facts.loops.versions import depth_of
 from irlens.engine.facts.model import Reason
@@ -28,6 +39,7 @@ if TYPE_CHECKING:
     from irlens.engine.facts.questions import Questions
 
 _OPERATORS = {"add": "+", "sub": "-", "mul": "*", "div": "/"}
+_EXTREMA = {">": "max", "<": "min"}
 _CONVERSIONS = ("sext", "zext", "trunc", "freeze", "fpext", "fptrunc", "sitofp")
 _MOST_NODES = 48
 _LONGEST = 72
@@ -64,6 +76,13 @@ class Elemental:
         firsts = [store for store in looped if self._at_start(self._offset(store)) == 0]
         store = max(firsts, key=lambda each: len(self._loops_in(self._offset(each))), default=None)
         tree = self._value(store.instruction.operands[0], self._loops_in(self._offset(store))) if store else UNKNOWN
+        last = self._made(store.instruction.operands[0]) if store else None
+        if (
+            last
+            and last.opcode in ("fptrunc", "fpext", "sitofp")
+            and (type := self._questions.unit.info.for_ir_type(last.type))
+        ):
+            tree = Cast(tree, type, Origin.USE)
         if self._uses_counter:
             return "constructor", None
         return None, tree if tree.is_complete and tree.length <= _LONGEST and self._has_array else None
@@ -138,9 +157,9 @@ class Elemental:
 
     def _loops_of(self, load: Point) -> list[Loop | None]:
         """The loop that each of an access's varying subscripts moves in."""
-        place = place_of_access(self._resolver, load)[0]
-        address = self._trace.value(load.instruction, 0)
-        if place is None or (isinstance(address, Pointer) and self._temporaries.is_temporary(address)):
+        is_temporary = self._temporaries.is_temporary(self._trace.value(load.instruction, 0))
+        place = None if is_temporary else place_of_access(self._resolver, load)[0]
+        if place is None:
             return self._loops_in(self._offset(load))
         values = (value for step in place.path.steps if isinstance(step, Subscripts) for value in step.values)
         return [self._loop_of_subscript(value) for value in values if self._varies(value)]
@@ -185,6 +204,8 @@ class Elemental:
         if operator is None:
             return self._questions.namer(point).number(number)
         operands = [self._value(each, loops) for each in made.operands]
+        if operator == "?" and isinstance(test := operands[0], Operation) and test.operands == tuple(operands[1:]):
+            return Operation(_EXTREMA[test.operator], *test.operands) if test.operator in _EXTREMA else UNKNOWN
         if operator == "*" and isinstance(operands[1], Constant):
             operands.reverse()  # LLVM puts a constant last
         return Operation(operator, *operands)

@@ -8,7 +8,7 @@ from math import prod
 from irlens.debuginfo.types import Alias, Array, Basic, Record, SourceType
 from irlens.engine.expressions.tree import Sum, library_object
 from irlens.engine.facts.allocations.allocation_sites import Site
-from irlens.engine.facts.allocations.element_types import Guess, count_of, element_type
+from irlens.engine.facts.allocations.element_types import Guess, count_of, element_type, merged_classes
 from irlens.engine.facts.model import Allocation, Fact, Quantity
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point
@@ -16,8 +16,9 @@ from irlens.engine.places import fit
 from irlens.engine.places.destinations import Destination
 from irlens.engine.places.evidence import Evidence
 from irlens.engine.places.resolver import Resolver, pointee_of
+from irlens.engine.unit import direct_callee
 from irlens.engine.values.arithmetic import unguarded
-from irlens.engine.values.polynomial import Number, divide_exactly, sole_symbol
+from irlens.engine.values.polynomial import Number, Poly, divide_exactly, sole_symbol
 from irlens.engine.values.symbols import Pointer
 
 _DEEPEST = 8
@@ -30,6 +31,7 @@ class HeapObject:
     destination: Destination | None
     guess: Guess | None
     count: Number | None
+    classes: list[str]  # if it is one of several
 
 
 def heap_object(resolver: Resolver, point: Point, site: Site) -> HeapObject:
@@ -46,8 +48,28 @@ def heap_object(resolver: Resolver, point: Point, site: Site) -> HeapObject:
     named = (each for each in destinations if each.offset in (0, start) and _has_name(each))
     destination = min(named, key=unlikeliness, default=None)
     count = count_of(guess, size) if guess else None
-    is_header = guess is not None and count != 1 and _is_header(guess.type, destinations)
-    return HeapObject(size, destination, guess, None if is_header else count)
+    is_header = (
+        guess is not None
+        and count != 1
+        and (_is_header(guess.type, destinations) or _has_tail(resolver, point, guess, size))
+    )
+    is_new = (direct_callee(point.instruction) or "").startswith("@_Znw")
+    classes = merged_classes(resolver, point, guess, size) if guess and is_new else []
+    return HeapObject(size, destination, None if classes else guess, None if is_header or classes else count, classes)
+
+
+def _has_tail(resolver: Resolver, point: Point, guess: Guess, size: Number | None) -> bool:
+    """`sizeof *h + k*8` is `k+1` of them only by chance, if the function fills in `*h` and touches no other."""
+    trace, call, own = resolver.trace, point.instruction, guess.type.bare.size
+    if not isinstance(guess.type.bare, Record) or not isinstance(size, Poly) or size.constant != own or own is None:
+        return False
+    result = trace.operands.result(call)[0]
+    is_sum = any((made := trace.body.definitions.get(str(each))) and made.opcode == "add" for each in call.operands)
+    if not is_sum or not isinstance(result, Pointer) or len(call.operands) != 1:
+        return False
+    addresses = [trace.value(each, len(each.operands) - 1) for each in trace.accesses.get(result.base, ())]
+    offsets = [each.offset for each in addresses if isinstance(each, Pointer)]
+    return bool(offsets) and all(isinstance(offset, int) and offset < own for offset in offsets)
 
 
 def _is_header(type: SourceType, destinations: list[Destination]) -> bool:
@@ -105,7 +127,7 @@ def describe_heap(fact: Fact, namer: Namer, site: Site, found: HeapObject) -> No
         is_declared = found.guess.is_declared and found.count is not None and namer.resolver.unit.info.present
         fact.basis = "declared" if is_declared else "inferred"
         fact.evidence = f"element type from {found.guess.hint.value}"
-    elif namer.resolver.unit.info.present:
+    elif namer.resolver.unit.info.present and not found.classes:
         fact.unknown = "its element type: the result never reaches a typed pointer in this function"
 
 
@@ -118,6 +140,7 @@ def _prefer_names_of(fact: Fact, namer: Namer, found: HeapObject, always: bool =
 
 def _measure(allocation: Allocation, namer: Namer, found: HeapObject) -> None:
     allocation.bytes = None if found.bytes is None else _quantity(namer, found.bytes)
+    allocation.classes = found.classes
     allocation.element, count = found.guess.type if found.guess else None, found.count
     row = allocation.element.bare if allocation.element else None
     if isinstance(row, Array) and row.size is None and found.bytes is not None and row.target.bare.size:

@@ -64,7 +64,7 @@ class LibraryCalls:
     def __init__(self, questions: Questions) -> None:
         self._questions = questions
         self._unit, self._trace = questions.unit, questions.trace
-        self._statements = Statements(self._unit, self._trace)
+        self._statements = Statements(questions.resolver)
         self._allocates: dict[str, bool] = {}
 
     def reason(self, point: Point) -> tuple[Entry, Reason] | None:

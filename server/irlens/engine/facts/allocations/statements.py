@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import TypeAlias
 
 from irlens.debuginfo.demangle import source_name
-from irlens.engine.interpretation.trace import Point, Trace
-from irlens.engine.unit import Unit, direct_callee
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.places.resolver import Resolver
+from irlens.engine.unit import direct_callee
 from irlens.fortran.runtime import PREFIX
 
 Line: TypeAlias = tuple[int, int | None]  # its number, and the call that it was inlined at
@@ -17,9 +18,8 @@ _RELEASES = ("@free", f"{PREFIX}Destroy", f"{PREFIX}DestroyWithoutFinalization")
 
 
 class Statements:
-    def __init__(self, unit: Unit, trace: Trace) -> None:
-        self._unit = unit
-        self._trace = trace
+    def __init__(self, resolver: Resolver) -> None:
+        self._unit, self._trace, self._callees = resolver.unit, resolver.trace, resolver.callees
 
     def line_of(self, point: Point) -> Line | None:
         position = self._unit.info.position(point.instruction.dbg)
@@ -47,7 +47,8 @@ class Statements:
         """As the source names it. None for a call that the compiler added."""
         symbol = direct_callee(call.instruction)
         if symbol is None:
-            return "a procedure"
+            dispatch = self._callees.dispatch(call)
+            return dispatch.method.name if dispatch else "a procedure"
         if symbol.startswith(_NOT_THE_USERS) or symbol in ("@free", "@malloc", "@calloc"):
             return None
         callee = self._unit.callee(call.instruction)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from irlens.debuginfo.types import Array, SourceType
-from irlens.engine.expressions.tree import Call, Expr, Operation
+from irlens.debuginfo.types import Array, Character, SourceType, innermost
+from irlens.engine.expressions.tree import Call, Expr, Index, Operation, Origin
 from irlens.engine.facts.allocations import runtime_calls
 from irlens.engine.facts.allocations.elementals import Elemental
 from irlens.engine.facts.allocations.runtime_calls import ELLIPSIS
@@ -25,7 +25,7 @@ from irlens.engine.places.evidence import Evidence, evidence_of
 from irlens.engine.places.ir_types import type_of
 from irlens.engine.places.places import Place
 from irlens.engine.unit import direct_callee
-from irlens.engine.values.arithmetic import without_minimum
+from irlens.engine.values.arithmetic import is_null, without_minimum
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, Poly, divide_exactly
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
@@ -54,7 +54,7 @@ class Temporaries:
     def __init__(self, questions: Questions) -> None:
         self._questions = questions
         self._unit, self._trace, self._resolver = questions.unit, questions.trace, questions.resolver
-        self.statements = Statements(self._unit, self._trace)
+        self.statements = Statements(self._resolver)
         self._held: dict[Symbol, tuple[Reason | None, Expr | None]] = {}
         self._uses: dict[Symbol, Uses] = {}
 
@@ -76,7 +76,33 @@ class Temporaries:
         if direct_callee(made) not in ("@malloc", "@calloc"):
             return False
         tags = (self._unit.tag(each) for each in self._trace.accesses.get(base, ())[:4])
-        return self.statements.releases_memory(base.point) or any(tag and tag.access == _UNNAMED_TAG for tag in tags)
+        if self.statements.releases_memory(base.point) or self._is_filled_at_once(base):
+            return True
+        return any(tag and tag.access == _UNNAMED_TAG for tag in tags)
+
+    def _is_filled_at_once(self, base: Symbol) -> bool:
+        """By the statement that allocates it, which an inline `allocate` never does."""
+        assert base.point is not None
+        info, own = self._unit.info, self._unit.info.position(base.point.instruction.dbg)
+        copies = [call.instruction for call, position, _ in self._in_blocks(base) if position == 0]
+        fillers = (*copies[:1], *self._trace.accesses.get(base, ())[:1])
+        return own is not None and own.line > 0 and any(info.position(each.dbg) == own for each in fillers)
+
+    def _in_blocks(self, base: Symbol) -> Iterator[tuple[Point, int, None]]:
+        """The statement's `memcpy` and `memset` calls that write or read it."""
+        assert base.point is not None
+        for call in self.statements.calls_after(base.point)[:_MOST_CALLS]:
+            effects = effects_of(self._unit, call.instruction)
+            for position in range(min(2 if effects.is_copy else int(effects.is_fill), len(call.instruction.operands))):
+                if (
+                    isinstance(address := self._trace.value(call.instruction, position), Pointer)
+                    and address.base is base
+                ):
+                    yield call, position, None
+
+    def _is_constant(self, address: Abstract) -> bool:
+        name = address.base.name if isinstance(address, Pointer) and address.base.kind is Kind.GLOBAL else None
+        return bool(name and name.startswith("@_QQro"))
 
     def name_of(self, namer: Namer, found: Found) -> Expr | None:
         """The variable or section that a descriptor describes, or else what its temporary holds."""
@@ -91,7 +117,15 @@ class Temporaries:
             record = found.dynamic_record(self._unit)
             place = self._resolver.resolve(spelled, Evidence(used_as=record), namer.point) if record else None
             name = namer.place(place) if place else None
-        return name if name and name.is_complete else None
+        return name if name and name.is_complete else self._some_of(namer, found)
+
+    def _some_of(self, namer: Namer, found: Found) -> Expr | None:
+        """`a(…)`, where only the array is known that a section is taken from."""
+        data = found.cells.base[1]
+        is_loaded = found.rank and isinstance(data, Pointer) and data.base.kind is Kind.LOAD
+        place = self._resolver.of_load(data.base) if is_loaded and isinstance(data, Pointer) else None
+        array = namer.place(place) if place and place.is_descriptor and isinstance(place.type.bare, Array) else None
+        return Index(array, (ELLIPSIS,), None, Origin.USE) if array and array.is_complete else None
 
     def _function_filling(self, slot: Symbol) -> Point | None:
         flows = self._trace.flows.get(slot, ())[:1] if slot.is_temporary else ()
@@ -124,7 +158,8 @@ class Temporaries:
     def reference(self, call: Point) -> Expr:
         """To a function, without the arguments that only the compiler passes."""
         namer, types = self._questions.namer(call), call.instruction.types
-        positions = (at for at in range(1, len(types)) if isinstance(types[at], PointerType))
+        given = (at for at in range(1, len(types)) if not is_null(self._trace.value(call.instruction, at)))
+        positions = (at for at in given if isinstance(types[at], PointerType))
         arguments = tuple(self._argument(namer, call, position) or ELLIPSIS for position in positions)
         return Call(self.statements.routine_called(call) or "?", arguments)
 
@@ -149,6 +184,9 @@ class Temporaries:
         assert allocation is not None
         uses, (made, holds) = self._uses_of(base), self._contents(base)
         taken, target = self._taken(base, uses)
+        if made == "constant" and taken not in ("argument", "operand"):
+            made = "constructor"
+        allocation.count = allocation.shape = None
         allocation.temporary = Temporary(made or taken, holds and namer.text(holds), target)
         allocation.element, count = self._elements(base)
         described = next((found for _, _, found in uses.calls if found and found.rank), None)
@@ -159,6 +197,8 @@ class Temporaries:
             allocation.shape = allocation.shape if self._extents(count, uses) else None
         if allocation.element is None:
             allocation.count = allocation.shape = None
+        elif allocation.count is None:
+            allocation.shape = allocation.shape or [(1, "?")]
 
     def _elements(self, base: Symbol) -> tuple[SourceType | None, Number | None]:
         """Their type, and how many there are."""
@@ -166,9 +206,18 @@ class Temporaries:
         uses, size = self._uses_of(base), self._questions.bytes_allocated(base.point.instruction)
         described = next(((call, found) for call, _, found in uses.calls if found), None)
         element = descriptors.element_type(self._questions.namer(described[0]), described[1]) if described else None
-        element = element or self._element(uses)
+        element = element or self._element_copied(uses) or self._element(uses)
         length = element.bare.size if element else None
         return element, divide_exactly(without_minimum(size), length) if size is not None and length else None
+
+    def _element_copied(self, uses: Uses) -> SourceType | None:
+        """That of the array which it is copied to or from, in one piece."""
+        for call, position, _ in uses.calls:
+            is_copy = effects_of(self._unit, call.instruction).is_copy and position < 2
+            place = self._other_end(call, 1 - position) if is_copy else None
+            if place and not place.is_descriptor and (element := innermost(place.type)).size:
+                return None if isinstance(element, (Array, Character)) else element
+        return None
 
     def _element(self, uses: Uses) -> SourceType | None:
         for point in (*uses.stores, *uses.loads):
@@ -218,7 +267,9 @@ class Temporaries:
                 (uses.stores if access.opcode == "store" else uses.loads).append(trace.points[access])
             passed = (flow for flow in trace.flows.get(base, ())[:_MOST_USES] if flow.point.instruction.call)
             uses.calls = [(flow.point, flow.position, None) for flow in passed if flow.target is None]
-            uses.calls = sorted([*uses.calls, *self._in_descriptors(base)], key=lambda call: call[0].index)
+            uses.calls = sorted(
+                [*uses.calls, *self._in_blocks(base), *self._in_descriptors(base)], key=lambda call: call[0].index
+            )
             self._uses[base] = uses
         return self._uses[base]
 
@@ -253,11 +304,20 @@ class Temporaries:
                 return "function", self.reference(call)
             if position == 0 and callee.startswith(f"{PREFIX}Assign"):
                 source = find_in_memory(self._resolver, call, 1, call.memory, is_known=True)
-                return "overlap", self.name_of(self._questions.namer(call), source) if source else None
-            if effects_of(self._unit, call.instruction).is_copy and position == 0:
+                if source and self._is_constant(source.cells.base[0]):
+                    return "constant", None
+                return None, self.name_of(self._questions.namer(call), source) if source else None
+            if position == 0 and effects_of(self._unit, call.instruction).only_first:
+                if self._is_constant(self._trace.value(call.instruction, 1)):
+                    return "constant", None
                 break
         if base.point.instruction.source_type is I8:
             return "concatenation", None
+        literals = [
+            each.block is base.point.block and not isinstance(each.instruction.operands[0], str) for each in uses.stores
+        ]
+        if self.is_optimised and literals and all(literals):
+            return "constant", None
         inlined = [self.statements.routine_inlined(store, base.point) for store in uses.stores]
         if inlined and all(inlined):
             return "function", Call(inlined[0] or "?", (ELLIPSIS,))
@@ -278,7 +338,7 @@ class Temporaries:
                 return "output", None
             if row and row.action is Action.ASSIGN and position == 1:
                 return self._assigned(call)
-            if position == 1 and effects_of(self._unit, instruction).is_copy and (place := self._copied_to(call)):
+            if position == 1 and effects_of(self._unit, instruction).is_copy and (place := self._other_end(call, 0)):
                 return self._in_place_of(base, place, call)
         for load in uses.loads:
             if routine := self.statements.routine_inlined(load, base.point):
@@ -288,8 +348,9 @@ class Temporaries:
                 return self._in_place_of(base, place, store) if place else ("overlap", None)
         return "mask" if uses.loads and uses.stores and self._is_logical(uses.stores[0]) else "operand", None
 
-    def _copied_to(self, call: Point) -> Place | None:
-        address = self._trace.spelled(call.instruction, 0)
+    def _other_end(self, call: Point, position: int) -> Place | None:
+        """Of a copy to or from a temporary."""
+        address = self._trace.spelled(call.instruction, position)
         is_variable = isinstance(address, Pointer) and not self.is_temporary(address) and not address.base.is_temporary
         return (
             self._resolver.resolve(address, Evidence(), call) if is_variable and isinstance(address, Pointer) else None
@@ -305,6 +366,8 @@ class Temporaries:
 
     def _in_place_of(self, base: Symbol, place: Place, point: Point) -> tuple[Reason, str | None]:
         name = Elemental(self._questions, self, base, self._elements(base)[1]).section(place, point)
+        if point.instruction.call:  # a block copy's address is only that of its first element
+            name = Index(name.array, (ELLIPSIS,), None, Origin.USE) if isinstance(name, Index) else name
         text = self._questions.namer(point).text(name) if name and name.is_complete else None
         return "pointer" if _attribute(place.root.type) == "pointer" else "overlap", text
 
