@@ -20,6 +20,8 @@ def test_markers_hold(case):
     [
         ("core/heap.c", '"count": "nx*ny"', '"count": "nx+ny"', "heap.c:17 lacks"),
         ("core/heap.c", "return g;", "return g; // warn: allocation-size", "heap.c:24 lacks allocation-size"),
+        ("core/heap.c", "return g;", "return g; // hint: return h", "heap.c:24 lacks return h"),
+        ("core/heap.c", "return g;", "return g; // never: return g", "heap.c:24 says return g"),
         ("descriptors/sizeof.c", "warn", "note", "has an unexpected allocation-size"),
     ],
 )

@@ -1,22 +1,26 @@
 """Checks the answers that comments in a fixture's source state, at their line or at the code above them.
 
 - `expect: {…}`: some record of an instruction from that line, or of an `alloca` or global, holds these values.
+- `hint: TEXT`: some hint of that line holds this text, spaces aside. Code that was inlined there counts.
+- `never: TEXT`: no hint of that line does.
 - `warn: CODE`: that diagnostic is raised there. No other warning or error may be raised.
 - `warn anywhere: CODE`: that diagnostic may be raised there or on a global, and must be raised somewhere.
-- `expect O2:` and `warn O2:` are required at that level only. The warning is allowed at the other.
+- With a level, as in `hint O2:`, a marker is required at that level only. The warning is allowed at the other.
 """
 
 import json
 import re
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from support import FIXTURES, run_irlens
 from support.compiling import SUFFIXES, ir_path, sources_under, variants
 from support.spelling import same_expression, same_value, type_key
 
-_MARKER = re.compile(r"(?://|!|;) (expect|warn anywhere|warn)(?: (O\d))?: (.*)")
+_MARKER = re.compile(r"(?://|!|;) (expect|hint|never|warn anywhere|warn)(?: (O\d))?: (.*)")
 _LOCATION = re.compile(r"^!(\d+) = (?:distinct )?!DILocation\(line: (\d+)", re.MULTILINE)
+_INLINED = re.compile(r"^!(\d+) = (?:distinct )?!DILocation\(.*inlinedAt: !(\d+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -64,12 +68,18 @@ def failures(case, folder=None):
     for source, ir in built.items():
         origins = _origins(source, ir)
         records = _json("annotate", ir)
+        hints = cache(partial(_hints, source, ir))
         failed += [f"{ir.name}:{record['line']}: {record['error']}" for record in records if "error" in record]
         raised = [(origins.get(a["line"]), a["code"]) for a in alarms if Path(a["file"]).name == ir.name]
         for line, kind, text in markers(source.read_text(), case.variant[:2]):
             if kind == "expect":
                 here = [record for record in records if origins.get(record["line"], -1) in (line, None)]
                 missing = not any(matches(record, json.loads(text)) for record in here)
+            elif kind in ("hint", "never"):
+                is_said = any(text.replace(" ", "") in hint for hint in hints().get(line, ()))
+                missing = kind == "hint" and not is_said
+                if kind == "never" and is_said:
+                    failed.append(f"{source.name}:{line} says {text}")
             else:
                 places = [line, None] if kind == "warn anywhere" else [line]
                 answer = next(((at, text) for at in places if (at, text) in raised), None)
@@ -97,7 +107,7 @@ def markers(text, level):
             code_line = number
         if found and found[2] in (None, level):
             yield code_line, found[1], found[3]
-        elif found and found[1] != "expect":
+        elif found and found[1].startswith("warn"):
             yield code_line, "allow", found[3]
 
 
@@ -116,6 +126,28 @@ def _origins(source, ir):
             is_continued = line.lstrip().startswith("to label")
             origins[number - is_continued] = int(source_lines[found[1]])
     return origins
+
+
+def _hints(source, ir):
+    """Without their spaces, by source line. Inlined code counts for its own line and for its outermost call's."""
+    text, hints = ir.read_text(), {}
+    origins, lines, calls = _origins(source, ir), dict(_LOCATION.findall(text)), dict(_INLINED.findall(text))
+    for number, line in enumerate(run_irlens("annotate", ir).stdout.split("\n"), 1):
+        code, _, hint = line.partition(";> ")
+        location = found[1] if (found := re.search(r", !dbg !(\d+)", code)) else None
+        is_inlined = location in calls
+        while location in calls:
+            location = calls[location]
+        is_own = not is_inlined or not _has_includes(source)
+        for at in (origins.get(number) if is_own else None, is_inlined and int(lines[location])):
+            hints.setdefault(at, []).append(hint.replace(" ", ""))
+    return hints
+
+
+@cache
+def _has_includes(source):
+    """Then an inlined line's number may be a header's."""
+    return source.suffix == ".rs" or "#include" in source.read_text()
 
 
 def matches(got, want, key=""):
