@@ -4,6 +4,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALLED = $(VENV)/.installed
 FUZZ_ROUNDS ?= 500
+CORPUS ?= $(HOME)/.cache/irlens-accuracy
 
 # Debian's names, for the tests that compile.
 COMPILER_PACKAGES = clang-22 flang-22 llvm-22 libflang-22-dev libclang-rt-22-dev \
@@ -33,7 +34,16 @@ fuzz: $(INSTALLED) compilers
 	IRLENS_FUZZ_ROUNDS=$(FUZZ_ROUNDS) $(BIN)/pytest -m fuzz tests/compilers
 
 bench: $(INSTALLED) compilers
-	$(BIN)/python benchmarks/speed $(or $(IR),$(error name the files to time: make bench IR="a.ll b.ll"))
+ifdef IR
+	$(BIN)/python benchmarks/speed $(IR)
+else
+	$(BIN)/python benchmarks/accuracy --build-only --folder $(CORPUS) lua clipper camb
+	$(BIN)/python benchmarks/speed --part editing $(CORPUS)/clipper/clipper.O2.ll $(CORPUS)/camb/fortran-results.O2.ll
+	$(BIN)/python benchmarks/speed --part editing --copies 10 $(CORPUS)/lua/onelua.O2.ll
+	$(BIN)/python benchmarks/speed $(CORPUS)/lua/onelua.O2.ll
+	$(BIN)/python benchmarks/builds.py $(CORPUS)/camb/*.O0.ll
+	$(BIN)/python benchmarks/builds.py $(CORPUS)/camb/*.O2.ll
+endif
 
 accuracy: $(INSTALLED) compilers
 	$(call apt_install,pkg-config libopenblas-dev)

@@ -73,21 +73,33 @@ def copy_apart(objects, folder, copies):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="a build made with -g -flto")
+    parser.add_argument("paths", type=Path, nargs="+", help="a build made with -g -flto, or files of IR text")
     parser.add_argument("--llvm-dis", default="llvm-dis-22")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--copies", type=int, help="also time this many copies of the build, to show how time grows")
     options = parser.parse_args()
-    objects = sorted(options.folder.rglob("*.o"))
-    if not objects or not shutil.which(options.llvm_dis):
-        parser.error(f"it needs objects under {options.folder}, and {options.llvm_dis}")
+    if not shutil.which(options.llvm_dis):
+        parser.error(f"it needs {options.llvm_dis}")
+    if options.paths[0].is_dir():
+        report(options.paths[0], options)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        for text in options.paths:
+            assembler = options.llvm_dis.replace("llvm-dis", "llvm-as")
+            subprocess.run([assembler, text, "-o", Path(folder, f"{text.stem}.o")], check=True)
+        report(Path(folder), options)
 
+
+def report(build, options):
+    objects = sorted(build.rglob("*.o"))
+    if not objects:
+        sys.exit(f"no objects under {build}")
     print(
         f"{len(objects)} objects, {sum(path.stat().st_size for path in objects) / 1e6:.1f} MB, {os.cpu_count()} cores"
     )
     baseline = measure(lambda: disassemble(options.llvm_dis, objects), options.rounds)
-    ours = measure(lambda: check(options.folder), options.rounds)
-    across = measure(lambda: check(options.folder, *ACROSS_FILES), options.rounds)
+    ours = measure(lambda: check(build), options.rounds)
+    across = measure(lambda: check(build, *ACROSS_FILES), options.rounds)
     for title, (wall, used) in {"llvm-dis": baseline, "all rules": ours, "rules across files": across}.items():
         wall_ratio, used_ratio = wall / baseline[0], used / baseline[1]
         print(f"{title:20}wall {wall:5.1f} s ({wall_ratio:4.1f}x)  processor {used:5.1f} s ({used_ratio:4.1f}x)")

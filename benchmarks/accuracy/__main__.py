@@ -26,10 +26,13 @@ _PROGRAMS = tomllib.loads((_HERE / "programs.toml").read_text())
     type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
     help="Where the programs are built, once. By default ~/.cache/irlens-accuracy.",
 )
-def main(programs: tuple[str, ...], folder: Path) -> None:
+@click.option("--build-only", is_flag=True, help="Score nothing. The benchmarks of speed use the same IR.")
+def main(programs: tuple[str, ...], folder: Path, build_only: bool) -> None:
     names = programs or tuple(_PROGRAMS)
     for name in names:
         corpus.build(_PROGRAMS[name], folder / name)
+    if build_only:
+        return
     files = [file for name in names for file in sorted((folder / name).glob("*.ll"))]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         outcomes = [outcome for found in pool.map(score.outcomes, files) for outcome in found]

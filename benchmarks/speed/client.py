@@ -1,5 +1,6 @@
 """The least LSP client that can time a server on stdio."""
 
+import copy
 import itertools
 import json
 import os
@@ -49,6 +50,12 @@ class Client:
         self.send(frame(method="exit"))
         self._server.wait(_PATIENCE)
 
+    def for_document(self, uri: str) -> "Client":
+        """The same server, asked about another document."""
+        other = copy.copy(self)
+        other._document, other._version = {"uri": uri}, 0
+        return other
+
     def send(self, message: bytes) -> None:
         pipe = cast(IO[bytes], self._server.stdin)
         pipe.write(message)
@@ -75,8 +82,14 @@ class Client:
         return found or sys.exit(f"no hover on line {line + 1}")
 
     def hints(self, first: int, after: int) -> Any:
+        return [(hint["position"], hint["label"]) for hint in self._reply(self.ask_for_hints(first, after))]
+
+    def ask_for_hints(self, first: int, after: int) -> int:
         lines = {"start": at(first), "end": at(after)}
-        return self._request("textDocument/inlayHint", {"textDocument": self._document, "range": lines})
+        return self._ask("textDocument/inlayHint", {"textDocument": self._document, "range": lines})
+
+    def cancel(self, request: int) -> None:
+        self.send(frame(method="$/cancelRequest", params={"id": request}))
 
     def wait_for_diagnostic(self, wanted: Callable[[dict[str, Any]], bool]) -> None:
         while True:
@@ -94,10 +107,18 @@ class Client:
             time.sleep(quiet)
 
     def _request(self, method: str, params: Any) -> Any:
-        self.send(frame(id=next(self._ids), method=method, params=params))
-        reply = self._replies.get(timeout=_PATIENCE)
+        return self._reply(self._ask(method, params))
+
+    def _ask(self, method: str, params: Any) -> int:
+        self.send(frame(id=(request := next(self._ids)), method=method, params=params))
+        return request
+
+    def _reply(self, request: int) -> Any:
+        """Replies to requests that nobody waits for are passed over."""
+        while (reply := self._replies.get(timeout=_PATIENCE)).get("id", request) != request:
+            pass
         if "error" in reply:
-            sys.exit(f"{method}: {reply['error']}")
+            sys.exit(f"request {request}: {reply['error']}")
         return reply.get("result")
 
     def _read(self) -> None:

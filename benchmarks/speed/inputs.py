@@ -3,7 +3,6 @@
 import random
 import re
 import subprocess
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,28 +35,14 @@ def spots(text: str, count: int) -> list[Spot]:
 
 
 def linked_copies(file: Path, count: int, llvm_link: str, folder: Path) -> Path:
-    """One module of `count` copies of a C program."""
+    """One module of `count` copies of a program."""
     text = file.read_text()
     exported = {function or variable for function, variable in _EXPORTED.findall(text)}
-    parts = re.split(r"(@[\w.$]+)", text)
+    exported |= {f"${symbol[1:]}" for symbol in exported}
+    parts = re.split(r"((?:@|(?<![\w.$])\$)[\w.$]+)", text)  # a comdat goes by its function's name
     copies = [folder / f"copy{number}.ll" for number in range(count)]
     for copy in copies:
         copy.write_text("".join(f"{part}.{copy.stem}" if part in exported else part for part in parts))
     linked = folder / f"{file.stem}.x{count}.ll"
     subprocess.run([llvm_link, "-S", *map(str, copies), "-o", str(linked)], check=True)
     return linked
-
-
-def straight_function(statements: int) -> str:
-    """C of about ten instructions to a statement at -O0, all in one block."""
-    return _c_function(f"  p[{n % 97}].x = p[i].y + {n};" for n in range(statements))
-
-
-def branching_function(statements: int) -> str:
-    """C of five blocks to a statement: a loop with a branch in it."""
-    loop = "  for (i = 0; i < {n}; i++) if (p[i].y > {n}) p[i].x = i;"
-    return _c_function(loop.format(n=n) for n in range(statements))
-
-
-def _c_function(statements: Iterable[str]) -> str:
-    return "\n".join(["struct point { long x, y; };", "void huge(struct point *p, long i) {", *statements, "}"])

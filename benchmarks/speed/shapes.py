@@ -36,8 +36,8 @@ def _struct(size: range) -> Iterable[str]:
 
 def _loops(size: range) -> Iterable[str]:
     yield "void g(int);\nvoid f(int n, int *a) {"
-    yield from (f"for (int i = 0; i < n; i++) g(i + a[{n + 1}]);" for n in size)
-    yield "}"
+    yield from (f"for (int i = 0; i < n; i++) g(i + {n});" for n in size)
+    yield f"a[{len(size)}] = 0; }}"
 
 
 def _switch(size: range) -> Iterable[str]:
@@ -86,8 +86,8 @@ def _components(size: range) -> Iterable[str]:
 
 
 SHAPES = [
-    Shape("one block", ".c", "-O0", 5000, _one_block, "p[{}].x"),
-    Shape("loops and branches", ".c", "-O0", 1500, _branches, "p[{}].x"),
+    Shape("statements in one block", ".c", "-O0", 5000, _one_block, "p[{}].x"),
+    Shape("loops with a branch", ".c", "-O0", 1500, _branches, "p[{}].x"),
     Shape("members of a struct", ".c", "-O0", 4000, _struct, "p->m{}"),
     Shape("loops with remarks", ".c", "-O2 -fsave-optimization-record", 1000, _loops, "a[{}]"),
     Shape("cases of a switch", ".c", "-O2", 1000, _switch, "stack[{}]"),

@@ -54,7 +54,7 @@ class Database:
         directory = self.path.absolute().parent / record["directory"]
         file = directory / record["file"]
         command = tuple(record["arguments"]) if "arguments" in record else record["command"]
-        if not command or "\0" in "".join([str(file), *command]):
+        if not command or b"\0" in os.fsencode("".join([str(directory), str(file), *command])):
             raise ValueError
         if language := language_of(file):
             self.entries.append(Entry(file, directory, language, command))
