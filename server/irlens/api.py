@@ -10,6 +10,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 from irlens.debuginfo import types as _types
@@ -27,6 +28,7 @@ from irlens.ir import module as _ir
 from irlens.settings import Allocator, Settings
 from irlens.syntax.names import name_text
 from irlens.workspace.inputs import InputError, one_input
+from irlens.workspace.surroundings import analyzer_at
 
 __all__ = [
     "Allocation",
@@ -80,7 +82,8 @@ _KINDS: dict[type, Kind] = {
 
 def open(path: str | os.PathLike[str], *, allocators: Iterable[Allocator] = ()) -> Module:
     """Reads a file of IR text or bitcode. Raises `InputError` if it cannot."""
-    return Module(one_input(os.fspath(path)).read(), allocators)
+    file = one_input(os.fspath(path))
+    return Module(file.read(), allocators, file.path)
 
 
 def parse(text: str, *, allocators: Iterable[Allocator] = ()) -> Module:
@@ -91,8 +94,9 @@ def parse(text: str, *, allocators: Iterable[Allocator] = ()) -> Module:
 class Module:
     """Made by `open` or `parse`. A function is analysed when it is first asked about."""
 
-    def __init__(self, data: bytes, allocators: Iterable[Allocator]) -> None:
-        self._analyzer = Analyzer(_ir.Module(data), Settings(allocators=tuple(allocators)))
+    def __init__(self, data: bytes, allocators: Iterable[Allocator], path: Path | None = None) -> None:
+        module, settings = _ir.Module(data), Settings(allocators=tuple(allocators))
+        self._analyzer = analyzer_at(path, module, settings) if path else Analyzer(module, settings)
 
     def sites(self) -> Iterator[Fact]:
         """Every allocation: globals, then each function's stack and heap objects."""

@@ -10,7 +10,6 @@ import click
 from irlens.cli import common, sarif
 from irlens.cli.batch import Batch
 from irlens.cli.check_places import Place, shortest
-from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.advice import debug_info_note
 from irlens.features.common.markup import shorten, visible
 from irlens.features.common.phrases import counted
@@ -20,7 +19,7 @@ from irlens.features.listings.records import Json, known
 from irlens.ir.module import Module
 from irlens.settings import Settings
 from irlens.workspace.inputs import Input
-from irlens.workspace.surroundings import surroundings
+from irlens.workspace.surroundings import analyzer_at, surroundings
 
 _LONGEST_QUOTE = 110
 _UNOPTIMISED = "this is not optimised, so its loops are not judged and it has more temporaries: build with -O2"
@@ -98,7 +97,7 @@ def _read(selection: Selection, source_map: dict[str, str], file: Input) -> _Rea
     data = file.read()
     if not selection.may_be_in(data):
         return _Read({}, None, [], is_match=False)
-    analyzer = Analyzer(Module(data), Settings(source_map=source_map))
+    analyzer = analyzer_at(file.path, Module(data), Settings(source_map=source_map))
     sources, remarks = surroundings(file.path, source_map, analyzer.module)
     functions = selection.functions(analyzer)
     places = {}

@@ -11,7 +11,7 @@ from irlens.features.navigation.lookup import may_mention
 from irlens.features.navigation.source_code import has_code_of
 from irlens.ir.module import Module
 from irlens.settings import Settings
-from irlens.workspace.documents import sources_for
+from irlens.workspace.documents import analyzer_within, sources_for
 from irlens.workspace.inputs import Input, InputError, find_inputs
 from irlens.workspace.parallel import map_inputs
 from irlens.workspace.sources import SourceFiles
@@ -79,7 +79,7 @@ def in_module(
         else not may_mention(raw, source.name)
     ):
         return []
-    analyzer = Analyzer(Module(input.read()), settings)
+    analyzer = analyzer_within(input.path, roots, Module(input.read()), settings)
     built = Built(input, analyzer, sources_for(input.path, roots, analyzer))
     return [work(built)] if has_code_of(built.analyzer, str(source), built.sources) else []
 

@@ -23,13 +23,14 @@ class Document:
         settings: Settings,
         version: int = 0,
         origin: Origin | None = None,
+        roots: Sequence[Path] = (),
     ) -> None:
         self.uri = uri
         self.path = path  # None if it is no file, as when it was never saved
         self.origin = origin  # of a listing
         self.version = version  # the client's count
         self.module = Module(data)
-        self.analyzer = Analyzer(self.module, settings)
+        self.configure(settings, roots)
 
     @property
     def file(self) -> str:
@@ -44,14 +45,21 @@ class Document:
     def sources(self, roots: Sequence[Path]) -> SourceFiles:
         return sources_for(self.origin.path if self.origin else self.path, roots, self.analyzer)
 
-    def configure(self, settings: Settings) -> None:
-        self.analyzer = Analyzer(self.module, settings)
+    def configure(self, settings: Settings, roots: Sequence[Path] = ()) -> None:
+        self.analyzer = analyzer_within(self.origin.path if self.origin else self.path, roots, self.module, settings)
 
     def take_faults(self) -> list[str]:
         """The internal faults that have not been told yet."""
         faults = [f"{self.file}: {fault}" for fault in self.analyzer.faults]
         self.analyzer.faults.clear()
         return faults
+
+
+def analyzer_within(path: Path | None, roots: Sequence[Path], module: Module, settings: Settings) -> Analyzer:
+    """One that asks the same sources for the names that the optimiser dropped."""
+    analyzer: Analyzer = Analyzer(module, settings, lambda location: sources.code(location))
+    sources: SourceFiles = sources_for(path, roots, analyzer)
+    return analyzer
 
 
 def sources_for(path: Path | None, roots: Sequence[Path], analyzer: Analyzer) -> SourceFiles:

@@ -11,7 +11,7 @@ from irlens.features.navigation.source_code import code_of_line
 from irlens.ir.module import Module
 from irlens.settings import Settings
 from irlens.workspace.builds import Built
-from irlens.workspace.documents import sources_for
+from irlens.workspace.documents import analyzer_within, sources_for
 from irlens.workspace.inputs import InputError, decode, one_input
 from irlens.workspace.listings import Origin, listing_path, write_listing
 from irlens.workspace.remarks import remarks_beside
@@ -57,7 +57,7 @@ def annotated_definition(path: Path, symbol: str, roots: tuple[Path, ...], setti
     function = module.function(symbol)
     if not function or not function.is_definition:
         raise InputError(f"{path}: {symbol} is not defined here")
-    analyzer = Analyzer(module, settings)
+    analyzer = analyzer_within(path, roots, module, settings)
     text = annotated_function(analyzer, function, sources_for(path, roots, analyzer), remarks_beside(path))
     return module.line_of(function), text
 

@@ -146,7 +146,7 @@ class Computation:
         if held or (opcode not in ("load", *CASTS) and (held := self._kept(name))):
             return self.leaf(held, name, type)
         is_guarded = self._drops_guards and isinstance(spelled, Poly) and _has_bits(type, _INDEX_BITS)
-        is_guarded = is_guarded and isinstance(spelled, Poly) and unguarded(spelled) != spelled
+        is_guarded = is_guarded and isinstance(spelled, Poly) and unguarded(spelled, is_count=False) != spelled
         found = self._spelled_out(made) if made and opcode and not is_guarded else None
         if found and found.expr.length <= _LONGEST and not says_nothing(found.expr):
             return found

@@ -66,6 +66,9 @@ def _element(
 ) -> tuple[Expr, SourceType]:
     """For a step that indexes a pointer, `array` is the pointer and `type` what it points to."""
     values = step.values
+    for at, (distance, axis) in enumerate(zip(step.steps, step.shape.axes, strict=True)):
+        if distance is not None and axis.lower is None and type.language == "fortran":  # it left no trace
+            values[at] = builder.named(Operation("lbound", array, Constant(at + 1))) + distance
     if step.is_pointer and values[-1] == 0 and (lanes <= 1 or len(values) > 1):
         array, values = dereferenced(array, type), values[:-1]
     is_array = isinstance(type.bare, Array) and len(step.steps) > step.is_pointer

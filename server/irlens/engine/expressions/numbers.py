@@ -30,6 +30,7 @@ from irlens.engine.expressions.tree import (
 from irlens.engine.interpretation.changes import Change
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places import accesses, fit
+from irlens.engine.places.do_variables import Counting
 from irlens.engine.places.evidence import access_of
 from irlens.engine.values import arithmetic
 from irlens.engine.values.contents import Abstract
@@ -65,13 +66,13 @@ def number(builder: Builder, value: Number | None) -> Expr:
     if value is None:
         return UNKNOWN
     if isinstance(value, Poly) and builder.conventions.guards_extents:
-        value = arithmetic.unguarded(value)
+        value = arithmetic.unguarded(value, is_count=False)
     if isinstance(value, int):
         return Constant(value)
     if name := variable_holding(builder, value):
         return _as_extended(builder, name, symbol) if (symbol := sole_symbol(value)) else name
     counters = builder.resolver.loop_counters
-    value = counters.rewritten(value, builder.point, lambda variable: builder.named(builder.variable(variable)))
+    value = counters.rewritten(value, builder.point, lambda counting: builder.named(_counter(builder, counting)))
     value = substitute(value, lambda symbol: _stand_in(builder, symbol))
     if isinstance(value, Poly) and len(value.terms) > 1:
         value = differences.in_elements(builder, value)
@@ -85,6 +86,16 @@ def number(builder: Builder, value: Number | None) -> Expr:
     if any(part.kind is Kind.COUNTER for monomial in value.terms for part in monomial):
         return UNKNOWN
     return total(terms, value.constant)
+
+
+def _counter(builder: Builder, counting: Counting) -> Expr:
+    variable = counting.variable
+    if not counting.is_inferred:
+        return builder.variable(variable)
+    if variable.scope is None:
+        return Name(variable.name, Origin.SOURCE_TEXT, variable.type)
+    is_foreign = variable.scope.subprogram is not builder.frame.subprogram
+    return Name(variable.name, Origin.SOURCE_TEXT, variable.type, variable, is_foreign)
 
 
 def _widened(builder: Builder, symbol: Symbol, is_negated: bool) -> Expr:

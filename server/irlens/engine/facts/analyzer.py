@@ -15,7 +15,7 @@ from irlens.engine.facts.model import Fact, SourceLoop
 from irlens.engine.facts.parallel import devices
 from irlens.engine.facts.parallel.forks import forkers_of
 from irlens.engine.facts.parallel.parallel_regions import Region, Sharing, is_clang_region
-from irlens.engine.facts.parallel.shared_descriptors import Seed, name_captures, shared_with
+from irlens.engine.facts.parallel.seeds import seed_for
 from irlens.engine.facts.questions import Questions
 from irlens.engine.interpretation.interpreter import interpret
 from irlens.engine.interpretation.trace import Trace
@@ -136,7 +136,7 @@ class Analyzer:
         return found
 
     def forkers(self, function: Function) -> list[Function]:
-        """The functions that fork this one from Fortran, on whose bodies its facts depend too."""
+        """The functions that fork this one from Fortran, innermost first, on whose bodies its facts depend too."""
         if ".omp_par" not in function.name:
             return []
         unit = self.unit
@@ -147,14 +147,11 @@ class Analyzer:
         return self._forkers[function.name]
 
     def _ask(self, unit: Unit, function: Function, forkers: list[Function]) -> Questions:
-        """A region that is forked in several places, as after inlining, starts with nothing known."""
-        shared = shared_with(unit, forkers[0], function) if len(forkers) == 1 and unit.is_fortran else None
-        seed = Seed(shared.fields) if shared else None
+        seed = seed_for(unit, function, forkers)
         questions = Questions(unit, interpret(unit, function, seed), self._sites)
-        if shared and seed:
-            questions.resolver.given_names.update(seed.names)
-            name_captures(questions.resolver, shared)
-        if forkers or is_clang_region(function):
+        if seed:
+            seed.give_names(questions.resolver)
+        if ".omp_par" in function.name or is_clang_region(function):
             questions.regions.parallel = Region(questions)
         return questions
 

@@ -23,11 +23,13 @@ from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
 from irlens.ir.module import Function
+from irlens.ir.types import IntType
 from irlens.ir.values import Instruction
 
 MOST_INSTRUCTIONS = 500_000
 _MOST_NULL_TESTS = 16
 _MOST_SEEDED = 16
+_NARROWEST_TWIN = 32
 _NO_EQUALITIES: dict[Symbol, int] = {}
 _PROGRAMS = ("@main", "@_QQmain")
 
@@ -59,6 +61,7 @@ class _Interpreter:
         self._edges: dict[tuple[Block, Block], _State] = {}
         self._sunk: list[tuple[Block, int, Binding | None]] = []  # a successor, and what a key holds on the other edges
         self._loop_phis: list[tuple[Instruction, Symbol]] = []
+        self._twins: dict[object, Pair] = {}  # the optimiser gives a phi of `n` and one of `sext n` in one block
         self._early: dict[int, Instruction] = {}  # by key, the records that wait for their operands
 
     def run(self, seed: Callable[[Machine], None] | None) -> Trace:
@@ -161,6 +164,7 @@ class _Interpreter:
         equalities = equalities_in(trace, block) if self._unit.is_fortran else _NO_EQUALITIES
         self._sunk.clear()
         self._early.clear()
+        self._twins.clear()
         for instruction in block.instructions:
             if instruction.debug:
                 reader.result = None
@@ -250,7 +254,12 @@ class _Interpreter:
             return value, value
         if not is_scalar(phi.type):
             return _merge_aggregates([value for value, _ in pairs])
-        return machine.reader.merge(pairs, phi.type)
+        if not isinstance(phi.type, IntType) or phi.type.bits < _NARROWEST_TWIN:
+            return machine.reader.merge(pairs, phi.type)
+        key = frozenset(zip((phi.labels[position] for position in positions), pairs, strict=True))
+        if key not in self._twins:
+            self._twins[key] = machine.reader.merge(pairs, phi.type)
+        return self._twins[key]
 
     def _leave(self, block: Block, state: _State) -> None:
         terminator = block.terminator

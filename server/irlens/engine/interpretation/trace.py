@@ -108,6 +108,9 @@ class Trace:
     def name_of(self, subject: Symbol | Pointer, point: Point | None) -> str:
         """In the IR. Several instructions may give one value, and only some of them come before `point`."""
         first = subject.name if isinstance(subject, Symbol) else self.names.get(subject)
+        if first is None and isinstance(subject, Symbol) and subject.kind is Kind.CAPTURED:
+            loads = self._instructions_by_value.get(Pointer(subject) if subject.is_pointer else subject.number)
+            first = loads[0].result if loads else None
         made = self.body.definitions.get(first) if first and point else None
         if made is None or point is None or self._reaches(made, point):
             return first or "?"

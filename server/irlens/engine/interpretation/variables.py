@@ -10,7 +10,7 @@ from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.scopes import Variable
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.persistent import PersistentMap
-from irlens.engine.values.polynomial import Poly, linear
+from irlens.engine.values.polynomial import Number, Poly, linear
 from irlens.engine.values.symbols import NOWHERE, Pointer, Symbol, as_integer, as_pointer
 from irlens.ir.values import DebugRecord, Instruction, Ref
 
@@ -58,6 +58,8 @@ class Variables:
         self.holders: dict[Symbol, list[Binding]] = defaultdict(list)  # by a pointer's base or a number's one symbol
         self.of_polynomial: dict[Poly, list[Binding]] = defaultdict(list)
         self.by_number: dict[int, list[Binding]] = defaultdict(list)  # of the variable's node
+        self.bounds: dict[str, list[Binding]] = defaultdict(list)  # flang's own variables, whose names are unique
+        self.inherited: dict[str, Number] = {}  # the values of those that a parallel region has from its fork
         self.by_operand: dict[str, list[Binding]] = defaultdict(list)  # those that hold just this IR value
 
     def frame(self, record: Instruction) -> int | None:
@@ -129,6 +131,8 @@ class Variables:
         value = binding.value
         if binding.record.debug and isinstance(variable := binding.record.debug.variable, Ref):
             self.by_number[variable.number].append(binding)
+        if binding.variable and binding.variable.name.startswith("._Q"):
+            self.bounds[binding.variable.name].append(binding)
         if isinstance(value, Pointer):
             if value.base is not NOWHERE:
                 (self.homes if binding.is_home else self.holders)[value.base].append(binding)

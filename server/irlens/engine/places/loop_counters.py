@@ -14,6 +14,7 @@ from irlens.engine.interpretation.motion import Motions
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.do_variables import Counting, DoVariables
+from irlens.engine.places.held_sums import HeldSums
 from irlens.engine.places.scopes import Scopes
 from irlens.engine.unit import Unit
 from irlens.engine.values.contents import Abstract
@@ -35,6 +36,7 @@ class LoopCounters:
         self.shapes = LoopShapes(unit, trace)
         self.motions = Motions(unit, trace)
         self._do_variables = DoVariables(unit, trace, self.shapes, scopes.written)
+        self._sums = HeldSums(unit, trace, scopes)
         self._resumed: dict[Symbol, Counting | None] = {}
 
     def moves(self, symbol: Symbol, point: Point | None) -> bool:
@@ -42,13 +44,14 @@ class LoopCounters:
         loop = self._trace.body.flow.loop_of(point.block) if point else None
         return any(self.motions.of(symbol.number, each) != 0 for each in self.motions.outwards(loop))
 
-    def rewritten(self, value: Number, point: Point | None, named: Callable[[Variable], Poly]) -> Number:
+    def rewritten(self, value: Number, point: Point | None, named: Callable[[Counting], Poly]) -> Number:
         """With each counter that no variable holds written in terms of one that moves with it."""
         for counter in dict.fromkeys(symbols_in(value)) if point else ():
             found = self._counting(counter, point) if point and counter.kind in (Kind.LOOP, Kind.MERGE) else None
+            found = found or (self._sums.absorbing(counter, value, point) if point else None)
             times, rest = divide(value, counter.number * found.step) if found else (0, value)
             if found and counter not in symbols_in(rest) and counter not in symbols_in(times):
-                value = times * (named(found.variable) - found.start) + rest
+                value = times * (named(found) - found.start) + rest
         return value
 
     def stale_variable(self, point: Point | None) -> Variable | None:
@@ -77,30 +80,7 @@ class LoopCounters:
             return found
         if self._scopes.holders(counter, point, self._scopes.ranks(point)):
             return None
-        return self._from_sum(counter, point) or self._from_sibling(counter, loop, point)
-
-    @cached_property
-    def _sums(self) -> dict[Symbol, list[Poly]]:
-        """The values of variables that are a counter plus something else, as in a loop that threads share."""
-        sums: dict[Symbol, list[Poly]] = {}
-        for value in self._trace.variables.of_polynomial:
-            for (symbol, *others), factor in value.terms.items():
-                if symbol.kind is Kind.LOOP and not others and abs(factor) == 1:
-                    sums.setdefault(symbol, []).append(value)
-        return sums
-
-    def _from_sum(self, counter: Symbol, point: Point) -> Counting | None:
-        for value in self._sums.get(counter, ())[:_MOST_HOLDERS]:
-            sign = value.terms[counter,]
-            start = value - counter.number * sign
-            if all(symbol.id < counter.id and not self._is_named(symbol, point) for symbol in symbols_in(start)):
-                for _, binding, variable in self._scopes.holders(value, point, self._scopes.ranks(point)):
-                    if binding.size is None:
-                        return Counting(variable, start, sign)
-        return None
-
-    def _is_named(self, symbol: Symbol, point: Point) -> bool:
-        return bool(self._scopes.holders(symbol, point, self._scopes.ranks(point)))
+        return self._sums.of_counter(counter, point) or self._from_sibling(counter, loop, point)
 
     def _from_sibling(self, counter: Symbol, loop: Loop, point: Point) -> Counting | None:
         """Another phi takes the same steps, and a variable holds that one; or else the source names one of them."""

@@ -16,6 +16,7 @@ from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, Poly
 from irlens.engine.values.symbols import Pointer, Symbol
 from irlens.ir.types import int_type
+from irlens.ir.values import Ref
 
 Site = tuple[int | None, Scope | None]  # the call that a function was inlined at, and a scope in that function
 Ranks = dict[Site, int]  # how many frames out each scope around an instruction is
@@ -167,7 +168,17 @@ class Scopes:
 
     def bound(self, number: int, point: Point | None) -> Number | None:
         """The value of the variable that holds an array's bound."""
-        bindings = self._variables.by_number.get(number)
+        variable = self._unit.info.variable(Ref(number)) if self._unit.is_fortran else None
+        if variable and variable.name.startswith("._Q"):
+            return self.bound_named(variable.name, point)
+        return self._value_of(self._variables.by_number.get(number), point)
+
+    def bound_named(self, name: str, point: Point | None) -> Number | None:
+        """A `target` region computes its bounds anew, in variables of the same names that no type refers to."""
+        value = self._value_of(self._variables.bounds.get(name), point)
+        return self._variables.inherited.get(name) if value is None else value
+
+    def _value_of(self, bindings: list[Binding] | None, point: Point | None) -> Number | None:
         if not bindings:
             return None
         ranks = self.ranks(point)

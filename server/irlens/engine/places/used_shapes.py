@@ -28,7 +28,7 @@ def used_shape(trace: Trace, base: Symbol, size: int, offsets: list[Number], sta
     axes = []
     for at, extent in enumerate(extents):
         lower = stated[at].lower if stated else None
-        if not isinstance(lower, int) and base.kind is Kind.CALL:
+        if base.kind is Kind.CALL:
             guarded = _guarded_lower(extent, indices)
             lower = guarded if guarded is not None else lower if stated or not _starts_at_one(extent) else 1
         axes.append(Axis(lower, extent))

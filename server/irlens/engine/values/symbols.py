@@ -25,6 +25,7 @@ class Kind(Enum):
     LOOP = auto()  # a loop's phi, which starts as one of `operands`
     COUNTER = auto()  # the iterations that a loop has made
     OPERATION = auto()  # `operator` applied to `operands`
+    CAPTURED = auto()  # made by the function that forks this one
     OPAQUE = auto()
 
 

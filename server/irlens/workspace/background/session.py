@@ -45,12 +45,12 @@ class Session:
     def configure(self, settings: Settings, roots: tuple[Path, ...]) -> None:
         before, self.settings, self.roots = self._checker_configuration(), settings, roots
         for document in self:
-            document.configure(settings)
+            document.configure(settings, roots)
         if self._checker_configuration() != before:
             self.tell(self._checker_configuration())
 
     def open(self, uri: str, path: Path | None, data: bytes, version: int, origin: Origin | None) -> None:
-        self._documents[uri] = Document(uri, path, data, self.settings, version, origin)
+        self._documents[uri] = Document(uri, path, data, self.settings, version, origin, self.roots)
         self.tell(messages.Open(uri, self._revise(uri), path, data, origin))
 
     def edit(self, document: Document, start: int, end: int, new: bytes) -> None:

@@ -12,7 +12,6 @@ from irlens.engine.places.evidence import evidence_of
 from irlens.engine.places.places import Place, Via
 from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values.contents import Abstract
-from irlens.engine.values.reading import Pair
 from irlens.engine.values.symbols import Pointer
 from irlens.ir.module import Function
 from irlens.ir.types import PTR, ArrayType, StructType, Type
@@ -20,7 +19,9 @@ from irlens.ir.values import Instruction
 
 THREAD_PARAMETERS = 2  # an outlined function's first, which the runtime fills in
 OUTLINED = re.compile(r"omp_outlined|\.omp_par\b")
+_DEVICE_LOOP = re.compile(r"@__kmpc_\w+_static_loop_")
 _MOST_CAPTURES = 256
+_DEEPEST_NEST = 8
 
 
 class _Form(NamedTuple):
@@ -44,6 +45,7 @@ class Capture(NamedTuple):
     spelled: Abstract
     position: int | None = None  # among the call's operands, unless it is passed in memory
     offset: int | None = None  # in the struct into which flang packs them all
+    size: int = 0  # of its slot there
 
 
 class Fork(NamedTuple):
@@ -66,20 +68,40 @@ def fork_at(unit: Unit, trace: Trace, point: Point) -> Fork | None:
     positions = range(form.first, len(instruction.operands))
     captures = [Capture(*trace.operands.pair(instruction, position), position) for position in positions]
     if form.is_listed and captures:
-        captures = [Capture(*pair) for _, pair in _unpacked(unit, trace, point, captures[0].value)]
+        captures = [Capture(*each[:2]) for each in _unpacked(unit, trace, point, captures[0].value)]
     if unit.is_fortran and len(captures) == 1:
-        captures = [Capture(*pair, offset=at) for at, pair in _unpacked(unit, trace, point, captures[0].value)]
+        captures = list(_unpacked(unit, trace, point, captures[0].value))
     return Fork(form.construct, outlined, captures)
 
 
-def _unpacked(unit: Unit, trace: Trace, point: Point, address: Abstract) -> Iterator[tuple[int, Pair]]:
+def handover_at(unit: Unit, trace: Trace, point: Point) -> Fork | None:
+    """On a device, flang also outlines what it calls itself, and each loop's body for the runtime to call."""
+    call = point.instruction
+    if is_fork(call):
+        return fork_at(unit, trace, point)
+    callee = direct_callee(call) or ""
+    is_loop = bool(_DEVICE_LOOP.match(callee)) and len(call.operands) > 2
+    target = trace.value(call, 1) if is_loop else None
+    name = (target.base.name if isinstance(target, Pointer) else callee) or ""
+    outlined = unit.module.function(name) if call.operands and OUTLINED.search(name) else None
+    if outlined is None:
+        return None
+    return Fork("loop", outlined, list(_unpacked(unit, trace, point, trace.value(call, 2 if is_loop else -1))))
+
+
+def _unpacked(unit: Unit, trace: Trace, point: Point, address: Abstract) -> Iterator[Capture]:
     """What a temporary struct or array holds."""
     if not isinstance(address, Pointer) or not address.base.is_temporary or address.base.type is None:
         return
     reader = trace.reader.scratch(point)
     for offset, type in _slots(unit, address.base.type):
         if size := unit.layout.store_size(type):
-            yield offset, trace.operands.load(reader, point.memory, (address + offset, address + offset), type, size)
+            at = address + offset
+            stores = trace.stores_to(at)  # a call of the runtime may come between the only store and the fork
+            pair = trace.operands.load(
+                reader, stores[0].after if len(stores) == 1 else point.memory, (at, at), type, size
+            )
+            yield Capture(*pair, None, offset, size)
 
 
 def _slots(unit: Unit, type: Type) -> list[tuple[int, Type]]:
@@ -99,8 +121,16 @@ def object_at(namer: Namer, address: Pointer) -> Place | None:
 
 
 def forkers_of(unit: Unit, outlined: Function) -> list[Function]:
-    """The functions that may fork it, found without reading any body."""
-    module = unit.module
-    lines = (module.buffer.line_of(token.start) for token in module.occurrences(outlined.name))
-    forks = (line for line in lines if any(name.encode() in module.buffer.line(line) for name in _FORMS))
-    return [function for line in forks if (function := module.function_at(line))]
+    """The function that forks it, then the one that forks that, found without reading any body. Where its routine
+    was also inlined, what holds in the routine itself holds in each copy."""
+    module, chain = unit.module, [outlined]
+    while len(chain) <= _DEEPEST_NEST and OUTLINED.search(name := chain[-1].name):
+        lines = (module.buffer.line_of(token.start) for token in module.occurrences(name))
+        users = dict.fromkeys(filter(None, map(module.function_at, lines)))
+        forkers = [function for function in users if function not in chain]
+        if len(forkers) > 1:
+            forkers = [function for function in forkers if name.startswith(f"{function.name}.")]
+        if len(forkers) != 1:
+            break
+        chain += forkers
+    return chain[1:]
