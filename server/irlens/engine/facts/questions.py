@@ -14,7 +14,7 @@ from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.instructions import addresses, calls, held_values, loaded_pointers, statements
 from irlens.engine.facts.instructions.constants import constant_of
 from irlens.engine.facts.instructions.statements import is_computing
-from irlens.engine.facts.model import Allocation, Fact
+from irlens.engine.facts.model import Allocation, Descriptor, Fact
 from irlens.engine.facts.naming import Namer, in_best_frame
 from irlens.engine.facts.regions import Regions
 from irlens.engine.interpretation.operands import element_at
@@ -28,6 +28,7 @@ from irlens.engine.places.resolver import Resolver
 from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values.polynomial import Number, Poly
 from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
+from irlens.fortran.descriptor import HEADER_FIELDS
 from irlens.ir.values import Instruction
 
 T = TypeVar("T")
@@ -160,21 +161,35 @@ class Questions:
             loaded_pointers.describe(fact, self.unit, self.trace, namer.point.instruction, access)
         if self.has_descriptors:
             for found in descriptors.touched(self.resolver, namer.point, place):
-                fact.descriptors.append(described := descriptors.describe(namer, found))
-                field = described.layout.field_at(found.offset) if isinstance(found.offset, int) else None
-                if field and not fact.descriptor_field and (found.offset or (access and access.size <= field.size)):
-                    fields = labels(described.layout, field.offset, access.size if access else 1)
+                layout = descriptors.layout_of_found(namer, found)
+                field = layout.field_at(found.offset) if isinstance(found.offset, int) else None
+                is_field = field is not None and bool(found.offset or (access and access.size <= field.size))
+                described = self._descriptor(fact, namer, found, is_name_enough=is_field or fact.role == "address")
+                if field and is_field and not fact.descriptor_field:
+                    fields = labels(layout, field.offset, access.size if access else 1)
                     fact.descriptor_field = f"{described.expr or found.operand}: {fields}"
 
     def _element(self, fact: Fact, namer: Namer, point: Point) -> None:
         instruction = point.instruction
         element = element_at(self.unit.layout, instruction.types[0], instruction.indices)
         for found in descriptors.touched(self.resolver, point) if self.has_descriptors else ():
-            fact.descriptors.append(described := descriptors.describe(namer, found))
-            if element and (field := described.layout.field_at(element[0])):
+            field = descriptors.layout_of_found(namer, found).field_at(element[0]) if element else None
+            if instruction.opcode == "insertvalue" and instruction.indices[:1] == (HEADER_FIELDS,):
+                fact.descriptors.append(described := descriptors.describe(namer, found))  # for the value put there
+            else:
+                described = self._descriptor(fact, namer, found, is_name_enough=field is not None)
+            if field:
                 fact.descriptor_field = f"{described.expr or found.operand}: {label(field)}"
         if element and instruction.opcode == "extractvalue":
             addresses.describe_element(fact, namer, point, *element[:2])
+
+    def _descriptor(self, fact: Fact, namer: Namer, found: descriptors.Found, is_name_enough: bool) -> Descriptor:
+        is_outline = fact.is_brief and is_name_enough
+        described = (
+            descriptors.outline(namer, found) if is_outline else descriptors.describe(namer, found, fact.is_brief)
+        )
+        fact.descriptors.append(described)
+        return described
 
     def _call(self, fact: Fact, namer: Namer, point: Point) -> None:
         instruction = point.instruction
@@ -182,7 +197,7 @@ class Questions:
             return
         fact.role = "call"
         found = dict(descriptors.passed(self.resolver, point)) if self.has_descriptors else {}
-        passed = {position: descriptors.describe(namer, each) for position, each in found.items()}
+        passed = {position: descriptors.describe(namer, each, fact.is_brief) for position, each in found.items()}
         fact.descriptors = list(passed.values())
         calls.describe_call(fact, namer, passed, None if fact.is_brief else lambda base: self._object(base, point))
         addresses.describe_block(fact, namer, point)

@@ -19,20 +19,47 @@ from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, Poly, sole_symbol
 from irlens.engine.values.symbols import Kind, Pointer
 from irlens.fortran import type_codes
-from irlens.fortran.descriptor import ATTRIBUTES, layout_for
+from irlens.fortran.descriptor import ATTRIBUTES, DescriptorLayout, layout_for
 from irlens.ir.types import int_type
 
-__all__ = ["Found", "describe", "element_type", "expression_of", "name_of", "passed", "touched", "tree_of"]
+__all__ = [
+    "Found",
+    "describe",
+    "element_type",
+    "expression_of",
+    "layout_of_found",
+    "name_of",
+    "outline",
+    "passed",
+    "touched",
+    "tree_of",
+]
 
 _DEFAULT_INTEGER = 9
 _INQUIRIES = ("size", "lbound", "ubound")
 
 
-def describe(namer: Namer, found: Found) -> Descriptor:
+def layout_of_found(namer: Namer, found: Found) -> DescriptorLayout:
+    unit, declared = namer.resolver.unit, found.declared
+    if found.storage:
+        return found.storage
+    if declared:
+        return declared_layout(unit, declared)
+    return layout_for(found.rank, bool(found.cells.has_addendum), unit.module)
+
+
+def outline(namer: Namer, found: Found) -> Descriptor:
+    """Without its contents, which the hint on one of its fields does not show."""
+    layout, name = layout_of_found(namer, found), expression_of(namer, found)
+    return Descriptor(found.operand, layout, expr=name, declared=found.declared, rank=found.rank)
+
+
+def describe(namer: Namer, found: Found, is_brief: bool = False) -> Descriptor:
+    """A brief one has what a hint shows of a whole descriptor: its name, bounds, type and state."""
     unit, cells, declared, rank = namer.resolver.unit, found.cells, found.declared, found.rank
-    fallback = declared_layout(unit, declared) if declared else layout_for(rank, bool(cells.has_addendum), unit.module)
-    result = Descriptor(found.operand, found.storage or fallback, declared=declared, rank=rank)
-    result.version, result.type_code, result.extra = cells.version, cells.type_code, cells.extra
+    result = Descriptor(found.operand, layout_of_found(namer, found), declared=declared, rank=rank)
+    if not is_brief:
+        result.version, result.type_code, result.extra = cells.version, cells.type_code, cells.extra
     section = _name(namer, found)
     name = section.expr if isinstance(section, Section) else section
     result.expr = namer.text(name) if name else None
@@ -47,15 +74,19 @@ def describe(namer: Namer, found: Found) -> Descriptor:
         result.attribute = declared_attribute(unit, found.place)
     if record := found.dynamic_record(unit):
         result.dynamic_type = record.name
-    dims = bounds = [_dimension(namer, found, dimension, name) for dimension in range(rank or 0)]
+    dims = bounds = [_dimension(namer, found, dimension, name, is_brief) for dimension in range(rank or 0)]
     if isinstance(section, Section):
         lower_bounds = enumerate(section.lower_bounds or ())
-        bounds = [_dimension(namer, found, at, name, (lower,)) for at, lower in lower_bounds if at < (rank or 0)]
+        bounds = [
+            _dimension(namer, found, at, name, is_brief, (lower,)) for at, lower in lower_bounds if at < (rank or 0)
+        ]
     result.dims = [Dimension(*map(namer.as_quantity, parts)) for parts in dims]
     own = name or IrName(found.operand)
     told = ([None if part and _asks_about(part, own) else part for part in parts] for parts in bounds)
     result.bounds = [Dimension(*map(namer.as_quantity, parts)) for parts in told]
-    result.contiguous = _is_contiguous(namer, cells, rank) if result.attribute != "allocatable" else None
+    result.contiguous = (
+        _is_contiguous(namer, cells, rank) if result.attribute != "allocatable" and not is_brief else None
+    )
     return result
 
 
@@ -182,10 +213,16 @@ def _stated(namer: Namer, found: Found, value: Number | None) -> Expr | None:
 
 
 def _dimension(
-    namer: Namer, found: Found, dimension: int, name: Expr | None, instead: tuple[Number | None, ...] = ()
+    namer: Namer,
+    found: Found,
+    dimension: int,
+    name: Expr | None,
+    is_brief: bool,
+    instead: tuple[Number | None, ...] = (),
 ) -> list[Expr | None]:
     """Its lower bound, extent, stride and upper bound. `instead` stands in for the first fields."""
     spelled = [as_number(found.cells.dimension(dimension, part)[1]) for part in (LOWER, EXTENT, STRIDE)]
+    spelled[STRIDE] = None if is_brief else spelled[STRIDE]
     spelled[: len(instead)] = instead
     lower, extent, stride = (None if value is None else as_written(namer, value, name) for value in spelled)
     lower = None if lower is None else arithmetic.unguarded_lower(lower)
