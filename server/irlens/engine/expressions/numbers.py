@@ -72,7 +72,7 @@ def number(builder: Builder, value: Number | None) -> Expr:
     if name := variable_holding(builder, value):
         return _as_extended(builder, name, symbol) if (symbol := sole_symbol(value)) else name
     counters = builder.resolver.loop_counters
-    value = counters.rewritten(value, builder.point, lambda counting: builder.named(_counter(builder, counting)))
+    value = counters.rewritten(value, builder.point, lambda counting: _counter(builder, counting))
     value = substitute(value, lambda symbol: _stand_in(builder, symbol))
     if isinstance(value, Poly) and len(value.terms) > 1:
         value = differences.in_elements(builder, value)
@@ -88,14 +88,14 @@ def number(builder: Builder, value: Number | None) -> Expr:
     return total(terms, value.constant)
 
 
-def _counter(builder: Builder, counting: Counting) -> Expr:
+def _counter(builder: Builder, counting: Counting) -> Poly | None:
     variable = counting.variable
-    if not counting.is_inferred:
-        return builder.variable(variable)
     if variable.scope is None:
-        return Name(variable.name, Origin.SOURCE_TEXT, variable.type)
+        return builder.named(Name(variable.name, Origin.SOURCE_TEXT, variable.type))
+    origin = Origin.SOURCE_TEXT if counting.is_inferred else Origin.DEBUG_INFO
     is_foreign = variable.scope.subprogram is not builder.frame.subprogram
-    return Name(variable.name, Origin.SOURCE_TEXT, variable.type, variable, is_foreign)
+    name = Name(variable.name, origin, variable.type, variable, is_foreign)
+    return builder.named(name) if builder.can_use(variable) else None
 
 
 def _widened(builder: Builder, symbol: Symbol, is_negated: bool) -> Expr:

@@ -51,10 +51,8 @@ class HeldSums:
                 yield Counting(variable, value - symbol.number * sign, sign)
 
     def _bound(self, value: Poly, point: Point) -> Variable | None:
-        ranks = self._scopes.ranks(point)
-        holders = self._scopes.holders(value, point, ranks)
-        whole = ((binding, variable) for _, binding, variable in holders if binding.size is None)
-        return next((each[1] for each in whole if not self._scopes.is_hidden(*each, point, ranks)), None)
+        holders = self._scopes.holders(value, point, self._scopes.ranks(point))
+        return next((variable for _, binding, variable in holders if binding.size is None), None)
 
     def _stored(self, store: Point, point: Point) -> Variable | None:
         """The variable that a store wrote, if it still holds that."""

@@ -44,14 +44,15 @@ class LoopCounters:
         loop = self._trace.body.flow.loop_of(point.block) if point else None
         return any(self.motions.of(symbol.number, each) != 0 for each in self.motions.outwards(loop))
 
-    def rewritten(self, value: Number, point: Point | None, named: Callable[[Counting], Poly]) -> Number:
+    def rewritten(self, value: Number, point: Point | None, named: Callable[[Counting], Poly | None]) -> Number:
         """With each counter that no variable holds written in terms of one that moves with it."""
         for counter in dict.fromkeys(symbols_in(value)) if point else ():
             found = self._counting(counter, point) if point and counter.kind in (Kind.LOOP, Kind.MERGE) else None
             found = found or (self._sums.absorbing(counter, value, point) if point else None)
             times, rest = divide(value, counter.number * found.step) if found else (0, value)
-            if found and counter not in symbols_in(rest) and counter not in symbols_in(times):
-                value = times * (named(found) - found.start) + rest
+            is_linear = counter not in symbols_in(rest) and counter not in symbols_in(times)
+            if found and is_linear and times != 0 and (variable := named(found)):
+                value = times * (variable - found.start) + rest
         return value
 
     def stale_variable(self, point: Point | None) -> Variable | None:
