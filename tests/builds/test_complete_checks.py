@@ -201,3 +201,22 @@ def test_irlens_works_without_its_compiled_dependencies(folder):
     assert done.returncode == 1 and "f takes 1 argument" in done.stdout
     done = run("check", "b.ll", "c.bc")
     assert done.returncode == 2 and "no llvm-as on PATH" in done.stderr and "bitcode needs llvmlite" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "text", ["@a = global i8 0 @b = global i8 1\n@c = global ptr @b\n", "@b = global i8 1\n@a\n= global i8 0\n"]
+)
+def test_a_layout_that_llvm_accepts_is_no_error(folder, text):
+    assert {found["severity"] for found in findings(write(folder / "a.ll", text))} == {"information"}
+
+
+@pytest.mark.parametrize(("space", "cause"), [("\xa0", "no-break space"), (" \x1b[1m", "colour codes")])
+def test_what_pasting_leaves_behind_is_named(folder, space, cause):
+    first, *_ = findings(write(folder / "a.ll", TAKES_ONE.replace("ret ", f"ret{space}")))
+    assert first["line"] == 2 and cause in first["message"]
+
+
+def test_the_column_of_a_preprocessed_copy_gives_way_to_the_statement(folder):
+    copy_case("by_value", folder)
+    write(folder / "b_caller.ll", (folder / "b_caller.ll").read_text().replace("24, column: 3,", "24, column: 9,"))
+    assert "b_caller.f90:24:3:" in run_irlens("check", ".").stdout

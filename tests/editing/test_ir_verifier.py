@@ -15,7 +15,8 @@ TOUR = fixture("tour.O2.ll")
 
 
 def verdict(text, llvm_as=None):
-    return [(each.code, covered(text, each.span)) for each in verify(module_from(text), llvm_as, findings_in(text))]
+    own = findings_in(text)
+    return [(it.code, covered(text, it.span)) for it in verify(module_from(text), llvm_as, own) if it not in own]
 
 
 def test_the_known_release_is_the_bundled_one():
@@ -122,7 +123,7 @@ def test_broken_debug_info_is_one_warning():
 )
 def test_syntax_of_another_release_is_one_note(text):
     own = findings_in(text)
-    assert [(each.code, each.severity) for each in own + verify(module_from(text), known=own)] == [
+    assert [(each.code, each.severity) for each in verify(module_from(text), own=own)] == [
         ("llvm-version", "information")
     ]
 

@@ -101,11 +101,13 @@ def read(path: Path) -> Counter[Entry]:
         document = json.loads(decode(path.read_bytes()).decode(errors="surrogateescape"))
         if document["version"] != VERSION:
             raise Failure(
-                f"{path}: a baseline of version {document['version']}, and this irlens reads version {VERSION}"
+                f"{path}: a baseline of version {document['version']!r}, and this irlens reads version {VERSION}"
             )
         accepted = Counter[Entry]()
         for finding in document["findings"]:  # A merge may leave an entry twice.
             entry = Entry(*({"subject": "", **finding}[key] for key in Entry._fields))
+            if type(finding["count"]) is not int:
+                raise Failure(f"{path}: not a baseline: the count {finding['count']!r} is not a whole number")
             accepted[_completed(Entry(*map(str, entry)))] += finding["count"]
         return accepted
     except OSError as error:
@@ -137,7 +139,7 @@ def without(accepted: Counter[Entry], reports: Sequence[Report]) -> list[Report]
             alike = [at for at in peers if _may_be_same(entry.subject, entries[at].subject)]
             if len(alike) <= _MOST_COMPARED:
                 alike.sort(key=lambda at: -SequenceMatcher(None, entry.message, entries[at].message).ratio())
-            hidden = set(alike[: int(accepted[entry] - spent)])
+            hidden = set(alike[: accepted[entry] - spent])
             peers[:] = [at for at in peers if at not in hidden]
     return [reports[at] for at in sorted(at for peers in new.values() for at in peers)]
 

@@ -38,7 +38,13 @@ def source_place(sources: Sources, location: Location) -> Place:
         name = shortest(Path(path)) if path and is_changed else location.file
         return Place(name, location.line or None, location.column or None, is_changed=is_changed)
     column = len(_text(line.text.encode()[: location.column - 1])) + 1 if location.column else None
+    if column and not _starts_token(line.text, column - 1):  # the column of a preprocessed copy, as under Ninja
+        column = len(line.text) - len(line.text.lstrip()) + 1
     return Place(shortest(Path(line.path)), location.line, column, text=line.text)
+
+
+def _starts_token(text: str, at: int) -> bool:
+    return bool(text[at : at + 1].strip()) and not (at and text[at - 1 : at + 1].replace("_", "a").isalnum())
 
 
 def main_place(report: Report) -> Place:

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from irlens.checks.finding import Finding, Span
-from irlens.checks.ir import dominance, excerpt, not_ir, phi_entries, undefined_name, version
+from irlens.checks.ir import dominance, excerpt, not_ir, phi_entries, syntax, undefined_name, version
 from irlens.checks.ir.llvm_verifier import DEBUG_INFO, REJECTED, UNAVAILABLE
 from irlens.checks.ir.subject import report
 from irlens.checks.spans import span_between
@@ -38,15 +38,24 @@ class Verdict:
     release: int | None = version.KNOWN  # None for the user's own choice of LLVM, whose word is final
 
 
-def verify(
-    module: Module, llvm_as: str | None = None, known: Iterable[Finding] = (), on_start: child.OnStart | None = None
-) -> list[Finding]:
-    data, known = bytes(module.buffer.data), list(known)
-    found = findings(ask(data, llvm_as, on_start), module, known)
-    if not llvm_as and any(each.subject == version.NEWER for each in (*known, *found)):
+def verify(module: Module, llvm_as: str | None = None, own: Sequence[Finding] = ()) -> list[Finding]:
+    """irlens's own findings, and what LLVM adds to them."""
+    data = bytes(module.buffer.data)
+    found = findings(verdict := ask(data, llvm_as), module, own)
+    if not llvm_as and any(each.subject == version.NEWER for each in (*own, *found)):
         for _, tool in tools.installed("llvm-as", max(version.release_of(module) or 0, version.KNOWN + 1))[:1]:
-            return findings(ask(data, tool, on_start), module, known)
-    return found
+            found = findings(verdict := ask(data, tool), module, own)
+    return overruled(verdict, own) + found
+
+
+def overruled(verdict: Verdict, own: Sequence[Finding]) -> list[Finding]:
+    """In a module that LLVM accepts, an error can only mean that irlens has not understood a line."""
+    if verdict.stage not in ("valid", "debug-info"):
+        return list(own)
+    unread = (finding for finding in own if finding.severity == "error" and finding.code == syntax.RULE.code)
+    message = "LLVM accepts this line, but irlens cannot read it and leaves it unchecked"
+    notes = [replace(finding, severity="information", message=message, fixes=()) for finding in unread]
+    return [finding for finding in own if finding.severity != "error"] + notes
 
 
 def ask(data: bytes, llvm_as: str | None = None, on_start: child.OnStart | None = None) -> Verdict:

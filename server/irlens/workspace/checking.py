@@ -74,7 +74,7 @@ def _check_module(name: str, module: Module, syntax: bool, settings: Settings) -
     findings = run.check_globals(analyzer, syntax=syntax)
     unit = summarize(analyzer, name, lambda f: findings.extend(run.check_function(analyzer, f, syntax=syntax)))
     if syntax:
-        findings += verify(module, settings.llvm_as, findings)
+        findings = verify(module, settings.llvm_as, findings)
     return Checked(findings, unit, analyzer.faults, analyzer.info.present, stamps_of(module))
 
 

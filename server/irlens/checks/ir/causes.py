@@ -1,6 +1,7 @@
 """Names the slip behind a line that cannot be read. The parser only knows what it expected next."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from irlens.checks.finding import Fix, Span
@@ -19,6 +20,8 @@ _REPEATED_TYPE = re.compile(
     rf"\s*+%{NAME}\s*+=\s*+(?:{_OF_ONE_TYPE})\s[^,(]*+,\s*+((?:i\d++|float|double|ptr)\s++)[-%@\w]"
 )
 _ADDRESSING = ("load", "getelementptr")
+# Outside strings: what a web page or a terminal leaves in pasted text.
+_UNSEEN = re.compile(r'(?:"[^"]*+"|[^"])*?([\x1b\xa0\u2000-\u200f\u201c\u201d\u202f\u2060\u3000])')
 _OLD_METADATA = re.compile(r"= metadata !|metadata !\{")
 
 
@@ -53,9 +56,11 @@ def at_top_level(text: str, line: int) -> Cause | None:
 
 
 def anywhere(text: str, line: int) -> Cause | None:
-    code = strip_comment(text).rstrip()
+    code = strip_comment(text).rstrip(" \t\r")
     if code.lstrip().startswith("//"):
         return Cause("a comment starts with ';', not with '//'", Span(line))
+    if (not code.isascii() or "\x1b" in code) and (unseen := _UNSEEN.match(code)):
+        return _unseen(code, line, unseen)
     if code.count('"') % 2:
         # With several strings on the line, any of them may be the open one.
         span = _span(code, line, code.index('"'), len(code))
@@ -63,6 +68,24 @@ def anywhere(text: str, line: int) -> Cause | None:
     if _OLD_METADATA.search(code):
         return Cause("`metadata` before a node is syntax from before LLVM 3.6", Span(line), is_old_syntax=True)
     return _untyped_address(code, line) if any(opcode in code for opcode in _ADDRESSING) else None
+
+
+def _unseen(code: str, line: int, found: re.Match[str]) -> Cause:
+    span, character = _span(code, line, *found.span(1)), found[1][0]
+    if character == "\x1b":
+        return Cause("this line has a terminal's colour codes; write the file without colour", span)
+    plain = '"' if character in "\u201c\u201d" else " " * character.isspace()
+    name = f"U+{ord(character):04X}, {unicodedata.name(character).lower()}"
+    spans = (
+        _span(code, line, at, at + 1)
+        for at, each in enumerate(code)
+        if each == character and not code.count('"', 0, at) % 2
+    )
+    return Cause(
+        f"this line has {name}, which is not part of IR",
+        span,
+        (Fix("Use plain characters", tuple((it, plain) for it in spans)),),
+    )
 
 
 def _bare_label(code: str, line: int) -> Cause | None:

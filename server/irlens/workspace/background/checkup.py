@@ -156,6 +156,7 @@ class Checkup:
         own = [*self._top_level.findings, *self._functions.findings()]
         if self._verification and self._verification.verdict:
             self._from_llvm = verifier.findings(self._verification.verdict, document.module, own)
+            own = verifier.overruled(self._verification.verdict, own)
         sources = document.sources(self._roots)
         selected = select([*own, *self._from_llvm, *self._from_other_files], document.module, settings)
         found = [finding for finding in selected if finding.faded or not silenced_in_source(finding, sources)]
