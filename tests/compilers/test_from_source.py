@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support import run_irlens
+from support import EXAMPLES, run_irlens
 from support.compiling import LLVM
 
 PROJECT = {
@@ -216,6 +216,27 @@ def test_two_modules_of_one_name_go_each_to_its_own_user(here):
     database(here, [(name, f"gfortran -J{name[:5]} -c {name}") for name in names])
     assert "store i32 3," in run_irlens("show", "small/use.f90:3").stdout
     assert "store i32 900," in run_irlens("show", "large/use.f90:3").stdout
+
+
+def test_a_call_is_held_only_to_its_own_program(here):
+    """`solve` comes from a library outside the project for the first, and the second has one of its own."""
+    solver = "subroutine solve(x, n)\nx = n\nend\n"
+    write(here, {"a.f90": "call solve(1)\nend\n", "b.f90": "call solve(x, 2.0)\nend\n", "solve.f90": solver})
+    targets = {"a.f90": "a", "b.f90": "b", "solve.f90": "b"}
+    database(here, [(name, f"gfortran -c {name} -o CMakeFiles/{it}.dir/{name}.o") for name, it in targets.items()])
+    found = run_irlens("check", "compile_commands.json", "--format", "json").stdout.splitlines()
+    assert [json.loads(line)["file"] for line in found] == ["b.f90"]
+    assert "name ./compile_commands.json to have its sources compiled" in run_irlens("check", ".").stderr
+
+
+def test_the_name_of_gcc_gives_the_target_and_the_language(here):
+    write(here, {"a.c": "long twice(long &x) { return x + x; }\n"})
+    database(here, [("a.c", "/opt/cross/riscv32-unknown-elf-g++ -c a.c")])
+    assert "i32 @_Z5twiceRl" in run_irlens("show", "a.c:1").stdout
+
+
+def test_a_level_is_not_lost_silently_on_ir():
+    assert "-O had no effect" in run_irlens("show", EXAMPLES / "grid.O0.ll", "weight", "-O2").stderr
 
 
 def test_without_a_project_the_newest_compiler_is_used_and_named(here):

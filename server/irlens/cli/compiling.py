@@ -4,6 +4,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import click
@@ -15,6 +16,8 @@ from irlens.workspace.compiling.plan import OnProgress, Options, Plan, plan
 from irlens.workspace.inputs import InputError
 
 _FLAGS, _LEVEL, _DATABASE = "irlens.flags", "irlens.level", "irlens.database"
+_IS_USED = "irlens.compiles"
+_READ_NO_REMARKS = ("check", "sites", "types", "cfg", "passes", "diff")
 _EPILOG = (
     "A source file in C, C++, CUDA, HIP, Fortran or Rust is compiled first, with its command in compile_commands.json "
     "if it has one. Flags after -- go to the compiler."
@@ -36,16 +39,26 @@ def add_options(command: click.Command) -> None:
             type=click.Choice(["0", "1", "2", "3", "s", "z"]),
             help="Compile source files at this level.",
             expose_value=False,
-            callback=lambda context, _, value: context.meta.update({_LEVEL: value}),
+            callback=partial(_remember, _LEVEL),
         ),
         click.Option(
             ["-p", "--compile-commands"],
             type=click.Path(exists=True, path_type=Path),
             help="The compile_commands.json, or its folder, where it is not above the source or in a `build` there.",
             expose_value=False,
-            callback=lambda context, _, value: context.meta.update({_DATABASE: value}),
+            callback=partial(_remember, _DATABASE),
         ),
     ]
+
+
+def _remember(key: str, context: click.Context, option: click.Parameter, value: object) -> None:
+    def note_if_unused() -> None:
+        if not context.meta.get(_IS_USED):
+            common.note(f"{option.opts[0]} had no effect: it is for source files, and none was compiled")
+
+    if value is not None:
+        context.meta[key] = value
+        context.call_on_close(note_if_unused)
 
 
 def without_compiler_flags(context: click.Context, arguments: list[str]) -> list[str]:
@@ -59,9 +72,11 @@ def without_compiler_flags(context: click.Context, arguments: list[str]) -> list
 
 def options(flags: Sequence[str] = ()) -> Options:
     """What the command line says, and then these flags."""
-    meta = click.get_current_context().meta
+    context = click.get_current_context()
+    meta, with_remarks = context.meta, context.command.name not in _READ_NO_REMARKS
+    meta[_IS_USED] = True
     level = [f"-O{meta[_LEVEL]}"] if meta.get(_LEVEL) else []
-    return Options((*meta.get(_FLAGS, ()), *level, *flags), meta.get(_DATABASE), (Path.cwd(),))
+    return Options((*meta.get(_FLAGS, ()), *level, *flags), meta.get(_DATABASE), (Path.cwd(),), with_remarks)
 
 
 def planned(paths: Iterable[str], flags: Sequence[str] = ()) -> Plan:

@@ -35,7 +35,8 @@ def path_and_subject(path: str, what: str | None) -> tuple[str, str]:
         return path, what
     source, _, line = path.rpartition(":")
     if not (line.isdigit() and is_source(source)):
-        raise click.UsageError("Missing argument 'WHAT'. Only a source line, such as grid.c:20, needs no PATH.")
+        advice = f"Name IR or a source file that has its code first, as in grid.c {path}." if line.isdigit() else ""
+        raise click.UsageError(f"Missing argument 'WHAT'. {advice}".rstrip())
     return source, path
 
 

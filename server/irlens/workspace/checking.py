@@ -80,8 +80,8 @@ def _check_module(name: str, module: Module, syntax: bool, settings: Settings) -
 
 def index_of(results: Sequence[tuple[Input, Checked]]) -> Index:
     index = Index()
-    for _, checked in results:
-        index.update(checked.unit)
+    for each, checked in results:
+        index.update(checked.unit, each.object_file)
     return index
 
 

@@ -16,14 +16,18 @@ _CMAKE_TARGET = re.compile(r"(?:.*[/\\])?CMakeFiles[/\\][^/\\]+\.dir(?=[/\\])")
 class Index:
     def __init__(self) -> None:
         self._units: dict[str, Unit] = {}
+        self._objects: dict[str, str] = {}
         self._links: _Links | None = None
 
-    def update(self, unit: Unit) -> None:
+    def update(self, unit: Unit, object_file: str | None = None) -> None:
+        """`object_file` is what a build makes of a source file, whose own name does not tell its target."""
         self._units[unit.file] = unit
+        self._objects[unit.file] = object_file or unit.file
         self._links = None
 
     def remove(self, file: str) -> None:
         self._units.pop(file, None)
+        self._objects.pop(file, None)
         self._links = None
 
     def symbols(self) -> Iterator[tuple[str, str, int, bool]]:
@@ -37,14 +41,14 @@ class Index:
         unit = self._units.get(file)
         if not unit:
             return []
-        links = self._links = self._links or _Links(self._units)
+        links = self._links = self._links or _Links(self._units, self._objects)
         findings = list(
             check_calls(unit, lambda symbol: links.definitions(unit, symbol), partial(links.are_rivals, unit))
         )
         return findings + list(links.check_blocks(unit))
 
     def calls_without_definition(self) -> int:
-        links = self._links = self._links or _Links(self._units)
+        links = self._links = self._links or _Links(self._units, self._objects)
         calls = (
             (unit, call)
             for unit in self._units.values()
@@ -57,7 +61,8 @@ class Index:
 class _Links:
     """No link command is at hand, so programs are told apart by their main programs and CMake's folders."""
 
-    def __init__(self, units: dict[str, Unit]) -> None:
+    def __init__(self, units: dict[str, Unit], objects: dict[str, str]) -> None:
+        self._libraries = {file: _library(objects[file]) for file in units}
         self._units = {file: units[file] for file in sorted(units)}
         self._definers: dict[str, list[Unit]] = defaultdict(list)
         self._holders: dict[str, list[Unit]] = defaultdict(list)
@@ -68,8 +73,9 @@ class _Links:
             for symbol in unit.blocks:
                 self._holders[symbol].append(unit)
         self._mains = [unit for unit in self._units.values() if any(main in unit.definitions for main in _MAINS)]
-        programs = {_target(main.file) for main in self._mains}
-        self._program = {file: _target(file) for file in units if _target(file) in programs}
+        targets = {file: _target(objects[file]) for file in units}
+        programs = {targets[main.file] for main in self._mains}
+        self._program = {file: target for file, target in targets.items() if target in programs}
         self._uneven = {symbol for symbol, holders in self._holders.items() if _is_uneven(symbol, holders)}
         self._reached: dict[str, set[str]] = {}
 
@@ -79,9 +85,9 @@ class _Links:
 
     def are_rivals(self, caller: Unit, suited: Definition, other: Definition) -> bool:
         """Whether the linker may as well give the call `other`, as when one of the two is a stale object's."""
-        if _library(suited.file) == _library(other.file) is not None:
+        if self._libraries[suited.file] == self._libraries[other.file] is not None:
             return True
-        if _library(suited.file) == _library(caller.file) is not None:
+        if self._libraries[suited.file] == self._libraries[caller.file] is not None:
             return False
         one, another = suited.interface.source, other.interface.source
         return len(self._mains) < 2 or bool(

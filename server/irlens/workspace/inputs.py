@@ -19,6 +19,7 @@ from irlens.llvm.bitstream import module_of
 from irlens.llvm.child import LLVMError
 from irlens.syntax.limits import MAX_FILE_BYTES
 from irlens.syntax.sniff import looks_like, why_not_ir
+from irlens.workspace.compiling.languages import DATABASE
 from irlens.workspace.objects import MAGIC_LENGTH, DamagedObject, holds_objects, objects_in
 
 STANDARD_INPUT = "<stdin>"
@@ -42,6 +43,7 @@ class Input:
     offset: int = 0
     piped: bytes | None = field(default=None, repr=False)  # what came from a pipe, which can be read only once
     part: int | None = None  # which module of those bytes, if they hold several
+    object_file: str | None = None  # for a source file, what its project compiles it to
 
     def module(self) -> Module:
         return Module(self.read())
@@ -108,7 +110,9 @@ def find_inputs(paths: Iterable[str]) -> Found:
             _add(file, found)
         if before == (len(found.inputs), len(found.errors)):
             what = "no LLVM IR in this folder" if is_folder else "holds no LLVM bitcode"
-            found.errors.append(f"{path}: {what}; {_HOW_TO_BUILD}")
+            has_commands = os.path.isfile(database := os.path.join(path, DATABASE))
+            advice = f"name {database} to have its sources compiled" if has_commands else _HOW_TO_BUILD
+            found.errors.append(f"{path}: {what}; {advice}")
     found.inputs = _distinct(found.inputs)
     return found
 

@@ -2,11 +2,12 @@
 
 import logging
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from irlens.debuginfo.locations import Location
-from irlens.features.common.remarks import Remark, Topic
+from irlens.features.common.remarks import Remark, RemarksByFunction, Topic
 
 logger = logging.getLogger(__name__)
 
@@ -15,6 +16,8 @@ _WANTED = re.compile(
     rb"--- !(\w+)\r?\n(Pass: +(?:loop-|transform-warning|(?:licm|gvn)\s+Name: +Load(?:With|Clobbered)).*?)\n\.\.\.",
     re.DOTALL,
 )
+PASSES = "^(loop-.*|transform-warning|licm|gvn)$"  # whose remarks are read
+_PLAIN_SYMBOL = re.compile(rb"\nFunction: +'?([\w.$]+)'?\r?\n")
 _LONGEST_PLAIN = 4000  # bytes of one remark
 _TOPICS: dict[str, Topic] = {
     "Vectorized": "vectorised",
@@ -27,7 +30,7 @@ _TOPICS: dict[str, Topic] = {
 }
 
 
-def remarks_beside(ir_path: Path) -> tuple[Remark, ...]:
+def remarks_beside(ir_path: Path) -> Sequence[Remark]:
     path = ir_path.parent / f"{ir_path.stem}.opt.yaml"
     try:
         return _read(path, path.stat().st_mtime_ns) if path.is_file() else ()
@@ -37,9 +40,18 @@ def remarks_beside(ir_path: Path) -> tuple[Remark, ...]:
 
 
 @lru_cache(maxsize=8)
-def _read(path: Path, _modified: int) -> tuple[Remark, ...]:
+def _read(path: Path, _modified: int) -> Sequence[Remark]:
     documents = dict.fromkeys(_WANTED.findall(path.read_bytes()))  # a pass that runs again repeats itself
-    return tuple(remark for tag, text in documents if (remark := _remark(tag, text)))
+    by_symbol: dict[str, list[tuple[bytes, bytes]]] = {}
+    for tag, text in documents:
+        plain = _PLAIN_SYMBOL.search(text)
+        if symbol := plain[1].decode() if plain else (remark := _remark(tag, text)) and remark.function:
+            by_symbol.setdefault(symbol, []).append((tag, text))
+
+    def read(symbol: str) -> list[Remark]:
+        return [remark for document in by_symbol.get(symbol, ()) if (remark := _remark(*document))]
+
+    return RemarksByFunction(list(by_symbol), read)
 
 
 def _remark(tag: bytes, text: bytes) -> Remark | None:

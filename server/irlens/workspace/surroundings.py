@@ -1,6 +1,6 @@
 """What lies on the disk beside a module: its sources and the optimiser's remarks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from irlens.workspace.sources import SourceFiles
 
 def surroundings(
     path: Path | None, source_map: Mapping[str, str], module: Module | None = None
-) -> tuple[SourceFiles, tuple[Remark, ...]]:
+) -> tuple[SourceFiles, Sequence[Remark]]:
     """A module without a path, from a pipe, is taken to lie in the working folder."""
     sources = SourceFiles(
         path.parent if path else Path(), source_map, stamps=partial(stamps_of, module) if module else dict

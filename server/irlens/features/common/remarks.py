@@ -1,9 +1,9 @@
 """The compiler's optimisation remarks, and the loop or the load that each is about."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal, TypeAlias
+from functools import cache, cached_property
+from typing import Any, Literal, TypeAlias
 
 from irlens.debuginfo.locations import Location
 from irlens.engine.facts.analyzer import Analyzer
@@ -31,6 +31,27 @@ class Remark:
     is_reason: bool  # an analysis remark, which says why, and may sit on any statement of the loop
     topic: Topic = "loop"
     culprit: Location | None = None  # of the store or call that may change what a load reads
+
+
+class RemarksByFunction(Sequence[Remark]):
+    """A large file has tens of thousands, so a function's are read only when it is asked about."""
+
+    def __init__(self, symbols: Sequence[str], read: Callable[[str], list[Remark]]) -> None:
+        self._symbols = symbols
+        self.of = cache(read)
+
+    def __bool__(self) -> bool:
+        return bool(self._symbols)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._all[index]
+
+    @cached_property
+    def _all(self) -> list[Remark]:
+        return [remark for symbol in self._symbols for remark in self.of(symbol)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +83,7 @@ class FunctionRemarks:
         self._flow = function.body.flow
         self._at: dict[_Key, list[Remark]] = {}
         symbol = name_text(function.name)
-        for remark in remarks:
+        for remark in remarks.of(symbol) if isinstance(remarks, RemarksByFunction) else remarks:
             if remark.function == symbol:
                 self._at.setdefault(_key(remark.location), []).append(remark)
 

@@ -3,10 +3,13 @@
 import re
 import tomllib
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from irlens.workspace.compiling.database import Entry
 from irlens.workspace.compiling.flags import folders
+from irlens.workspace.compiling.languages import Language
+from irlens.workspace.remarks import PASSES
 
 HOST_ONLY = ("--cuda-host-only", "--offload-host-only")
 DEVICE_ONLY = ("--cuda-device-only", "--offload-device-only")
@@ -16,7 +19,7 @@ _MAIN = re.compile(rb"^(?:pub\s+)?fn\s+main\s*\(", re.MULTILINE)
 
 def clang_arguments(entry: Entry, project: Sequence[str], user: Sequence[str], output: Path) -> list[str]:
     words = [*project, "-g", "-fstandalone-debug", *user]
-    if entry.language in ("cuda", "hip"):
+    if is_for_gpu(entry.language, words):
         # One file of IR is for one processor.
         surplus = [word for word in words if word.startswith(_ARCHITECTURE)][:-1]
         for word in surplus:
@@ -25,6 +28,20 @@ def clang_arguments(entry: Entry, project: Sequence[str], user: Sequence[str], o
             words += ["--cuda-device-only", "--cuda-noopt-device-debug"]
     words += ["-w", "-fno-crash-diagnostics", f"-fmodules-cache-path={output.parent}"]
     return [*words, *_emitting(output), str(entry.file)]
+
+
+def is_for_gpu(language: Language, words: Sequence[str]) -> bool:
+    stated = [second if first == "-x" else first[2:] for first, second in pairwise([*words, ""]) if first[:2] == "-x"]
+    return [language, *stated][-1] in ("cuda", "hip")
+
+
+def remark_arguments(output: Path) -> list[str]:
+    file = output.with_suffix(".opt.yaml")
+    return [
+        "-fsave-optimization-record",
+        f"-foptimization-record-file={file}",
+        f"-foptimization-record-passes={PASSES}",
+    ]
 
 
 def flang_arguments(
@@ -51,8 +68,7 @@ def rustc_arguments(entry: Entry, user: Sequence[str], output: Path) -> list[str
 
 
 def _emitting(output: Path) -> list[str]:
-    remarks = ["-fsave-optimization-record", f"-foptimization-record-file={output.with_suffix('.opt.yaml')}"]
-    return [*remarks, "-S", "-emit-llvm", "-o", str(output)]
+    return ["-S", "-emit-llvm", "-o", str(output)]
 
 
 def _edition(source: Path) -> str:

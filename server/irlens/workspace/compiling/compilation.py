@@ -28,6 +28,7 @@ class Compilation:
     command: tuple[str, ...]
     directory: Path  # where it runs
     output: Path  # the IR, in a folder of its own, with the optimiser's remarks beside it
+    object_file: str | None = None  # what the project itself writes
     obstacle: CompileError | None = None  # why a Fortran module that it uses could not be made
 
     def ir(self, on_start: OnStart | None = None) -> bytes:

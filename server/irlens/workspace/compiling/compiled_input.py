@@ -22,7 +22,10 @@ class CompiledInput(Input):
     @staticmethod
     def of(compilation: Compilation) -> "CompiledInput":
         size = _IR_BYTES + 10 * os.path.getsize(compilation.source)
-        return CompiledInput(compilation.name, compilation.output, True, size, compilation=compilation)
+        built = compilation.object_file
+        return CompiledInput(
+            compilation.name, compilation.output, True, size, object_file=built, compilation=compilation
+        )
 
     def raw(self) -> bytes:
         return self.compilation.ir() if self.piped is None else self.piped

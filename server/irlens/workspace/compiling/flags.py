@@ -1,6 +1,7 @@
 """Turns a project's flags into those with which clang or flang writes the same code as IR, and writes nothing else."""
 
 import os
+import platform
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -60,6 +61,7 @@ _REFUSED = re.compile(
     r"error: (?:(?:unknown argument:?|unsupported option) '(?P<flag>[^']+)'"
     r"|unsupported argument '(?P<value>[^']*)' to option '(?P<option>[^']+)')"
 )
+_CROSS_COMPILER = re.compile(r"(?P<target>(?P<processor>\w+)(?:-\w+){1,3})-(?:gcc|[gc]\+\+|cc|gfortran)(?:-[\w.]+)?")
 _FOLDER = re.compile(r"(-I|-isystem(?!-)=?|-iquote|-J|-module-dir|-module|-fintrinsic-modules-path=?) ?(.+)", re.DOTALL)
 
 
@@ -84,6 +86,7 @@ def project_flags(entry: Entry, choice: Choice) -> Flags:
         doubtful = tuple(flag for flag in flags if not flag[0].startswith(("-D", "-U", "-I", "-isystem", "-Xclang")))
         refused = _refused(choice.program, doubtful)
         flags += [(f"-Wno-{name}",) for name in _LENIENT if entry.language == "c"]
+        flags[:0] = _implied(choice.replaced, entry)
     return Flags(tuple(chain(*(flag for flag in flags if flag not in refused))), tuple(map(" ".join, refused)))
 
 
@@ -93,10 +96,24 @@ def folders(entry: Entry, *options: str) -> list[Path]:
     return [Path(os.path.normpath(entry.directory / each[2])) for each in found if each and each[1] in options]
 
 
+def object_file(entry: Entry) -> str | None:
+    given = [flag[1] for flag in _grouped(entry.arguments) if flag[0] == "-o" and flag[1:]]
+    return str(entry.directory / given[-1]) if given else None
+
+
 def user_flags(words: Sequence[str]) -> list[str]:
     """They are often pasted from a build's log, and their folders are meant from where the user stands."""
     flags = (flag for flag in _grouped(words) if not _WRITES.fullmatch(_option(flag)))
     return [word for flag in flags for word in _with_whole_path(flag, Path.cwd())]
+
+
+def _implied(compiler: str, entry: Entry) -> Iterator[Flag]:
+    """What a compiler's name says: `aarch64-linux-gnu-g++` has another target, and takes C for C++."""
+    cross = _CROSS_COMPILER.fullmatch(compiler)
+    if cross and cross["processor"] != platform.machine():
+        yield (f"--target={cross['target']}",)
+    if "++" in compiler and entry.language == "c":
+        yield "-x", "c++"
 
 
 def _grouped(words: Sequence[str]) -> Iterator[Flag]:

@@ -13,7 +13,7 @@ from irlens.workspace.compiling import commands
 from irlens.workspace.compiling.compilation import Compilation, CompileError
 from irlens.workspace.compiling.compilers import choose
 from irlens.workspace.compiling.database import Database, Entry, databases_near
-from irlens.workspace.compiling.flags import project_flags, user_flags
+from irlens.workspace.compiling.flags import object_file, project_flags, user_flags
 from irlens.workspace.compiling.fortran_modules import ModuleGraph
 from irlens.workspace.compiling.languages import DATABASE, is_database, language_of
 from irlens.workspace.inputs import InputError
@@ -28,6 +28,7 @@ class Options:
     flags: tuple[str, ...] = ()  # they follow the project's own, so `-O2` overrides its level
     database: Path | None = None  # the file or its folder, where it is not near the source
     folders: tuple[Path, ...] = ()  # where else to look for one
+    with_remarks: bool = True  # They cost the compiler time, and the disk more room than the IR.
 
 
 @dataclass(slots=True)
@@ -81,7 +82,7 @@ class _Planner:
         _make_modules(ready, {e: [other for other in needs[e] if other in ready] for e in needs}, on_progress)
         for entry in filter(ready.__contains__, self._wanted):
             self._result.compilations.append(ready[entry])
-            if entry.language in ("cuda", "hip") and not self._names_a_side(ready[entry]):
+            if commands.is_for_gpu(entry.language, ready[entry].command) and not self._names_a_side(ready[entry]):
                 self._result.compilations.append(self._compilation(entry, f"{ready[entry].name} (host)", on_host=True))
         self._add_notes()
         return self._result
@@ -155,7 +156,9 @@ class _Planner:
         else:
             side = commands.HOST_ONLY[:1] if on_host else ()
             arguments = commands.clang_arguments(entry, flags.words, [*user_flags(user), *side], output)
-        return Compilation(name, entry.file, entry.language, (choice.program, *arguments), directory, output)
+        remarks = commands.remark_arguments(output) if self._options.with_remarks and entry.language != "rust" else []
+        command = (choice.program, *remarks, *arguments)
+        return Compilation(name, entry.file, entry.language, command, directory, output, object_file(entry))
 
     def _names_a_side(self, device: Compilation) -> bool:
         words = (*self._options.flags, *(word for word in device.command if word in commands.HOST_ONLY))
