@@ -104,7 +104,7 @@ def _read(selection: Selection, source_map: dict[str, str], file: Input) -> _Rea
     for cost in module_costs(analyzer, remarks, functions, selection):
         path, line = sources.path(cost.location), sources.line(cost.location)
         places[cost] = Place(
-            shortest(path) if path else cost.location.file, cost.location.line, text=line and line.text
+            shortest(path) if path else cost.location.file, cost.location.line, text=line.text if line else None
         )
     subprograms = list(filter(None, map(analyzer.info.subprogram, functions)))
     is_plain = subprograms and not any(each.is_optimised for each in subprograms)
@@ -147,7 +147,12 @@ def _cost_record(cost: Cost, in_ir: Place) -> Json:
 
 
 def _sarif(lines: list[LineCosts], found: _Found, errors: list[str]) -> sarif.Json:
-    rules: list[sarif.Json] = [{"id": kind, "shortDescription": {"text": text}} for kind, text in KINDS.items()]
+    rules: list[sarif.Json] = [
+        {"id": kind, **dict.fromkeys(("shortDescription", "fullDescription", "help"), sarif.message(text))}
+        for kind, text in KINDS.items()
+    ]
+    costs = [cost for line in lines for cost in line.costs]
+    marks = sarif.fingerprints((found.places[each].path, each.function, each.kind, each.text) for each in costs)
     results: list[sarif.Json] = [
         {
             "ruleId": cost.kind,
@@ -157,8 +162,8 @@ def _sarif(lines: list[LineCosts], found: _Found, errors: list[str]) -> sarif.Js
             "locations": [sarif.location(found.places[cost])],
             "relatedLocations": [{"id": 0, **sarif.location(found.in_ir(cost)), "message": sarif.message("in the IR")}],
             "properties": {"loopDepth": cost.depth},
+            **next(marks),
         }
-        for line in lines
-        for cost in line.costs
+        for cost in costs
     ]
     return sarif.log(rules, results, errors)

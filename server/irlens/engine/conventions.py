@@ -12,11 +12,17 @@ class Conventions:
     guards_extents: bool = False  # the compiler wraps sizes in tests for an empty array, which the source does not have
     adds_to_pointers: bool = True
     has_unsigned: bool = True
+    makes_temporaries: bool = False  # the compiler and its runtime allocate arrays unasked
     converts_silently: bool = True  # an integer becomes a real where one is needed
 
 
 _FORTRAN = Conventions(
-    has_addresses=False, adds_to_pointers=False, passes_by_reference=True, guards_extents=True, has_unsigned=False
+    has_addresses=False,
+    adds_to_pointers=False,
+    passes_by_reference=True,
+    guards_extents=True,
+    makes_temporaries=True,
+    has_unsigned=False,
 )
 _OTHERS: dict[Language, Conventions] = {
     "fortran": _FORTRAN,

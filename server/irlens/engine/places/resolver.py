@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -52,6 +52,7 @@ class Resolver:
         self.callees = Callees(self)
         self.loop_counters = LoopCounters(trace, self.scopes, unit)
         self.given_names: dict[Symbol, object] = {}  # trees from the function that forks this one
+        self.temporary_root: Callable[[Symbol, Root | None], Root | None] | None = None  # named by what it holds
         self.changes = Changes(unit, trace)
         self.accessed: dict[Point, tuple[Place | None, Access | None]] = {}  # kept by `accesses`
         self._loads: dict[Symbol, Place | None] = {}
@@ -82,6 +83,10 @@ class Resolver:
                     break
         if best and best.path.cost >= PAST_THE_POINTEE and not self.unit.is_fortran:
             best = reconsidered(self, best, evidence, point)
+        best = best if best and best.misfit < fit.WRONG else None
+        if self.temporary_root and not (best and best.root.has_source_name):
+            root = self.temporary_root(address.base, best.root if best else None)
+            best = (self.best([root], address, evidence, point, is_result) if root else None) or best
         return best if best and best.misfit < fit.WRONG else None
 
     def _nearest(self, roots: list[Root], address: Pointer) -> list[Root]:

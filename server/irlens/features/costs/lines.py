@@ -172,7 +172,7 @@ class _Routine:
         position = self._info.position(branch.dbg) if branch else None
         if position is None or not position.scope.is_system:
             return True
-        return is_counted and any(not is_system for _, is_system in frames(self._info, branch and branch.dbg))
+        return is_counted and any(not is_system for _, is_system in frames(self._info, branch.dbg if branch else None))
 
     def _where(
         self, location: Location, block: Block, is_loop: bool = False

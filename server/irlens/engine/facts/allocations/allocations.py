@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from irlens.engine.facts.allocations import allocate, heap, runtime_calls
-from irlens.engine.facts.allocations.library_calls import LibraryCalls
-from irlens.engine.facts.allocations.temporaries import Temporaries
+from irlens.engine.conventions import conventions_of
+from irlens.engine.expressions.tree import Call, Operation
+from irlens.engine.facts.allocations import allocate, heap
+from irlens.engine.facts.allocations.hidden import runtime_calls
+from irlens.engine.facts.allocations.hidden.library_calls import LibraryCalls
+from irlens.engine.facts.allocations.hidden.temporaries import Temporaries
 from irlens.engine.facts.descriptors.descriptor_search import Found
 from irlens.engine.facts.loops.versions import depth_of
 from irlens.engine.facts.model import Allocation, Fact, Temporary
@@ -28,7 +31,9 @@ class Allocations:
     def __init__(self, questions: Questions) -> None:
         self._questions = questions
         self._unit, self._trace = questions.unit, questions.trace
-        self._is_flangs = questions.language == "fortran"  # only flang makes array temporaries, and calls its runtime
+        self._is_flangs = conventions_of(questions.language).makes_temporaries
+        if self._is_flangs:
+            questions.resolver.temporary_root = self.temporaries.root_of
         self._library = LibraryCalls(questions) if questions.language == "c++" else None
 
     @cached_property
@@ -49,7 +54,7 @@ class Allocations:
             return True
         point = self._trace.points.get(call)
         if point and self._is_flangs:
-            return runtime_calls.may_allocate(call) or self.temporaries.is_result(point)
+            return runtime_calls.may_allocate(call) or self.temporaries.names.is_result(point)
         return bool(point and self._library and self._library.reason(point))
 
     def describe_call(self, fact: Fact, namer: Namer, point: Point, first: Found | None) -> None:
@@ -70,9 +75,9 @@ class Allocations:
                 if namer.user_only and is_in_library:
                     heap.describe_for_user(fact, namer, found)
         elif self._is_flangs and runtime_calls.may_allocate(instruction):
-            runtime_calls.RuntimeCall(self.temporaries, namer, point).describe(fact)
-        elif self._is_flangs and self.temporaries.is_result(point):
-            why = Temporary("function", namer.text(self.temporaries.reference(point)))
+            runtime_calls.describe(self.temporaries, fact, namer, point)
+        elif self._is_flangs and self.temporaries.names.is_result(point):
+            why = Temporary("function", namer.text(self.temporaries.names.reference(point)))
             fact.allocation = Allocation("heap", self.temporaries.statements.routine_called(point), temporary=why)
         if self._library:
             self._library.describe(fact, point)
@@ -84,19 +89,24 @@ class Allocations:
         result = self._trace.operands.result(point.instruction)[0]
         if not isinstance(result, Pointer) or fact.allocation is None:
             return
-        if self._is_private_copy(point):
+        if self._is_private_copy(point, result.base):
             fact.allocation.temporary, fact.unknown = Temporary("private", target=fact.expr), None
         elif fact.type is None and self.temporaries.is_temporary(result):
             fact.unknown = None
-            self.temporaries.describe(fact, namer, result.base)
+            self.temporaries.describe(fact.allocation, namer, result.base)
 
-    def _is_private_copy(self, point: Point) -> bool:
+    def _is_private_copy(self, point: Point, base: Symbol) -> bool:
         """flang allocates a thread's copy at the variable's declaration, and frees it there."""
         position = self._unit.info.position(point.instruction.dbg)
         if position is None or position.inlined_at is not None or not self._has_openmp:
             return False
-        is_declaration = position.line in self._declaration_lines and self.temporaries.statements.releases_memory(point)
-        return is_declaration and not self.temporaries.is_computed(point)  # as what an `associate` names is
+        if not self.temporaries.statements.releases_memory(point):
+            return False
+        temporaries = self.temporaries
+        is_declaration = position.line in self._declaration_lines or temporaries.is_used_elsewhere(base)
+        # What an `associate` names is declared too, but is worked out there.
+        is_computed = isinstance(temporaries.holds(base), (Operation, Call))
+        return is_declaration and not is_computed
 
     @cached_property
     def _has_openmp(self) -> bool:
@@ -118,7 +128,7 @@ class Allocations:
         if self._is_flangs and fact.expr:
             fact.allocation.temporary = Temporary("automatic", target=fact.expr)
         elif self._is_flangs and self._unit.info.present and self.temporaries.is_temporary(Pointer(base)):
-            self.temporaries.describe(fact, namer, base)
+            self.temporaries.describe(fact.allocation, namer, base)
 
     def _depth(self, point: Point) -> int:
         return depth_of(self._trace.body.flow.loop_of(point.block))

@@ -41,7 +41,7 @@ def describe_storage(fact: Fact, namer: Namer, base: Symbol, size: Number | None
             "also here: " + ", ".join(dict.fromkeys(each.name or "?" for each in roots if each is not root))
         )
     fact.basis = "inferred" if root.is_inferred else "declared"
-    if root.name and root.name[0] not in "%@":
+    if root.name and not root.has_ir_name:
         fact.expr = root.name
     is_undeclared = isinstance(array := root.type.bare, Array) and is_void(array.target)
     if not is_undeclared and (root.variable or base.kind is Kind.GLOBAL):

@@ -12,7 +12,7 @@ from irlens.engine.facts.model import Quantity
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.descriptor_fields import field_of
 from irlens.engine.values.arithmetic import COMPARISONS, unguarded
-from irlens.engine.values.polynomial import Poly, sole_symbol
+from irlens.engine.values.polynomial import Poly, constant_part, sole_symbol, variable_part
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
@@ -75,7 +75,7 @@ class Guards:
 
     def impossible(self, loop: Loop) -> str | None:
         """A test on the way to it that always fails."""
-        if not self._questions.unit.is_fortran:
+        if not self._questions.has_descriptors:
             return None
         chain: list[Block] = []
         block: Block | None = loop.header
@@ -95,7 +95,11 @@ class Guards:
             return None
         stride = sole_symbol(self._trace.value(comparison, 0))
         touch = self._byte_strides.get(stride) if stride and stride.kind in (Kind.LOAD, Kind.MERGE) else None
-        return f"{self._stride_name(test.point) or self._stride_of(touch)} == 1" if touch else None
+        if touch is None:
+            return None
+        # Only flang has no other way to step by bytes. C may do so with any number.
+        name = self._stride_name(test.point) or (self._stride_of(touch) if self._questions.unit.is_fortran else None)
+        return f"{name} == 1" if name else None
 
     @cached_property
     def _byte_strides(self) -> dict[Symbol, Touch]:
@@ -174,13 +178,13 @@ class Guards:
                 return None  # a test that a count does not wrap
             if predicate == "gt":
                 predicate, right = "ge", right + 1
-            if isinstance(left := unguarded(left), Poly):
-                left, right = left - left.constant, right - left.constant
+            left = unguarded(left)
+            left, right = variable_part(left), right - constant_part(left)
         namer = self._questions.namer(test.point, user_only=True)
         subject, bound = self._stride_name(test.point) or namer.current_quantity(left), namer.current_quantity(right)
         if subject is None or bound is None:
             return None
-        sign = "/=" if predicate == "ne" and self._questions.unit.is_fortran else COMPARISONS[predicate]
+        sign = namer.language.OPERATORS.get(COMPARISONS[predicate], COMPARISONS[predicate])
         return Term(str(subject), sign, bound)
 
 

@@ -2,15 +2,28 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from irlens.debuginfo.demangle import plain_symbol, source_name
 from irlens.debuginfo.scopes import Subprogram
 from irlens.engine.facts.allocations.allocation_sites import called_by
-from irlens.engine.facts.allocations.statements import Statements
+from irlens.engine.facts.allocations.hidden.library_symbols import (
+    ALLOCATOR,
+    COPIES,
+    LIBRARY,
+    MAKES_STRING,
+    NOT_A_RECEIVER,
+    STRING,
+    Entry,
+    condition_of,
+    is_string_allocator,
+    owner_and_name,
+    reason_of,
+)
+from irlens.engine.facts.allocations.hidden.statements import Statements
 from irlens.engine.facts.model import Allocation, Fact, Reason, Temporary
+from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places import fit
@@ -24,40 +37,10 @@ from irlens.engine.values.symbols import Kind, Pointer
 if TYPE_CHECKING:
     from irlens.engine.facts.questions import Questions
 
-_STRING = "basic_string"
-_IN_ONE_BLOCK = ("vector", _STRING, "valarray")  # and so they allocate only when they are full
-_KEYED = ("map", "set", "unordered_map", "unordered_set")
-_IN_CHUNKS = ("deque", "stack", "queue", "priority_queue")
-_LINKED = ("list", "forward_list", "multimap", "multiset", "unordered_multimap", "unordered_multiset")
-_CONTAINERS = (*_IN_ONE_BLOCK, *_KEYED, *_IN_CHUNKS, *_LINKED)
-_GROWS = re.compile(
-    r"(push|emplace|try_emplace|insert|append|assign|replace|resize|reserve|rehash)(_\w+)?|operator(\+=|\[\]|=)"
-)
-_MAKES_STRING = ("operator+", "to_string", "substr", "str")
-# The library has `std::string` compiled already, so no body tells which of its members allocate.
-_STRING_INTERNALS = re.compile(
-    r"_M_(create|mutate|append|assign|construct|replace|replace_aux)|__(grow_by|init|assign_)\w*"
-)
-_ALLOCATOR = re.compile(r"@(_Zn[wa]|malloc$|calloc$|realloc$)")
-_LIBRARY = re.compile(r"@_ZN?K?(St|9__gnu_cxx)")
-_COPIES = re.compile(
-    r"(C[1-4]|aS)(B\w+?)?ERKS\w{0,2}_$"
-)  # in a mangled name: it takes a const reference to its own class
-_TAKES_NOTHING = re.compile(r"(C[1-4]|aS)(B\w+?)?E(v|OS\w{0,2}_)$")
-_NOT_A_RECEIVER = re.compile(rf"^{_LIBRARY.pattern}|D[0-2]Ev$")  # the library's own calls, and destructors
-_STRING_MARK = re.compile(r"basic_(o?string)|to_string")
+
 _SHORTEST_BUFFER = 16  # libstdc++ keeps a string of fewer bytes in the object itself
 _MOST_FUNCTIONS = 400
 _MOST_FRAMES = 128
-
-
-class Entry(NamedTuple):
-    """The library's function that the user's own code calls."""
-
-    symbol: str
-    frame: int | None  # where it was inlined, if it was
-    owner: str
-    name: str
 
 
 class LibraryCalls:
@@ -69,10 +52,10 @@ class LibraryCalls:
 
     def reason(self, point: Point) -> tuple[Entry, Reason] | None:
         callee = direct_callee(point.instruction) or ""
-        if not (_LIBRARY.match(callee) or _ALLOCATOR.match(callee) or _COPIES.search(callee)):
+        if not (LIBRARY.match(callee) or ALLOCATOR.match(callee) or COPIES.search(callee)):
             return None
         entry = self._entry(point, callee)
-        reason = entry and _reason(entry)
+        reason = entry and reason_of(entry)
         return (
             (entry, reason)
             if entry and reason and self._may_allocate(callee) and not self._is_short_literal(entry, point)
@@ -83,7 +66,7 @@ class LibraryCalls:
         info, dbg, frame = self._unit.info, point.instruction.dbg, None
         function = self._unit.callee(point.instruction)
         subprogram, symbol = info.subprogram(function) if function else None, plain_symbol(callee)
-        is_library = bool(_LIBRARY.match(callee)) or (subprogram is not None and self._is_implicit(subprogram))
+        is_library = bool(LIBRARY.match(callee)) or (subprogram is not None and self._is_implicit(subprogram))
         for _ in range(_MOST_FRAMES):
             position = info.position(dbg)
             if position is None or (around := position.scope.subprogram) is None:
@@ -92,11 +75,11 @@ class LibraryCalls:
                 break
             is_library, symbol, dbg = True, around.linkage_name, position.inlined_at
             frame = dbg
-        return Entry(symbol, frame, *_owner_and_name(symbol)) if is_library else None
+        return Entry(symbol, frame, *owner_and_name(symbol)) if is_library else None
 
     def _is_implicit(self, subprogram: Subprogram) -> bool:
         """A copy constructor or an assignment that the compiler wrote, and that copies the members."""
-        return subprogram.is_implicit and bool(_COPIES.search(subprogram.linkage_name))
+        return subprogram.is_implicit and bool(COPIES.search(subprogram.linkage_name))
 
     def _may_allocate(self, callee: str) -> bool:
         """By the text of all that it calls."""
@@ -109,13 +92,13 @@ class LibraryCalls:
                     inner = [each for each in called_by(function) if each not in pending]
                     pending.update(dict.fromkeys(inner))
                     queue += inner if len(queue) < _MOST_FUNCTIONS else ()
-                elif found := bool(_ALLOCATOR.match(name)) or _is_string_allocator(name):
+                elif found := bool(ALLOCATOR.match(name)) or is_string_allocator(name):
                     break
             self._allocates[callee] = found
         return self._allocates[callee]
 
     def _is_short_literal(self, entry: Entry, point: Point) -> bool:
-        text = self._argument(entry, point, 1)[0] if entry.owner == entry.name == _STRING else None
+        text = self._argument(entry, point, 1)[0] if entry.owner == entry.name == STRING else None
         literal = text.base.type if isinstance(text, Pointer) and text.base.kind is Kind.GLOBAL else None
         is_whole = "EPKcRK" in entry.symbol or entry.symbol.endswith("EPKc")
         return literal is not None and is_whole and (self._unit.layout.size(literal) or 0) <= _SHORTEST_BUFFER
@@ -124,7 +107,7 @@ class LibraryCalls:
         if not (found := self.reason(point)):
             return
         entry, reason = found
-        is_direct = bool(_ALLOCATOR.match(direct_callee(point.instruction) or ""))
+        is_direct = bool(ALLOCATOR.match(direct_callee(point.instruction) or ""))
         name = self._name(entry, point, 0) or (self._users_name(fact, point) if is_direct else None)
         if fact.allocation is None or not is_direct:
             fact.role, fact.allocation = "call", Allocation("heap", source_name(direct_callee(point.instruction) or ""))
@@ -138,14 +121,21 @@ class LibraryCalls:
             why.holds = self._name(entry, point, 1)
         if reason == "copy" and name is None and (routine := self._receiver(entry, point)):
             why.reason, why.target = "by-value", routine
-        why.condition = _condition(entry, reason)
+        why.condition = condition_of(entry, reason)
+
+    def _namer(self, point: Point) -> Namer:
+        """In the frame of the line that calls the library."""
+        namer = self._questions.namer(point, user_only=True)
+        frames = (each for each in namer.resolver.scopes.frames(point) if not each.is_system and each.subprogram)
+        frame = next((each for each in frames if each.subprogram and not self._is_implicit(each.subprogram)), None)
+        return Namer(namer.resolver, point, namer.language, True, frame) if frame else namer
 
     def _users_name(self, fact: Fact, point: Point) -> str | None:
         for_user = fact if fact.is_brief else self._questions.fact(point, brief=True)
         return for_user.expr if for_user else None
 
     def _has_named_size(self, point: Point, size: Number | None) -> bool:
-        namer = self._questions.namer(point, user_only=True)
+        namer = self._namer(point)
         return size is not None and namer.as_shown(namer.number(size)).is_users_own
 
     @cached_property
@@ -162,14 +152,14 @@ class LibraryCalls:
         """The object comes first: `this`, or the result that a function builds."""
         instruction = point.instruction
         if entry.frame is not None:
-            binding = None if entry.name in _MAKES_STRING else self._parameters.get((entry.frame, position))
+            binding = None if entry.name in MAKES_STRING else self._parameters.get((entry.frame, position))
             if binding and binding.variable and not binding.is_home:
                 wanted = pointee_of(binding.variable.type)
                 return binding.value, Evidence(used_as=wanted.bare if wanted else None)
             if (
                 position
-                or not _is_string_allocator(direct_callee(instruction) or "")
-                or entry.owner not in (_STRING, "std", "__cxx11")
+                or not is_string_allocator(direct_callee(instruction) or "")
+                or entry.owner not in (STRING, "std", "__cxx11")
             ):
                 return None, Evidence()
         assert instruction.call is not None
@@ -189,7 +179,7 @@ class LibraryCalls:
         address, evidence = self._argument(entry, point, position)
         if not isinstance(address, Pointer):
             return None
-        namer = self._questions.namer(point, user_only=True)
+        namer = self._namer(point)
         place = namer.resolver.best(namer.near(address.base), Pointer(address.base, address.offset), evidence, point)
         name = namer.as_shown(namer.place(place)) if place and place.misfit < fit.WRONG and not place.ties else None
         return namer.text(name) if name and name.is_users_own else None
@@ -203,48 +193,5 @@ class LibraryCalls:
             else ()
         )
         later = (flow.point for flow in flows if flow.point.index > point.index and flow.point.instruction.call)
-        users = (call for call in later if not _NOT_A_RECEIVER.search(direct_callee(call.instruction) or ""))
+        users = (call for call in later if not NOT_A_RECEIVER.search(direct_callee(call.instruction) or ""))
         return next(filter(None, map(self._statements.routine_called, users)), None)
-
-
-def _owner_and_name(symbol: str) -> tuple[str, str]:
-    """`vector` and `push_back` for the symbol of `std::vector<int>::push_back`."""
-    path, operator, sign = source_name(symbol).partition("operator")
-    while (bare := re.sub(r"<[^<>]*>", "", path)) != path:
-        path = bare
-    *_, owner, name = "", *path.split("::")
-    return owner, name + operator + sign.partition("<")[0].strip()
-
-
-def _reason(entry: Entry) -> Reason | None:
-    is_constructor = entry.name == entry.owner
-    is_library = bool(_LIBRARY.match(f"@{entry.symbol}"))
-    if _COPIES.search(entry.symbol) and (entry.owner in _CONTAINERS or not is_library):
-        return "copy" if is_constructor else "assignment"
-    if is_library and _STRING_MARK.search(entry.symbol) and entry.name in _MAKES_STRING:
-        return "string"
-    if entry.owner not in _CONTAINERS or not is_library:
-        return None
-    if is_constructor:
-        return "string" if entry.owner == _STRING else "container"
-    if entry.name in ("reserve", "rehash"):
-        return "container"
-    return ("growth" if entry.owner in _IN_ONE_BLOCK else "node") if _GROWS.fullmatch(entry.name) else None
-
-
-def _condition(entry: Entry, reason: Reason) -> str | None:
-    if reason == "string" or (reason == "copy" and entry.owner == _STRING):
-        return "it is too long for a string's own buffer"
-    if reason in ("assignment", "growth"):
-        return "it has too little room"
-    if reason == "node" and entry.owner in _IN_CHUNKS:
-        return "it is full"
-    return "the key is new" if reason == "node" and entry.owner in _KEYED else None
-
-
-def _is_string_allocator(symbol: str) -> bool:
-    if not _LIBRARY.match(symbol) or not _STRING_MARK.search(symbol) or _TAKES_NOTHING.search(symbol):
-        return False
-    owner, name = _owner_and_name(symbol)
-    is_public = name in (_STRING, *_MAKES_STRING) or (name != "operator[]" and _GROWS.fullmatch(name))
-    return (owner == _STRING or name in _MAKES_STRING) and bool(is_public or _STRING_INTERNALS.fullmatch(name))

@@ -1,0 +1,1 @@
+"""The allocations that the source does not show: those of flang, of its runtime, and of the C++ library."""
