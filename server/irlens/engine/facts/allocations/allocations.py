@@ -18,6 +18,7 @@ from irlens.engine.facts.model import Allocation, Fact, Temporary
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.unit import direct_callee
+from irlens.engine.values.arithmetic import without_minimum
 from irlens.engine.values.symbols import Pointer, Symbol
 from irlens.fortran.runtime import Action, runtime_call
 from irlens.ir.values import Instruction
@@ -90,6 +91,11 @@ class Allocations:
         if not isinstance(result, Pointer) or fact.allocation is None:
             return
         if self._is_private_copy(point, result.base):
+            element = fact.allocation.element
+            if namer.current_quantity(site.bytes and without_minimum(site.bytes)) is None:
+                fact.allocation.bytes = None
+                self.temporaries.describe(fact.allocation, namer, result.base)
+            fact.allocation.element = fact.allocation.element or element
             fact.allocation.temporary, fact.unknown = Temporary("private", target=fact.expr), None
         elif fact.type is None and self.temporaries.is_temporary(result):
             fact.unknown = None

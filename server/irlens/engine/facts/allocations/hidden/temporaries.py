@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from irlens.debuginfo.types import Array
 from irlens.engine.expressions.tree import Call, Expr
 from irlens.engine.facts.allocations.hidden import intrinsics, shapes
 from irlens.engine.facts.allocations.hidden.elementals import Elemental
@@ -100,6 +101,8 @@ class Temporaries:
             root = root or next(array_by_use(self._unit, self._trace, base, name, None), None)
             if root and root.shape:
                 root.shape = replace(root.shape, axes=tuple(axis._replace(lower=1) for axis in root.shape.axes))
+                if isinstance(root.type, Array) and (element := shapes.element_of(self, self._uses_of(data.base))):
+                    root.type = self._unit.info.array_of(element, root.type.subranges)
             self._roots[base, nameless] = root
         return self._roots[base, nameless]
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from irlens.engine.facts.allocations.hidden.statements import Statements
 from irlens.engine.facts.descriptors.descriptor_search import Found, find_in_memory
 from irlens.engine.interpretation.call_effects import effects_of
+from irlens.engine.interpretation.descriptor_cells import DescriptorCells
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.resolver import Resolver
 from irlens.engine.values.symbols import Pointer, Symbol
@@ -59,11 +60,17 @@ class Uses:
         for call in self._statement:
             instruction = call.instruction
             for position in () if effects_of(self._unit, instruction).is_copy else range(len(instruction.operands)):
-                slot = self._trace.value(instruction, position)
-                if isinstance(slot, Pointer) and slot.base.is_temporary and slot.base is not self.base:
+                if self._is_described(call, position):
                     found = find_in_memory(self._resolver, call, position, call.memory)
-                    if found and found.offset == 0 and found.cells.base[0] == Pointer(self.base):
-                        yield Passed(call, position, found)
+                    yield from [Passed(call, position, found)] if found and found.offset == 0 else []
+
+    def _is_described(self, call: Point, position: int) -> bool:
+        """Told without naming the descriptor, whose name may rest on what this temporary holds."""
+        trace, slot = self._trace, self._trace.value(call.instruction, position)
+        if not isinstance(slot, Pointer) or not slot.base.is_temporary or slot.base is self.base:
+            return False
+        cells = DescriptorCells.at(self._unit, trace.operands, trace.reader.scratch(call), call.memory, (slot, slot))
+        return cells.base[0] == Pointer(self.base)
 
     @property
     def descriptor(self) -> Passed | None:
