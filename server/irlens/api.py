@@ -134,6 +134,11 @@ class Module:
             function=name_text(subject.function.name) if subject.function else None,
             value=subject.name,
             expr=fact.expr,
+            user_expr=fact.user_expr,
+            stored=fact.stored,
+            condition=fact.condition,
+            computes=fact.computes,
+            returned=fact.returned,
             type=_type(fact.type),
             basis=fact.basis,
             allocation=_allocation(fact.allocation),
@@ -246,6 +251,11 @@ class Fact:
     constant: Constant | None
     source: Location | None
     record: dict[str, Any] = field(repr=False)  # all of it as JSON, with descriptors and loops
+    user_expr: str | None = None
+    stored: str | None = None
+    condition: str | None = None
+    computes: str | None = None
+    returned: str | None = None
 
 
 def _type(source_type: _types.SourceType | None) -> Type | None:

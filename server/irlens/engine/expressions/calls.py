@@ -8,10 +8,11 @@ from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.type_names import without_template_arguments
 from irlens.debuginfo.types import Pointer, Signature
 from irlens.engine.expressions import loads
-from irlens.engine.expressions.tree import UNKNOWN, UNKNOWN_PART, Call, Expr, dereferenced, says_nothing
+from irlens.engine.expressions.tree import UNKNOWN, UNKNOWN_PART, Call, Expr, dereferenced, is_nameless, says_nothing
 from irlens.engine.interpretation.allocators import ALLOCATORS
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.values import symbols
+from irlens.ir.types import PTR
 
 if TYPE_CHECKING:
     from irlens.engine.expressions.computations import Computation
@@ -21,26 +22,36 @@ _LONGEST = 48
 
 
 def call_result(computation: Computation, point: Point) -> Expr | None:
-    unit, instruction = computation.unit, point.instruction
-    callee = unit.callee(instruction)
-    if callee is None or len(instruction.operands) > _MOST_ARGUMENTS:
+    instruction, callees = point.instruction, computation.builder.resolver.callees
+    named = _callee(computation, point) if len(instruction.operands) <= _MOST_ARGUMENTS else None
+    if named is None:
         return None
-    if callee.name in ALLOCATORS or callee.name.startswith(("@llvm.", "@__", "@_FortranA")):
+    name, receiver = named
+    signature = callees.signature(point)
+    arguments = tuple(_argument(computation, point, at, signature) for at in range(len(instruction.operands)))
+    if any(map(says_nothing, arguments)):
         return None
-    subprogram = unit.info.subprogram(callee)
-    signature = subprogram.signature if subprogram else None
-    arguments = tuple(
-        _argument(computation, point, position, signature) for position in range(len(instruction.operands))
-    )
-    name = subprogram.name if subprogram else source_name(callee.name)
-    name = name if name.startswith("operator") else without_template_arguments(name)
-    type = signature.types[0] if signature and signature.types else None
     if signature and arguments and _is_this(signature):
-        call = Call(name, arguments[1:], dereferenced(arguments[0]), type)
-    else:
-        call = Call(name, arguments, None, type)
-    has_gap = call.marks & UNKNOWN_PART or any(map(says_nothing, arguments))
-    return None if has_gap or call.length - len(name) * name.startswith("operator") > _LONGEST else call
+        receiver, arguments = receiver or dereferenced(arguments[0]), arguments[1:]
+    elif receiver and name and arguments[:1] == (receiver,):
+        arguments = arguments[1:]
+    call = Call(name, arguments, receiver, signature.types[0] if signature and signature.types else None)
+    return None if call.marks & UNKNOWN_PART or call.length - len(name) > _LONGEST else call
+
+
+def _callee(computation: Computation, point: Point) -> tuple[str, Expr | None] | None:
+    """A function's name, a method's with its object, or no name and the pointer that is called."""
+    unit, builder, call = computation.unit, computation.builder, point.instruction.call
+    if callee := unit.callee(point.instruction):
+        if callee.name in ALLOCATORS or callee.name.startswith(("@llvm.", "@__", "@_FortranA")):
+            return None
+        subprogram = unit.info.subprogram(callee)
+        name = subprogram.name if subprogram else source_name(callee.name)
+        return name if name.startswith("operator") else without_template_arguments(name), None
+    if dispatch := builder.resolver.callees.dispatch(point):
+        return dispatch.method.name, builder.place(dispatch.receiver)
+    pointer = computation.pointer(call.callee, PTR) if call else UNKNOWN
+    return None if is_nameless(pointer) else ("", pointer)
 
 
 def _argument(computation: Computation, call: Point, position: int, signature: Signature | None) -> Expr:

@@ -13,7 +13,7 @@ from irlens.debuginfo.types import SourceType
 from irlens.engine.expressions import arithmetic, conditions, intrinsics, literals, loads, numbers, vectors
 from irlens.engine.expressions.calls import call_result
 from irlens.engine.expressions.scalars import LATE, Scalar, constant_integer, is_never_negative, named_integer
-from irlens.engine.expressions.tree import UNKNOWN, Constant, Expr, IrName, Operation, says_nothing
+from irlens.engine.expressions.tree import CALL, UNKNOWN, Call, Constant, Expr, IrName, Operation, says_nothing
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.arithmetic import unguarded
@@ -38,6 +38,7 @@ _SPELLERS: dict[str, Callable[[Computation, Instruction], Scalar | None]] = {
     "icmp": conditions.truth,
     "fcmp": conditions.truth,
     "select": conditions.choice,
+    "phi": conditions.merged,
     "load": loads.loaded,
     "insertelement": vectors.built,
     "shufflevector": vectors.shuffled,
@@ -68,7 +69,7 @@ class Computation:
     def operand(self, instruction: Instruction, position: int, wanted: SourceType | None = None) -> Expr:
         """With `wanted`, a constant is written as that type's: as an enumerator, a character or a truth value."""
         value, type = instruction.operands[position], instruction.types[position]
-        if isinstance(type, PointerType):
+        if isinstance(type, PointerType) and wanted:
             return self.pointer(value, type, wanted)
         return literals.as_type(self.builder, self.scalar(value, type).expr, wanted)
 
@@ -114,7 +115,7 @@ class Computation:
         if not isinstance(spelled, Pointer):
             return IrName(value) if isinstance(value, str) else UNKNOWN
         name = self.builder.afresh().as_value(spelled, wanted)
-        made = self.made_by(value, "select") if isinstance(name, IrName) else None
+        made = self.made_by(value, "select", "phi") if isinstance(name, IrName) else None
         chosen = self._spelled_out(made) if made else None
         return chosen.expr if chosen and chosen.expr.is_complete else name
 
@@ -193,7 +194,7 @@ class Computation:
                 return self._called(self.trace.points[instruction])
             speller = _SPELLERS.get(instruction.opcode)
             found = loads.bit_field(self, instruction) or (speller(self, instruction) if speller else None)
-            return None if found and isinstance(found.expr, Operation) and _is_all_raw(found.expr) else found
+            return None if found and (_is_all_raw(found.expr) or _repeats_a_call(found.expr)) else found
         finally:
             self._depth -= 1
 
@@ -209,6 +210,13 @@ def _has_bits(type: Type, bits: int) -> bool:
     return isinstance(type, IntType) and type.bits == bits
 
 
-def _is_all_raw(operation: Operation) -> bool:
+def _is_all_raw(expr: Expr) -> bool:
     """Then its own IR name says as much, and is shorter."""
-    return not operation.is_complete and all(isinstance(part, (IrName, Constant)) for part in operation.operands)
+    is_operation = isinstance(expr, Operation) and not expr.is_complete
+    return is_operation and all(isinstance(part, (IrName, Constant)) for part in expr.parts())
+
+
+def _repeats_a_call(expr: Expr) -> bool:
+    """It would read as two calls, where there is one."""
+    calls = [id(part) for part in expr.walk() if type(part) is Call] if expr.marks & CALL else []
+    return len(set(calls)) < len(calls)

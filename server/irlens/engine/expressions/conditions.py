@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Pointer
 from irlens.engine.expressions import literals
 from irlens.engine.expressions.scalars import Scalar, both_read_as, is_truth, named_integer, read_as
-from irlens.engine.expressions.tree import Constant, Expr, IrName, Operation, Sum, added
+from irlens.engine.expressions.tree import NULL_POINTER, Constant, Expr, IrName, Operation, Sum, added
 from irlens.engine.values.arithmetic import COMPARISONS
+from irlens.ir.blocks import Block
+from irlens.ir.body import Body
 from irlens.ir.types import I1, FloatType, IntType, PointerType, VectorType
 from irlens.ir.values import Instruction, Splat, Value
 
@@ -17,7 +20,8 @@ if TYPE_CHECKING:
 
 _OPPOSITES = {"==": "!=", "!=": "==", ">": "<=", "<=": ">", "<": ">=", ">=": "<"}
 _MIRRORED = {"==": "==", "!=": "!=", ">": "<", "<": ">", ">=": "<=", "<=": ">="}
-_LOGICAL = ("icmp", "fcmp", "and", "or", "xor", "select", "trunc", "freeze")
+_LONGEST_MERGE = 72
+_LOGICAL = ("icmp", "fcmp", "and", "or", "xor", "select", "trunc", "freeze", "phi")
 
 
 def condition(computation: Computation, value: Value, holds: bool) -> Expr:
@@ -26,6 +30,18 @@ def condition(computation: Computation, value: Value, holds: bool) -> Expr:
     if found is None or (not found.is_complete and all(isinstance(part, (IrName, Constant)) for part in found.parts())):
         found = IrName(value) if made and isinstance(value, str) else computation.scalar(value, I1).expr
         return found if holds else negated(found)
+    if (
+        isinstance(found, Operation)
+        and found.operands[1:] == (NULL_POINTER,)
+        and computation.builder.conventions.converts_silently
+    ):
+        return (
+            found.operands[0]
+            if found.operator == "!="
+            else negated(found.operands[0])
+            if found.operator == "=="
+            else found
+        )
     return found
 
 
@@ -46,6 +62,9 @@ def _is(value: Value, truth: bool) -> bool:
 
 def _of(computation: Computation, instruction: Instruction, holds: bool) -> Expr | None:
     opcode, operands = instruction.opcode, instruction.operands
+    if opcode == "phi":
+        select = as_select(computation, instruction)
+        return _of(computation, select, holds) if select else None
     if opcode in ("icmp", "fcmp"):
         compare = _of_integers if opcode == "icmp" else _of_reals
         return compare(computation, instruction, holds) if instruction.flags else None
@@ -58,7 +77,7 @@ def _of(computation: Computation, instruction: Instruction, holds: bool) -> Expr
         lowest = operand if "nuw" in instruction.flags else Operation("&", operand, Constant(1))
         return Operation("!=" if holds else "==", lowest, Constant(0))
     if opcode == "xor":
-        return Operation("!=" if holds else "==", *(condition(computation, each, True) for each in operands))
+        return Operation("!=" if holds else "==", *(computation.scalar(each, I1).expr for each in operands))
     if opcode == "select":  # `a && b` does not evaluate `b` where `a` fails
         known = next((at for at in (2, 1) if _is(operands[at], True) or _is(operands[at], False)), None)
         if known is None:
@@ -185,6 +204,40 @@ def _without_unsigned(sign: str, left: Scalar, right: Scalar) -> Expr:
     if sign in ("<", "<="):
         return Operation("&&", Operation(">=", left.expr, Constant(0)), test)
     return Operation("||", Operation("<", left.expr, Constant(0)), test)
+
+
+def as_select(computation: Computation, phi: Instruction) -> Instruction | None:
+    """A phi that joins the two sides of one branch is a choice by that branch's condition."""
+    body, block = computation.trace.body, computation.trace.points[phi].block
+    fork = body.flow.idom(block) if len(phi.operands) == 2 and block not in body.flow.loops else None
+    branch = fork.terminator if fork else None
+    if fork is None or branch is None or branch.opcode != "br" or len(set(branch.labels)) != 2:
+        return None
+    if body.flow.loop_of(fork) is not body.flow.loop_of(block):
+        return None
+    arms: list[Value] = []
+    for side in map(body.by_label.get, branch.labels):
+        sources = (body.by_label.get(label) for label in phi.labels)
+        reached = [
+            value
+            for value, source in zip(phi.operands, sources, strict=False)
+            if side and source and (source is fork if side is block else _leads_alone(body, side, source, fork))
+        ]
+        if len(reached) != 1:
+            return None
+        arms += reached
+    return replace(phi, opcode="select", operands=(branch.operands[0], *arms), types=(I1, phi.type, phi.type))
+
+
+def _leads_alone(body: Body, side: Block, source: Block, fork: Block) -> bool:
+    is_same_loop = body.flow.loop_of(source) is body.flow.loop_of(fork)
+    return side.predecessors == [fork] and is_same_loop and body.flow.dominates(side, source)
+
+
+def merged(computation: Computation, phi: Instruction) -> Scalar | None:
+    select = as_select(computation, phi)
+    found = choice(computation, select) if select else None
+    return found if found and found.expr.is_complete and found.expr.length <= _LONGEST_MERGE else None
 
 
 def choice(computation: Computation, select: Instruction) -> Scalar | None:

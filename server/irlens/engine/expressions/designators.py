@@ -82,12 +82,28 @@ def _element(
 
 
 def sole_name(builder: Builder, subject: Place) -> Expr | None:
-    """None unless it has a name, and only one."""
-    if subject.ties or not subject.is_named:
+    """None unless it has a name, and only one. Arms of a union that hold a like-named member have one value."""
+    if (subject.ties and not are_one_value(subject)) or not subject.is_named:
         return None
     name = place(builder, subject)
     others = (builder.nested(place, each) for each in subject.alternatives)
     return name if all(other == name for other in others) else None
+
+
+def are_one_value(subject: Place) -> bool:
+    own = subject.path.member
+    return (
+        own is not None
+        and not own.is_bit_field
+        and all(
+            each.member
+            and each.member.name == own.name
+            and fit.same_type(each.type, own.type)
+            and each.rest == 0
+            and any(outer.record.keyword == "union" for outer in each.enclosing)
+            for each in subject.ties
+        )
+    )
 
 
 def value_at(builder: Builder, subject: Place, fallback: Expr) -> Expr:

@@ -46,11 +46,11 @@ def between(builder: Builder, end: Pointer, begin: Pointer) -> tuple[Expr, int]:
     sizes = {each.pointee.bare.size if each.pointee else None for each in (last, first)}
     size = sizes.pop() if len(sizes) == 1 else None
     if size is None:
-        return Sum(((1, _as_bytes(builder, last)), (-1, _as_bytes(builder, first)))), 1
+        return Sum(((1, as_bytes(builder, last)), (-1, as_bytes(builder, first)))), 1
     return Sum(((1, last.expr), (-1, first.expr))), size or 1
 
 
-def _as_bytes(builder: Builder, pointer: Typed) -> Expr:
+def as_bytes(builder: Builder, pointer: Typed) -> Expr:
     if pointer.pointee is None or pointer.pointee.bare.size == 1:
         return pointer.expr
     info = builder.resolver.unit.info

@@ -93,7 +93,7 @@ def _wide(builder: Builder, load: Point) -> Expr | None:
 
 def whole_access(builder: Builder, place: Place, access: Access) -> Expr | None:
     """All that one load or store touches: an object, a range of elements, or a list of members."""
-    if place.ties or not place.is_named or place.is_descriptor or accesses.is_bit_field(place):
+    if (place.ties and access.lanes > 1) or not place.is_named or place.is_descriptor or accesses.is_bit_field(place):
         return None
     if covered := accesses.covered(builder.resolver, place, access, builder.point):
         return Operation("lanes", *map(builder.place, covered))

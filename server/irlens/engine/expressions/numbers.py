@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from irlens.engine.expressions.builder import Builder
 
 _DOUBTFUL = 12  # the misfit from which a place no longer names what was loaded from it
+_LARGEST_STEP_BACK = 1024  # `a[n-1]` stays above 0, and a sum with a bias such as `-0xffffff` need not
 _DEEPEST_OPERATION = 27
 _LONGEST_OPERATION = 64
 _MOST_EARLIER_NAMES = 32
@@ -78,7 +79,8 @@ def number(builder: Builder, value: Number | None) -> Expr:
         value = differences.in_elements(builder, value)
     if isinstance(value, int):
         return Constant(value)
-    may_be_negative = value.constant <= 0 and all(factor < 0 for factor in value.terms.values())
+    is_negated = value.constant <= 0 and all(factor < 0 for factor in value.terms.values())
+    may_be_negative = is_negated or value.constant < -_LARGEST_STEP_BACK
     terms = [
         (factor, product([_widened(builder, symbol, may_be_negative) for symbol in monomial]))
         for monomial, factor in value.terms.items()

@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING, NamedTuple
 from irlens.debuginfo import types as source
 from irlens.debuginfo.type_names import stem_of
 from irlens.debuginfo.types import Array, SourceType
-from irlens.engine.expressions import numbers
+from irlens.engine.expressions import differences, numbers
 from irlens.engine.expressions.literals import string_at
 from irlens.engine.expressions.tree import (
+    LIBRARY,
     NULL_POINTER,
     OLD,
     UNKNOWN,
     Address,
     Call,
     Cast,
+    Constant,
     Expr,
     Index,
     Origin,
@@ -54,13 +56,26 @@ def cast(builder: Builder, pointer: Pointer, pointee: SourceType | None) -> Expr
 def as_value(builder: Builder, pointer: Pointer, wanted: SourceType | None) -> Expr:
     """`p+1` is how a statement steps a pointer, and not `&p[1]`."""
     expr = typed(builder, pointer, pointee_of(wanted)).expr
+    if not builder.conventions.adds_to_pointers:
+        return expr
+    if is_nameless(expr) and pointer.offset != 0:
+        return _by_bytes(builder, pointer) or expr
     element = expr.operand if isinstance(expr, Address) else None
-    if not isinstance(element, Index) or len(element.subscripts) > 1 or not builder.conventions.adds_to_pointers:
+    if not isinstance(element, Index) or len(element.subscripts) > 1 or element.array.type is None:
         return expr
-    type = element.array.type
-    if type is None or not isinstance(type.bare, source.Pointer) or type.bare.sigil != "*":
-        return expr
-    return added((1, element.array), (1, element.subscripts[0]))
+    array, index = element.array, element.subscripts[0]
+    type = element.array.type.bare
+    if isinstance(type, Array) and index == Constant(0) and len(type.subranges) == 1 and not array.marks & LIBRARY:
+        return array
+    return added((1, array), (1, index)) if isinstance(type, source.Pointer) and type.sigil == "*" else expr
+
+
+def _by_bytes(builder: Builder, pointer: Pointer) -> Expr | None:
+    """An address at which no object is known to start."""
+    start = typed(builder, Pointer(pointer.base))
+    distance = builder.number(pointer.offset)
+    is_named = start.expr.is_complete and distance.is_complete
+    return added((1, differences.as_bytes(builder, start)), (1, distance)) if is_named else None
 
 
 def _is_or_starts_with(own: SourceType, wanted: SourceType) -> bool:

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.types import Basic, Enumeration, Pointer, SourceType
-from irlens.engine.expressions.tree import Cast, Constant, Expr, Old, Origin, Product, Sum
+from irlens.engine.expressions.tree import Cast, Constant, Expr, Old, Operation, Origin, Product, Sum
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.ir.values import Value
 
 INT_BITS = 32  # narrower integers are promoted to this before any arithmetic
+_TYPED_BY_FIRST = frozenset(("<<", ">>", "&", "|", "^", "/", "%"))
 _DEEPEST = 4
 _MOST_USERS = 16
 _LOWEST_LIMITS = {"sgt": -1, "slt": 0}  # of the tests that show a number not negative, by passing and by failing
@@ -47,6 +48,9 @@ def is_truth(type: SourceType | None) -> bool:
 
 def integer_type(expr: Expr) -> tuple[int, bool] | None:
     """The bits of a tree's type, and whether it is unsigned."""
+    if isinstance(expr, Operation) and expr.operator in _TYPED_BY_FIRST:
+        first = integer_type(expr.operands[0])
+        return first if first is None or first[0] >= INT_BITS else (INT_BITS, False)
     if isinstance(expr, (Sum, Product, Old)):
         if isinstance(expr, Sum) and any(part.type and isinstance(part.type.bare, Pointer) for part in expr.parts()):
             return None

@@ -256,6 +256,16 @@ class Old(Unary):
     MARKS = OLD
     LENGTH = 5
 
+    def __init__(self, operand: Expr, type: SourceType | None = None) -> None:
+        super().__init__(_without_old(operand), type)
+
+
+def _without_old(expr: Expr) -> Expr:
+    """All of an earlier value's parts are earlier ones."""
+    if not expr.marks & OLD:
+        return expr
+    return expr.operand if isinstance(expr, Old) else expr.changed(_without_old)
+
 
 class Cast(Expr):
     __slots__ = ("operand", "origin", "to")
@@ -276,7 +286,7 @@ class Cast(Expr):
 
 
 class Call(Expr):
-    """Of a function of the program, or with `receiver`, of that object's method."""
+    """Of a function of the program, or with `receiver`, of that object's method; with no name, through that pointer."""
 
     __slots__ = ("arguments", "name", "receiver")
 

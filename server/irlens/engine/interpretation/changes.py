@@ -17,7 +17,7 @@ from irlens.engine.values.polynomial import Poly, divide_exactly, sole_symbol
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.fortran import runtime
 from irlens.ir.blocks import Block
-from irlens.ir.types import IntType
+from irlens.ir.types import IntType, PointerType
 from irlens.ir.values import Instruction, Value
 
 _MOST_STORES = 8
@@ -59,7 +59,7 @@ class Changes:
             return Change.NONE
         if self.replacement(load, point):
             return Change.CERTAIN
-        if start.instruction.opcode != "load" or not self.reaches(start, point) or location.base.is_temporary:
+        if start.instruction.opcode != "load" or start.index >= point.index or location.base.is_temporary:
             return Change.NONE
         cell = self._cell(start)
         if cell is None or cell.location != location:  # it was read through a copy
@@ -206,7 +206,8 @@ class Changes:
             return True
         seen, pending = {start.block}, list(end.predecessors)
         while pending:
-            if (block := pending.pop()) not in seen:
+            last = self._trace.points.get(block.terminator) if (block := pending.pop()).terminator else None
+            if block not in seen and last and last.index > start.index:
                 seen.add(block)
                 if len(seen) > _MOST_BLOCKS or self._any_writes(self._writers.get(block, []), cell):
                     return True
@@ -235,8 +236,10 @@ class Changes:
             or (base.is_distinct and other.location.base.is_distinct)
         ):
             return False
-        is_member = cell.tag is not None and cell.tag.base != cell.tag.access
-        return other.tag == cell.tag and (is_member or other.location.base is base)
+        if cell.tag is None or other.tag is None or cell.tag.base == cell.tag.access:
+            return other.tag == cell.tag and other.location.base is base
+        is_link = other.tag.base == cell.tag.access and isinstance(instruction.types[0], PointerType)  # `*link = next`
+        return other.tag == cell.tag or is_link
 
     def _is_out_of_reach(self, base: Symbol, call: Instruction) -> bool:
         """Fortran lets no callee change a dummy argument that it is not given, and its runtime changes no variable."""

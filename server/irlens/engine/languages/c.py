@@ -1,10 +1,10 @@
 """C."""
 
-from typing import TypeGuard
+from typing import ClassVar, TypeGuard
 
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Array, Basic
-from irlens.engine.expressions.tree import Address, Cast, Dereference, Expr, Field, Index, Operation
+from irlens.engine.expressions.tree import Address, Cast, Constant, Dereference, Expr, Field, Index, Operation
 from irlens.engine.languages.language import ATOM, PREFIX, Binds, Language, Text
 
 _OF_REALS = {"abs": "fabs", "max": "fmax", "min": "fmin", "%": "fmod"}
@@ -12,6 +12,7 @@ _OF_REALS = {"abs": "fabs", "max": "fmax", "min": "fmin", "%": "fmod"}
 
 class C(Language):
     NULL = "NULL"
+    PLAIN_NULL: ClassVar[Expr] = Constant(0)
     LIST = "{{{}}}"
     TRUTHS = ("0", "1")
 

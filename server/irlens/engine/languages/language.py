@@ -53,6 +53,7 @@ class Language(ABC):
     """Each method writes one kind of node. With `wide`, sums get spaces, as they do in a statement."""
 
     NULL: ClassVar[str]
+    PLAIN_NULL: ClassVar[Expr] = Constant(None)
     LIST: ClassVar[str] = "[{}]"
     TRUTHS: ClassVar[tuple[str, str]] = ("false", "true")
     OPERATORS: ClassVar[Mapping[str, str]] = {}  # those that C spells otherwise; a word is a function
@@ -137,7 +138,9 @@ class Language(ABC):
         return "&" + self._inside(node.operand, PREFIX), PREFIX
 
     def _call(self, call: Call, wide: bool) -> Text:
-        name = self.method_of(call.receiver, call.name) if call.receiver else call.name
+        name = call.name
+        if call.receiver:
+            name = self.method_of(call.receiver, name) if name else self._inside(call.receiver, ATOM)
         return f"{name}({self._listed(call.arguments, wide)})", ATOM
 
     def _factor(self, factor: Expr, wide: bool) -> str:

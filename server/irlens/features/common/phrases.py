@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from irlens.debuginfo.types import Array, SourceType
 from irlens.engine.facts.allocations.element_types import has_flexible_member
 from irlens.engine.facts.model import Allocation, Argument, Constant, Descriptor, Fact, Loop, Quantity
-from irlens.features.common.abbreviations import short_type
+from irlens.features.common.abbreviations import alternatives, short_type
 from irlens.features.common.temporaries import headline
 from irlens.ir.types import I1, StructType
 from irlens.ir.values import Instruction, Special, Value
@@ -199,6 +199,25 @@ def _argument(argument: Argument, operand: Value) -> str:
     if isinstance(operand, Special):
         return operand.value
     return str(operand) if isinstance(operand, (str, int, float)) else "…"
+
+
+def statement_text(fact: Fact, instruction: Instruction | None) -> str | None:
+    """An assignment, a test, a return, or what arithmetic computes."""
+    if fact.stored:
+        return f"{target} = {fact.stored}" if (target := _target_text(fact)) else None
+    if fact.computes:
+        return f"{fact.expr} = {fact.computes}" if fact.expr else fact.computes
+    if fact.condition and instruction and instruction.opcode != "select":
+        return f"{'if' if instruction.opcode == 'br' else 'switch'} {fact.condition}"
+    return f"return {fact.returned}" if fact.returned else None
+
+
+def _target_text(fact: Fact) -> str:
+    if fact.expr:
+        return fact.expr
+    several, separator = (fact.covers, ", ") if fact.covers else (fact.candidates, " or ")
+    listed = alternatives([each.expr for each in several], separator)
+    return f"{{{listed}}}" if fact.covers and not listed.endswith("}") else listed
 
 
 def result_text(fact: Fact, instruction: Instruction | None) -> str:

@@ -12,6 +12,7 @@ from irlens.features.common.phrases import (
     callee_symbol,
     descriptor_text,
     result_text,
+    statement_text,
     typed,
     written_descriptor,
 )
@@ -33,33 +34,22 @@ def fact_hint(
     if not fact:
         return None
     kind, text = _hint(fact, instruction)
-    if fact.stored and kind == "accesses" and switches.statements and (target := _target(fact)):
-        text = f"{target} = {fact.stored}"
-    elif instruction and (statement := _statement(fact, instruction)) and getattr(switches, statement[0]):
-        kind, text = statement
+    statement = statement_text(fact, instruction)
+    if statement and instruction and not fact.summary and not (fact.stored and kind != "accesses"):
+        switch = (
+            "calls"
+            if instruction.call
+            else "arithmetic"
+            if fact.computes and instruction.opcode != "select"
+            else "statements"
+        )
+        if getattr(switches, switch):
+            kind, text = "accesses" if fact.stored else switch, statement
     if fact.constant is not None and instruction and instruction.result and not fact.descriptors:
         value = result_text(fact, instruction)
         named = fact.hint_name
         kind, text = (kind, f"{named} = {value}") if named else ("constants", f"= {value}")
     return (kind, text) if text and text != (name or "")[1:] else None
-
-
-def _statement(fact: Fact, instruction: Instruction) -> tuple[str, str] | None:
-    if fact.computes and not fact.summary:
-        is_statement = instruction.opcode == "select" or instruction.call
-        text = f"{fact.expr} = {fact.computes}" if fact.expr else fact.computes
-        return "calls" if instruction.call else "statements" if is_statement else "arithmetic", text
-    if fact.condition and instruction.opcode != "select":
-        return "statements", f"{'if' if instruction.opcode == 'br' else 'switch'} {fact.condition}"
-    return ("statements", f"return {fact.returned}") if fact.returned else None
-
-
-def _target(fact: Fact) -> str:
-    if fact.expr:
-        return fact.expr
-    several, separator = (fact.covers, ", ") if fact.covers else (fact.candidates, " or ")
-    listed = alternatives([each.expr for each in several], separator)
-    return f"{{{listed}}}" if fact.covers and not listed.endswith("}") else listed
 
 
 def _hint(fact: Fact, instruction: Instruction | None) -> tuple[str, str | None]:

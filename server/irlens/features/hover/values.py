@@ -21,6 +21,7 @@ from irlens.features.common.phrases import (
     hidden_text,
     loops_around,
     result_text,
+    statement_text,
 )
 from irlens.features.common.temporaries import cure, explanation
 from irlens.features.hover.descriptors import descriptor_table
@@ -51,6 +52,8 @@ def answer(fact: Fact, instruction: Instruction | None) -> Iterator[Section]:
     """What the value is. Nothing, if all that is known of it is where it came from."""
     if headline := list(_headline(fact, instruction)):
         yield code("\n".join(headline), fact.language)
+    if statement := statement_text(fact.for_user or fact, instruction):
+        yield code(textwrap.fill(statement, WIDTH, subsequent_indent="    ", break_on_hyphens=False), fact.language)
     if details := list(_details(fact)):
         yield _wrapped(details)
     if instruction and fact.arguments and fact.role == "call":
@@ -111,7 +114,7 @@ def _details(fact: Fact) -> Iterator[str]:
     if fact.descriptor_field:
         yield fact.descriptor_field
     if fact.user_expr and fact.expr:
-        yield f"the header calls it {fact.expr}"
+        yield f"exactly: {fact.expr}"
     if fact.allocation and fact.allocation.temporary:
         yield hidden_text(fact.allocation, fact.language) + loops_around(fact.allocation)
     if fact.allocation and not own_descriptor(fact):

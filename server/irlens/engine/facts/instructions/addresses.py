@@ -6,7 +6,7 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.demangle import plain_symbol
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Array, Character, Member, Record, SourceType
-from irlens.engine.expressions.designators import inquiry_of
+from irlens.engine.expressions.designators import are_one_value, inquiry_of
 from irlens.engine.expressions.tree import Expr, IrName
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.model import Container, Fact, SourceObject
@@ -37,7 +37,7 @@ def describe(fact: Fact, namer: Namer, place: Place, access: Access | None) -> N
     fact.basis = "inferred" if place.is_inferred or not namer.resolver.unit.info.present else None
     if place.is_descriptor:
         _describe_field(fact, namer, place, access)
-    elif place.ties:
+    elif place.ties and not (fact.is_brief and are_one_value(place)):
         _describe_several(fact, namer, [place.with_path(path) for path in place.ties], is_bit_field(place))
     elif place.alternatives:
         _describe_several(fact, namer, list(place.alternatives), covers=False, access=access)

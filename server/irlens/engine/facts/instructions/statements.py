@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from irlens.engine.expressions.computations import COMPUTING, Computation
 from irlens.engine.expressions.intrinsics import function_of
-from irlens.engine.expressions.tree import Constant, Expr, Name
+from irlens.engine.expressions.tree import NULL_POINTER, Constant, Expr, Name
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point
@@ -28,6 +28,8 @@ def _text(namer: Namer, expr: Expr | None) -> str | None:
     """None unless there is something in it that the line does not have: a name, or a constant on its own."""
     if expr is None:
         return None
+    if expr == NULL_POINTER and not namer.user_only:  # a record is for tools, and C's `NULL` is only a macro
+        expr = namer.language.PLAIN_NULL
     text = namer.text(expr, wide=True)
     return text if expr.is_complete or any(isinstance(part, Name) for part in expr.walk()) else None
 
