@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from irlens.engine.expressions import literals, loads
@@ -17,6 +18,7 @@ from irlens.engine.expressions.arithmetic import (
 )
 from irlens.engine.expressions.scalars import Scalar, both_read_as, read_as
 from irlens.engine.expressions.tree import Operation
+from irlens.engine.interpretation.call_effects import MATHEMATICS, mathematical
 from irlens.ir.types import FloatType
 from irlens.ir.values import Instruction
 
@@ -24,10 +26,8 @@ if TYPE_CHECKING:
     from irlens.engine.expressions.computations import Computation
 
 _INTRINSIC = re.compile(r"@llvm\.((?:vector\.reduce\.|masked\.)?\w+)")
-_PLAIN = "sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh tanh erf erfc hypot"
-_ROUNDINGS = "floor ceil trunc round lround rint nearbyint copysign pow ldexp"
 _OF_REALS = {
-    **{name: name for name in f"{_PLAIN} {_ROUNDINGS}".split()},
+    **{name: name for name in MATHEMATICS},
     **{"fabs": "abs", "powi": "pow", "fmod": "%"},
     **dict.fromkeys(("maxnum", "maximum", "maximumnum", "fmax"), "max"),
     **dict.fromkeys(("minnum", "minimum", "minimumnum", "fmin"), "min"),
@@ -41,11 +41,10 @@ _REDUCTIONS = {
 }
 
 
+@lru_cache(maxsize=4096)
 def function_of(callee: str) -> str | None:
     """The name that `built_in` knows a callee by, if it only computes."""
-    if found := _INTRINSIC.match(callee):
-        return found[1]
-    return next((name for name in (callee[1:], callee[1:].removesuffix("f")) if name in _OF_REALS), None)
+    return found[1] if (found := _INTRINSIC.match(callee)) else mathematical(callee)
 
 
 def built_in(computation: Computation, call: Instruction, callee: str) -> Scalar | None:

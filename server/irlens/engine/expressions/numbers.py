@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import reduce
+from itertools import chain
 from math import gcd
 from typing import TYPE_CHECKING
 
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
 
 _DOUBTFUL = 12  # the misfit from which a place no longer names what was loaded from it
 _LARGEST_STEP_BACK = 1024  # `a[n-1]` stays above 0, and a sum with a bias such as `-0xffffff` need not
+_NEARBY = 16  # instructions
 _DEEPEST_OPERATION = 27
 _LONGEST_OPERATION = 64
 _MOST_EARLIER_NAMES = 32
@@ -113,11 +115,19 @@ def _widened(builder: Builder, symbol: Symbol, is_negated: bool) -> Expr:
 
 
 def _as_extended(builder: Builder, name: Expr, symbol: Symbol) -> Expr:
-    """`table[(unsigned char)c]`, where all the uses of a narrow number read it with the other sign."""
+    """`table[(unsigned char)c]`, where the last extension of a narrow number read it with the other sign."""
     bits, is_unsigned = integer_type(name) or (64, False)
-    users = builder.resolver.trace.users.get(symbol.name or "", ()) if bits < INT_BITS else ()
-    extensions = {user.opcode for user in users if user.opcode in ("sext", "zext") and "nneg" not in user.flags}
-    if extensions != {"sext" if is_unsigned else "zext"}:
+    trace, end = builder.resolver.trace, builder.point.index if builder.point else 0
+    if bits >= INT_BITS or not builder.conventions.has_unsigned:
+        return name
+    nearby = (point.instruction for point in reversed(trace.sequence[max(end - _NEARBY, 0) : end]))
+    extensions = (
+        each
+        for each in chain(nearby, trace.users.get(symbol.name or "", ()))
+        if each.opcode in ("sext", "zext") and trace.spelled(each, 0) == symbol.number
+    )
+    last = next(extensions, None)
+    if last is None or "nneg" in last.flags or (last.opcode == "zext") == is_unsigned:
         return name
     return converted(builder.resolver.unit.info, Scalar(name), bits, signed=is_unsigned).expr
 

@@ -201,6 +201,7 @@ class Questions:
         fact.descriptors = list(passed.values())
         calls.describe_call(fact, namer, passed, None if fact.is_brief else lambda base: self._object(base, point))
         addresses.describe_block(fact, namer, point)
+        statements.describe_copy(fact, namer, point)
         self.allocations.describe_call(fact, namer, point, found.get(0))
 
     def _object(self, base: Symbol, point: Point) -> tuple[str | None, Allocation] | None:

@@ -13,6 +13,14 @@ from irlens.ir.values import Attributes, Instruction
 
 COPIES = re.compile(r"@(llvm\.)?mem(cpy|move)(\.|$)")
 FILLS = re.compile(r"@(llvm\.)?memset(\.|$)")
+# Of the C library. They set `errno`, and write nothing else.
+MATHEMATICS = frozenset(
+    (
+        *("sqrt", "cbrt", "exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "pow", "hypot", "erf", "erfc"),
+        *("sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "ldexp", "copysign"),
+        *("floor", "ceil", "trunc", "round", "lround", "rint", "nearbyint", "fabs", "fmod", "fmax", "fmin"),
+    )
+)
 _INERT = re.compile(r"@llvm\.(lifetime|assume|stack(save|restore)|experimental\.noalias|invariant|fake\.use|prefetch)")
 _RUNTIME_READERS = re.compile(
     rf"{runtime.PREFIX}(io(Output|BeginExternal|EndIo|Enable|Set)|ProgramStart|StopStatement)"
@@ -61,6 +69,11 @@ class Effects:
     def _attributes(self, call: Instruction, position: int) -> tuple[Attributes, ...]:
         at_call = call.call.argument_attributes if call.call else ()
         return at_call[position : position + 1] + self.parameters[position : position + 1]
+
+
+def mathematical(callee: str) -> str | None:
+    """`sqrt` for `@sqrtf`."""
+    return next((name for name in (callee[1:], callee[1:].removesuffix("f")) if name in MATHEMATICS), None)
 
 
 def effects_of(unit: Unit, call: Instruction) -> Effects:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from irlens.debuginfo.alias_tags import AliasTag
-from irlens.engine.interpretation.call_effects import effects_of
+from irlens.engine.interpretation.call_effects import effects_of, mathematical
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values.contents import Abstract
@@ -242,9 +242,10 @@ class Changes:
         return other.tag == cell.tag or is_link
 
     def _is_out_of_reach(self, base: Symbol, call: Instruction) -> bool:
-        """Fortran lets no callee change a dummy argument that it is not given, and its runtime changes no variable."""
-        is_runtime = (direct_callee(call) or "").startswith(runtime.PREFIX)
-        return self._unit.is_fortran and (base.kind is Kind.PARAMETER or is_runtime)
+        """Fortran lets no callee change a dummy argument that it is not given, and no runtime changes a variable."""
+        callee = direct_callee(call) or ""
+        is_dummy = self._unit.is_fortran and base.kind is Kind.PARAMETER
+        return is_dummy or callee.startswith(runtime.PREFIX) or mathematical(callee) is not None
 
     def _written_by(self, call: Instruction) -> Iterator[tuple[Pointer, Abstract]]:
         effects = effects_of(self._unit, call)

@@ -191,6 +191,8 @@ class Language(ABC):
             return self._inside(left, SUM, wide) + sign + self._inside(right, PRODUCT, wide), SUM
         if operator in ("*", "/"):
             return self._inside(left, PRODUCT, wide) + sign + self._factor(right, wide), PRODUCT
+        if operator == "%" and wide:
+            return f"{self._inside(left, PREFIX, wide)} % {self._inside(right, PREFIX, wide)}", PRODUCT
         if operator in ("&&", "||"):
             sides = (
                 self._inside(side, Binds.LOGIC if _is(side, operator) else Binds.LOOSE, wide) for side in (left, right)

@@ -35,7 +35,7 @@ def fact_hint(
         return None
     kind, text = _hint(fact, instruction)
     statement = statement_text(fact, instruction)
-    if statement and instruction and not fact.summary and not (fact.stored and kind != "accesses"):
+    if statement and instruction and not fact.summary and not (fact.stored and kind not in ("accesses", "calls")):
         switch = (
             "calls"
             if instruction.call
@@ -44,7 +44,7 @@ def fact_hint(
             else "statements"
         )
         if getattr(switches, switch):
-            kind, text = "accesses" if fact.stored else switch, statement
+            kind, text = kind if fact.stored else switch, statement
     if fact.constant is not None and instruction and instruction.result and not fact.descriptors:
         value = result_text(fact, instruction)
         named = fact.hint_name

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+from irlens.debuginfo.types import Basic, Record
 from irlens.engine.expressions.computations import COMPUTING, Computation
+from irlens.engine.expressions.designators import sole_name
 from irlens.engine.expressions.intrinsics import function_of
+from irlens.engine.expressions.literals import as_type
 from irlens.engine.expressions.tree import NULL_POINTER, Constant, Expr, Name
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.naming import Namer
+from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places import accesses, uses
 from irlens.engine.places.evidence import Access
+from irlens.engine.places.fit import same_type
 from irlens.engine.places.places import Place
 from irlens.engine.unit import direct_callee
+from irlens.engine.values.reading import wrap
+from irlens.engine.values.symbols import Pointer
 from irlens.ir.types import IntType, PointerType, StructType
 from irlens.ir.values import Instruction
 
@@ -62,14 +69,19 @@ def _bit_field_value(computation: Computation, store: Point, access: Access) -> 
     instruction, resolver = store.instruction, computation.builder.resolver
     type = instruction.types[0]
     bits = uses.bits_written(resolver, instruction, type.bits) if isinstance(type, IntType) else None
-    if not isinstance(type, IntType) or not bits or not accesses.bit_field_at(resolver, store, access, bits, type.bits):
+    field = (
+        accesses.bit_field_at(resolver, store, access, bits, type.bits) if bits and isinstance(type, IntType) else None
+    )
+    if not bits or field is None:
         return None
     last = computation.made_by(instruction.operands[0], "and", "or")
     if last is None or (last.opcode == "and" and not isinstance(last.operands[1], int)):
         return None
     if last.opcode == "and" or isinstance(last.operands[1], int):
         set_bits = last.operands[1] if last.opcode == "or" and isinstance(last.operands[1], int) else 0
-        return Constant(set_bits >> bits[0] & (1 << bits[1]) - 1)
+        number = set_bits >> bits[0] & (1 << bits[1]) - 1
+        is_signed = isinstance(field.type.bare, Basic) and field.type.bare.encoding == "signed"
+        return as_type(computation.builder, Constant(wrap(number, bits[1]) if is_signed else number), field.type)
     for value in last.operands:
         part, shift = computation.made_by(value, "and", "shl"), 0
         for _ in range(2):
@@ -81,6 +93,19 @@ def _bit_field_value(computation: Computation, store: Point, access: Access) -> 
         if shift == bits[0] and value not in last.operands:
             return computation.scalar(value, type).expr
     return None
+
+
+def describe_copy(fact: Fact, namer: Namer, point: Point) -> None:
+    """A `memcpy` from one whole object to another of its type is an assignment."""
+    resolver, instruction = namer.resolver, point.instruction
+    if not fact.expr or fact.type is None or fact.descriptors or not effects_of(resolver.unit, instruction).is_copy:
+        return
+    source, size = resolver.trace.spelled(instruction, 1), resolver.trace.value(instruction, 2)
+    is_whole = isinstance(size, int) and size == fact.type.bare.size and isinstance(fact.type.bare, Record)
+    if is_whole and isinstance(size, int) and isinstance(source, Pointer):
+        place = resolver.of_access(source, Access(size, "block"), point)
+        name = sole_name(namer.afresh(), place) if place and same_type(place.type, fact.type) else None
+        fact.stored = namer.text(name) if name and name.is_complete else None
 
 
 def describe_branch(fact: Fact, namer: Namer, point: Point) -> None:
