@@ -53,7 +53,7 @@ class InferredRoots:
             yield Root(Via.OBJECT, Pointer(address.base, step.start), type, cost=CAST, is_inferred=True)
 
     def elsewhere(self, address: Pointer, point: Point | None, is_typed: bool) -> list[Root]:
-        """The types that the pointer has at other instructions. If it `is_typed` here, or is a `void *` variable, a
+        """The types that the pointer has at other instructions. If it `is_typed` here, or is a `void *`, a
         cast that another branch makes says nothing about this one."""
         if (groups := self._sightings.get(address.base)) is None:
             groups = self._sightings[address.base] = self._collect(address.base)
@@ -61,7 +61,7 @@ class InferredRoots:
         sightings = groups.get(varying, []) + (groups.get(0, []) if varying != 0 else [])
         if point is None or not sightings:
             return []
-        is_variable = bool(self._resolver.scopes.holders(address.base, point, self._resolver.scopes.ranks(point)))
+        is_typed = is_typed or self._resolver.is_void_pointer(address.base)
         roots, dominates = [], self._trace.body.flow.dominates
         for root, points in sightings:
             before = [seen.index for seen in points if dominates(seen.block, point.block)]
@@ -70,7 +70,7 @@ class InferredRoots:
                 cost = _ON_THE_WAY + 0.5 * nearest / (nearest + 20)
             elif any(dominates(point.block, seen.block) for seen in points):
                 cost = _FURTHER_ON
-            elif not is_typed and not is_variable:
+            elif not is_typed:
                 cost = _FURTHER_ON if len(sightings) == 1 else _ON_ANOTHER_PATH
             else:
                 continue

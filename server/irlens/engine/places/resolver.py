@@ -111,9 +111,14 @@ class Resolver:
         if base.kind in (Kind.MERGE, Kind.LOOP) and base.depth <= DEEPEST:
             yield merged_place(self, address, evidence, point)
         roots = self.last_resorts(base, is_typed)
-        if is_typed and point:  # a cast that another branch makes says nothing about this one
+        # A cast that another branch makes says nothing about this one.
+        if point and roots and (is_typed or self.is_void_pointer(base)):
             roots = [root for root in roots if root.seen_at is None or self._is_on_a_path(root.seen_at, point)]
         yield self.best(roots, address, evidence, point, is_result)
+
+    def is_void_pointer(self, base: Symbol) -> bool:
+        type = self.type_of_symbol(base, None) if base.kind is not Kind.CALL else None
+        return type is not None and isinstance(type.bare, source.Pointer) and is_void(type.bare.target)
 
     def _is_on_a_path(self, one: Point, other: Point) -> bool:
         dominates = self.trace.body.flow.dominates
