@@ -40,6 +40,13 @@ def _loops(size: range) -> Iterable[str]:
     yield f"a[{len(size)}] = 0; }}"
 
 
+def _chain(size: range) -> Iterable[str]:
+    yield "struct node { struct node *next; long sum; };\nvoid g(long);\nvoid f(struct node *p0, long total) {"
+    for n in size:
+        yield f"struct node *p{n + 1} = p{n}->next; if (p{n + 1}->sum > total) {{ total += {n + 1}; g(total); }}"
+    yield "}"
+
+
 def _switch(size: range) -> Iterable[str]:
     yield "int g(int);\nvoid f(const int *code, long *stack) {\nfor (long top = 0;;) switch (*code++) {"
     yield from (f"case {n}: stack[{n + 1}] += g(top); top += {n % 7}; break;" for n in size)
@@ -91,10 +98,12 @@ SHAPES = [
     Shape("members of a struct", ".c", "-O0", 4000, _struct, "p->m{}"),
     Shape("loops with remarks", ".c", "-O2 -fsave-optimization-record", 1000, _loops, "a[{}]"),
     Shape("cases of a switch", ".c", "-O2", 1000, _switch, "stack[{}]"),
+    Shape("links of a chain", ".c", "-O2", 1000, _chain, "p{}->sum"),
     Shape("allocations", ".c", "-O2", 2000, _locals, "v{}[2]"),
     Shape("class templates", ".cpp", "-O0", 2000, _classes, "box{}.first"),
     Shape("objects with destructors", ".cpp", "-O0 -fstandalone-debug", 1500, _destructors, "g{}.id"),
     Shape("members of a common block", ".f90", "-O0", 2000, _common, "v{}(n)"),
     Shape("allocatables", ".f90", "-O0", 300, _allocatables, "v{}(2, n)"),
+    Shape("allocatables, optimised", ".f90", "-O2", 300, _allocatables, "v{}(2, n)"),
     Shape("allocatable components", ".f90", "-O0", 300, _components, "s%v{}(i)"),
 ]

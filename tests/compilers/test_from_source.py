@@ -239,6 +239,14 @@ def test_a_level_is_not_lost_silently_on_ir():
     assert "-O had no effect" in run_irlens("show", EXAMPLES / "grid.O0.ll", "weight", "-O2").stderr
 
 
+def test_a_project_keeps_its_own_older_compilers(here):
+    write(here, {"a.c": ALLOCATING, "m.f90": "module m\nreal x(4)\nend\n", "u.f90": "use m\nx(2) = 1\nend\n"})
+    database(here, [("a.c", "clang-14 -DN=2 -c a.c"), *((f, f"flang-new-19 -c {f}") for f in ("u.f90", "m.f90"))])
+    result = run_irlens("annotate", "compile_commands.json")
+    assert result.exit_code == 0, result.stderr
+    assert "clang version 14" in result.stdout and "flang version 19" in result.stdout
+
+
 def test_without_a_project_the_newest_compiler_is_used_and_named(here):
     write(here, {"a b.c": ALLOCATING, "include/n.h": "#define N 5\n"})
     result = run_irlens("show", "a b.c:3", "--", "-Iinclude", "-include", "n.h")

@@ -50,7 +50,12 @@ def flang_arguments(
     """`modules` are searched first, since the build's own module files may be stale, or another compiler's."""
     built = [entry.directory, *folders(entry, "-J", "-module-dir", "-module")]
     words = [*(f"-I{folder}" for folder in modules), *project, "-g", *user, *(f"-I{folder}" for folder in built)]
-    return [*words, "-Qunused-arguments", "-module-dir", str(output.parent), *_emitting(output), str(entry.file)]
+    return [*words, "-module-dir", str(output.parent), *_emitting(output), str(entry.file)]
+
+
+def for_modules_only(command: Sequence[str]) -> tuple[str, ...]:
+    """Of flang's command for IR, one that stops when it has written the module files."""
+    return *(word for word in command if word not in ("-S", "-emit-llvm")), "-fsyntax-only"
 
 
 def rustc_arguments(entry: Entry, user: Sequence[str], output: Path) -> list[str]:

@@ -186,7 +186,9 @@ def _make_modules(ready: dict[Entry, Compilation], needs: dict[Entry, list[Entry
         done = 0
         while sorter.is_active():
             on_progress(done, len(definers))
-            running |= {pool.submit(ready[entry].run, ["-fsyntax-only"]): entry for entry in sorter.get_ready()}
+            for entry in sorter.get_ready():
+                making = replace(ready[entry], command=commands.for_modules_only(ready[entry].command))
+                running[pool.submit(making.run)] = entry
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 entry = running.pop(future)
                 try:
