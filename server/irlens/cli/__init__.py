@@ -11,6 +11,9 @@ from irlens.workspace.collector import tune_collector
 COMMANDS = {
     "annotate": "Print IR with its source names as trailing comments.",
     "show": "Print the IR of one routine or one source line.",
+    "lift": "Print what one routine or one source line does, in its own language.",
+    "passes": "List the passes that changed one routine or one source line.",
+    "diff": "Say how the statements of two modules differ.",
     "hover": "Print what an editor shows at a position.",
     "sites": "List every allocation: where, what and how many.",
     "costs": "List what source lines cost unseen: temporaries, copies, and loops left scalar.",

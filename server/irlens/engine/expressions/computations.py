@@ -51,6 +51,8 @@ class Computation:
     """One statement at the builder's instruction. `given` has trees for IR values that are not to be spelled out.
     `target` is the place that the statement assigns. With `keeps_guards`, a `max(0, n)` is the program's own."""
 
+    SPELLS_RAW = False  # whether an operation on nothing but IR names is written out
+
     def __init__(
         self,
         builder: Builder,
@@ -194,7 +196,8 @@ class Computation:
                 return self._called(self.trace.points[instruction])
             speller = _SPELLERS.get(instruction.opcode)
             found = loads.bit_field(self, instruction) or (speller(self, instruction) if speller else None)
-            return None if found and (_is_all_raw(found.expr) or _repeats_a_call(found.expr)) else found
+            is_raw = found and _is_all_raw(found.expr) and not self.SPELLS_RAW
+            return None if is_raw or (found and _repeats_a_call(found.expr)) else found
         finally:
             self._depth -= 1
 

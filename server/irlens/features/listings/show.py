@@ -39,6 +39,33 @@ def show(
     return "\n".join(printer.lines(instructions))
 
 
+def bare_code(function: Function, instructions: list[Instruction]) -> list[str]:
+    """Each instruction on one line, with no metadata or attributes."""
+    code = _code(function)
+    lines = (" ".join(code[each.line : each.last_line + 1]) for each in instructions)
+    return [_stripped(line, _attributes(each), ()) for line, each in zip(lines, instructions, strict=True)]
+
+
+def _code(function: Function) -> list[str]:
+    return [before_comment(line).decode(errors="surrogateescape").strip() for line in function.text.split(b"\n")]
+
+
+def _attributes(instruction: Instruction) -> set[str]:
+    call = instruction.call
+    groups = (call.result_attributes, call.attributes, *call.argument_attributes) if call else ()
+    return {name for names in groups for name in names}
+
+
+def _stripped(code: str, attributes: set[str], keep: Collection[str]) -> str:
+    def without_attribute(found: re.Match[str]) -> str:
+        word = re.split(r"[ (]", found[0].lstrip(", "))[0]
+        return "" if found[1] and (word in attributes or word in _ALWAYS_NOISE or word[0] == "#") else found[0]
+
+    if "metadata" not in keep and not code.startswith("#dbg"):
+        code = _ATTACHMENTS.sub(lambda found: "" if found[1] else found[0], code)
+    return code if "attributes" in keep else _ATTRIBUTE.sub(without_attribute, code)
+
+
 class _Printer:
     def __init__(
         self, analyzer: Analyzer, function: Function, keep: Collection[str], sources: Sources, remarks: Sequence[Remark]
@@ -47,9 +74,7 @@ class _Printer:
         self._function = function
         self._keep = keep
         self._sources = sources
-        self._code = [
-            before_comment(line).decode(errors="surrogateescape").strip() for line in function.text.split(b"\n")
-        ]
+        self._code = _code(function)
         start = analyzer.module.line_of(function)
         self._hints = {hint.line - start: hint.text for hint in symbol_hints(analyzer, function, sources, remarks)}
         self._names = {} if "numbers" in keep else _stable_names(analyzer, function)
@@ -57,7 +82,7 @@ class _Printer:
     def lines(self, instructions: list[Instruction]) -> Iterator[str]:
         function = self._function
         attributes = [function.result_attributes, function.attributes, *(p.attributes for p in function.parameters)]
-        yield self._line(self._stripped(self._code[0], {name for names in attributes for name in names}), 0)
+        yield self._line(_stripped(self._code[0], {name for names in attributes for name in names}, self._keep), 0)
         chosen = {i for i in instructions if "records" in self._keep or not i.debug}
         statement = None
         for block in function.body.blocks:
@@ -74,22 +99,11 @@ class _Printer:
         yield "}"
 
     def _instruction(self, instruction: Instruction) -> Iterator[str]:
-        call = instruction.call
-        groups = (call.result_attributes, call.attributes, *call.argument_attributes) if call else ()
-        attributes = {name for names in groups for name in names}
+        attributes = _attributes(instruction)
         first, *rest = self._code[instruction.line : instruction.last_line + 1]
-        yield self._line("  " + self._stripped(first, attributes), instruction.line)
+        yield self._line("  " + _stripped(first, attributes, self._keep), instruction.line)
         for code in rest:
-            yield self._line("      " + self._stripped(code, attributes), None)
-
-    def _stripped(self, code: str, attributes: set[str]) -> str:
-        def without_attribute(found: re.Match[str]) -> str:
-            word = re.split(r"[ (]", found[0].lstrip(", "))[0]
-            return "" if found[1] and (word in attributes or word in _ALWAYS_NOISE or word[0] == "#") else found[0]
-
-        if "metadata" not in self._keep and not code.startswith("#dbg"):
-            code = _ATTACHMENTS.sub(lambda found: "" if found[1] else found[0], code)
-        return code if "attributes" in self._keep else _ATTRIBUTE.sub(without_attribute, code)
+            yield self._line("      " + _stripped(code, attributes, self._keep), None)
 
     def _line(self, code: str, line: int | None) -> str:
         hint = None if line is None else self._hints.get(line)

@@ -1,0 +1,44 @@
+"""Gives one name to values that are only copied into each other, as phis are from one version of a loop to the next.
+
+Two names may be one if neither is set while the other is still to be read. That is a register allocator's test.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from irlens.engine.expressions.tree import Expr, IrName, Name
+from irlens.engine.facts.statements.liveness import liveness
+from irlens.engine.facts.statements.model import Counting, Node
+
+
+def coalesced(nodes: list[Node], is_register: Callable[[Expr], bool], likely: dict[Expr, Expr]) -> dict[Expr, Expr]:
+    """The new name of each value that gets one. `likely` has the source's names for some that no record names."""
+    pairs = [pair for node in nodes for pair in _copies(node)] + [(name, value) for value, name in likely.items()]
+    pairs = [pair for pair in pairs if all(map(is_register, pair)) and isinstance(pair[1], IrName)]
+    names = {name for pair in pairs for name in pair}
+    if not names:
+        return {}
+    clashes = liveness(nodes, names).clashes
+    groups = {name: {name} for name in names}
+    for first, second in pairs:
+        ours, theirs = groups[first], groups[second]
+        both = ours | theirs
+        is_free = not any(clashes[name] & theirs for name in ours)
+        if ours is not theirs and is_free and sum(isinstance(name, Name) for name in both) < 2:
+            groups.update(dict.fromkeys(both, both))
+    best = {name: min(group, key=_plainness) for name, group in groups.items()}
+    return {name: new for name, new in best.items() if new != name}
+
+
+def _plainness(name: Expr) -> tuple[bool, int, str]:
+    return isinstance(name, IrName), name.length, str(name.key())
+
+
+def _copies(node: Node) -> Iterator[tuple[Expr, Expr]]:
+    for statement in node.statements:
+        match statement.code.parts:
+            case (Name() | IrName() as target, " = ", Name() | IrName() as value):
+                yield target, value
+    if isinstance(node.exit, Counting):
+        yield next(node.exit.test.code.trees), next(node.exit.first.trees)

@@ -1,0 +1,221 @@
+"""Adds the assignments that a function's effects and tests rely on, and no others.
+
+A statement that reads a variable in a register needs the debug records that reach it. One that reads a value by its
+name in the IR needs that value's definition. Each of those may need more.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from irlens.engine.expressions.numbers import whole_or_fragment
+from irlens.engine.expressions.tree import Expr, IrName, Name, Origin
+from irlens.engine.facts.statements.effects import assignment
+from irlens.engine.facts.statements.model import Statement
+from irlens.engine.facts.statements.operands import computed, operand, recorded
+from irlens.engine.facts.statements.terms import LAST, Speaker, Terms
+from irlens.engine.interpretation.inductions import numeric
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.interpretation.variables import Binding
+from irlens.ir.blocks import Block
+from irlens.ir.types import PointerType
+from irlens.ir.values import Instruction, Special
+
+_END = 1 << 60  # a line after all of a block's
+
+Edge = tuple[Block, Block]
+
+
+class Demands:
+    def __init__(self, terms: Terms) -> None:
+        self._terms = terms
+        self._trace, self._registers = terms.trace, terms.registers
+        self.in_block: dict[Block, list[tuple[float, Statement]]] = defaultdict(list)  # each by its line
+        self.on_edge: dict[Edge, dict[object, Statement]] = defaultdict(dict)  # all at once
+        self.results: dict[str, Statement] = {}  # the effects that give a value
+        self.hidden: dict[str, list[tuple[Block, float, Statement]]] = defaultdict(list)  # writes to each temporary
+        self.used: set[str] = set()
+        self._pending: list[Statement] = []
+        self._definitions: dict[str, list[Statement]] = {}
+        self._seen: set[object] = set()
+
+    def add(self, block: Block, line: float, statement: Statement) -> Statement:
+        self.in_block[block].append((line, statement))
+        return self.want(statement)
+
+    def want(self, statement: Statement) -> Statement:
+        self._pending.append(statement)
+        return statement
+
+    def settle(self) -> None:
+        while self._pending:
+            statement = self._pending.pop()
+            for tree, point in statement.reads:
+                for node in tree.walk():
+                    if isinstance(node, IrName):
+                        statement.needs += self._defined(node.text)
+                    elif isinstance(node, Name) and node.variable in self._registers.keys:
+                        self._variable(node, tree, point)
+
+    def _variable(self, name: Name, tree: Expr, point: Point) -> None:
+        if any(self._terms.counter_variables.get(each) is name.variable for each in self._terms.around(point.block)):
+            return
+        held = [binding for key in self._registers.keys[name.variable] if (binding := point.bindings.get(key))]
+        if any(binding.size is not None for binding in held):
+            parts = set(tree.walk())
+            held = [each for each in held if self._target(self._terms.at(point), each) in parts] or held
+        for binding in held:
+            self._reach(binding.key, point.block, point.instruction.line)
+
+    def _reach(self, key: int, start: Block, line: int) -> None:
+        """Goes back from a place to each assignment of the key that may be the last."""
+        pending = [(start, line)]
+        while pending:
+            block, line = pending.pop()
+            if any(each.binding and each.binding.key == key for each in self._terms.around(block)):
+                continue
+            earlier = [each for each in self._registers.in_block[block].get(key, ()) if each.record.line < line]
+            last = next((each for each in reversed(earlier) if not self._restates(each)), None)
+            if last and last not in self._registers.phis:
+                self.record(last)
+            elif (key, block) not in self._seen:
+                self._seen.add((key, block))
+                for source in filter(self._terms.flow.is_reachable, block.predecessors):
+                    pending += self._cross(key, source, block, last)
+
+    def _restates(self, binding: Binding) -> bool:
+        if binding in self._registers.phis:
+            return False
+        before = self._registers.before(binding).bindings.get(binding.key)
+        return before is not None and before.value == binding.value
+
+    def _cross(self, key: int, source: Block, target: Block, head: Binding | None) -> Iterator[tuple[Block, int]]:
+        """Assigns on an edge unless the variable has the right value already, and then says where to go on from."""
+        terms, end = self._terms, self._registers.at_end(source)
+        real = end.bindings.get(key) if end else None
+        phi = self._registers.phis[head] if head else None
+        position = phi.labels.index(source.label) if phi and source.label in phi.labels else None
+        if (phi and position is None) or (head or real) is None:
+            return
+        wanted = self._trace.spelled(phi, position) if phi and position is not None else real and real.value
+        left, held = terms.left_by(source, target), real and real.value
+        counter = next((each for each in terms.around(source) if each.binding and each.binding.key == key), None)
+        stepped = self._registers.in_block[left.loop.header].get(key, [None])[0] if left and left.tests_last else None
+        if counter and counter.binding:
+            held = (numeric(counter.binding.value) or 0) + counter.step * (counter is left and left.tests_last)
+        elif left and stepped in self._registers.phis:
+            own = self._registers.phis[stepped]
+            held = self._trace.spelled(own, own.labels.index(source.label))
+            if held == wanted:
+                yield from self._cross(key, source, left.loop.header, stepped)
+                return
+        if held == wanted and held is not None:
+            yield source, _END
+        elif (speaker := terms.on_edge(source, target)) and key not in self.on_edge[source, target]:
+            binding = head or real
+            assert binding is not None
+            if phi and position is not None:
+                value = operand(speaker, phi.operands[position], phi.types[position])
+            else:
+                value = recorded(speaker, binding)
+            self._copy(speaker, (source, target), key, self._target(speaker, binding), value, phi)
+
+    def _copy(
+        self, speaker: Speaker, edge: Edge, key: object, target: Expr, value: Expr, phi: Instruction | None
+    ) -> Statement:
+        statement = assignment(speaker, target, value, reads_target=False)
+        position = phi.labels.index(edge[0].label) if phi else 0
+        made = self._made(phi.operands[position]) if phi else None
+        statement.instructions = [each for each in (made, phi) if each] or statement.instructions
+        self.on_edge[edge][key] = self.want(statement)
+        return statement
+
+    def _made(self, value: object) -> Instruction | None:
+        """The instruction whose source line an assignment of this value has, unless that is some other statement."""
+        made = self._trace.body.definitions.get(value) if isinstance(value, str) else None
+        return made if made and made.opcode not in ("phi", "alloca") else None
+
+    def record(self, binding: Binding) -> None:
+        block, variable = self._registers.block_of(binding), binding.variable
+        if binding in self._seen or block is None or variable is None:
+            return
+        self._seen.add(binding)
+        operands = binding.record.operands
+        is_passed = (
+            isinstance(operands[0], str) and operands[0] not in self._trace.body.definitions and operands[0][0] == "%"
+        )
+        if variable.argument and binding.frame is None and is_passed and block.index == 0:
+            return
+        speaker = self._terms.at(self._registers.before(binding))
+        statement = assignment(speaker, self._target(speaker, binding), recorded(speaker, binding), reads_target=False)
+        made = self._made(operands[0])
+        statement.instructions[:0] = [made] if made and self._trace.points[made].block is block else []
+        self.add(block, binding.record.line, statement)
+
+    def _target(self, speaker: Speaker, binding: Binding) -> Expr:
+        assert binding.variable is not None
+        return speaker.as_held(
+            whole_or_fragment(speaker, binding, binding.variable) or speaker.variable(binding.variable)
+        )
+
+    def _defined(self, name: str) -> list[Statement]:
+        if name not in self._definitions:
+            self.used.add(name)
+            self._definitions[name] = found = list(self._define(name))
+            for statement in found:
+                statement.is_definition = True
+        return self._definitions[name]
+
+    def _define(self, name: str) -> Iterator[Statement]:
+        made = self._trace.body.definitions.get(name.removesuffix(LAST))
+        point = self._trace.points.get(made) if made else None
+        yield from (self.add(*each) for each in self.hidden.pop(name, ()))
+        if name in self.results:
+            yield self.results[name]
+        elif made is None or point is None:
+            yield from self._parameter(name)
+        elif made.opcode == "phi":
+            yield from self._phi(name, made, point)
+        elif made.opcode != "alloca" and name not in self._terms.aliases:
+            speaker = self._terms.at(point)
+            value = computed(speaker, made)
+            is_base = made.opcode == "load" and isinstance(made.type, PointerType) and isinstance(value, IrName)
+            if is_base and not speaker.conventions.has_addresses:  # a temporary array goes by its descriptor's name
+                self._terms.aliases[name] = value
+            else:
+                yield self.add(point.block, made.line, assignment(speaker, IrName(name), value, reads_target=False))
+
+    def _parameter(self, name: str) -> Iterator[Statement]:
+        """Its variable has been given another value."""
+        if self._trace.sequence and (own := self._terms.parameter_names.get(name, name)) != name:
+            speaker = self._terms.at(self._trace.sequence[0])
+            statement = assignment(speaker, IrName(name), Name(own, Origin.DEBUG_INFO), reads_target=False)
+            statement.instructions = []
+            yield self.add(self._trace.sequence[0].block, -1, statement)
+
+    def _phi(self, name: str, phi: Instruction, point: Point) -> Iterator[Statement]:
+        block, terms = point.block, self._terms
+        loop = terms.counted.get(terms.flow.loops[block]) if block in terms.flow.loops else None
+        is_counter = loop and loop.phi.point and loop.phi.point.instruction is phi
+        if is_counter and loop and terms.counter_names.get(loop.phi) == IrName(name):
+            return
+        if is_counter or name.endswith(LAST) or phi in terms.held_phis:
+            first = terms.first_point(block)
+            speaker = terms.at(first)
+            value = operand(speaker, phi.result or "", phi.type)
+            if value != IrName(name):
+                statement = assignment(speaker, IrName(name), value, reads_target=False)
+                statement.instructions = [phi]
+                yield self.add(block, first.instruction.line - 0.5, statement)
+                return
+        for value, label in zip(phi.operands, phi.labels, strict=True):
+            source = self._trace.body.by_label.get(label)
+            speaker = terms.on_edge(source, block) if source and terms.flow.is_reachable(source) else None
+            if (
+                speaker
+                and source
+                and value not in (Special.UNDEF, Special.POISON)
+                and name not in self.on_edge[source, block]
+            ):
+                yield self._copy(speaker, (source, block), name, IrName(name), operand(speaker, value, phi.type), phi)

@@ -1,0 +1,161 @@
+"""Any operand, address or result as a tree. What the source has no words for is written as the IR's operation."""
+
+from __future__ import annotations
+
+import re
+
+from irlens.debuginfo.types import Basic, SourceType
+from irlens.engine.expressions.literals import as_type
+from irlens.engine.expressions.tree import (
+    UNKNOWN,
+    UNKNOWN_PART,
+    Cast,
+    Constant,
+    Expr,
+    Index,
+    IrName,
+    Name,
+    Operation,
+    Origin,
+    Sum,
+    added,
+    address_of,
+    dereferenced,
+)
+from irlens.engine.expressions.vectors import LANES
+from irlens.engine.facts.instructions import addresses
+from irlens.engine.facts.instructions.statements import describe_store
+from irlens.engine.facts.model import Fact
+from irlens.engine.facts.statements.terms import Speaker
+from irlens.engine.interpretation.variables import Binding
+from irlens.engine.places.accesses import place_of_access, place_of_address
+from irlens.engine.places.evidence import Access
+from irlens.engine.places.places import Place
+from irlens.engine.unit import direct_callee
+from irlens.engine.values.symbols import Pointer
+from irlens.ir.types import PointerType, Type, VectorType
+from irlens.ir.values import Aggregate, Instruction, Special, Value
+
+_MOST_FIELDS = 8
+_TYPE_SUFFIXES = re.compile(r"(?:\.(?:nx)?(?:v\d+)?(?:bf|[ifp])\d+\w*)+$")
+
+
+def operand(speaker: Speaker, value: Value, type: Type, wanted: SourceType | None = None) -> Expr:
+    if isinstance(value, Special) and value in (Special.UNDEF, Special.POISON):
+        return Name("undefined", Origin.DEBUG_INFO)
+    if isinstance(value, Aggregate) and not isinstance(type, VectorType):
+        return Operation(LANES, *(operand(speaker, *each) for each in zip(value.elements, value.types, strict=True)))
+    computation = speaker.computation()
+    if isinstance(type, PointerType):
+        tree = computation.pointer(value, type, wanted)
+    else:
+        tree = as_type(speaker, computation.scalar(value, type).expr, wanted)
+    if tree is UNKNOWN and isinstance(value, str):
+        return speaker.name_of(value)
+    is_pure = isinstance(tree, IrName) and tree.text == value
+    made = computation.made_by(value, "insertvalue") if is_pure else None
+    return (_aggregate(speaker, made) if made else None) or tree
+
+
+def _aggregate(speaker: Speaker, last: Instruction) -> Expr | None:
+    """A struct that is put together field by field, as for returning it in registers."""
+    fields: dict[tuple[int, ...], Instruction] = {}
+    made: Instruction | None = last
+    while made and made.opcode == "insertvalue" and len(fields) < _MOST_FIELDS and made.indices not in fields:
+        fields[made.indices], start = made, made.operands[0]
+        made = speaker.terms.trace.body.definitions.get(start) if isinstance(start, str) else None
+        if isinstance(start, Special):
+            return Operation(
+                LANES, *(operand(speaker, fields[at].operands[1], fields[at].types[1]) for at in sorted(fields))
+            )
+    return None
+
+
+def operands(speaker: Speaker, instruction: Instruction) -> list[Expr]:
+    return [operand(speaker, *typed) for typed in zip(instruction.operands, instruction.types, strict=False)]
+
+
+def computed(speaker: Speaker, instruction: Instruction) -> Expr:
+    """What an instruction gives, in terms of its operands."""
+    own = IrName(instruction.result or "")
+    if instruction.opcode == "load":
+        return accessed(speaker, instruction)[0]
+    if instruction.opcode == "getelementptr":
+        return _address(speaker, instruction)
+    found = speaker.computation().result(instruction)
+    if found and found is not UNKNOWN and own not in found.walk():
+        return found
+    name = intrinsic_name(direct_callee(instruction) or "") or instruction.opcode
+    return Operation(name.lstrip("@_"), *operands(speaker, instruction), *map(Constant, instruction.indices))
+
+
+def intrinsic_name(symbol: str) -> str:
+    return _TYPE_SUFFIXES.sub("", symbol.removeprefix("@llvm."))
+
+
+def _address(speaker: Speaker, step: Instruction) -> Expr:
+    trace = speaker.terms.trace
+    place, _ = place_of_address(speaker.resolver, trace.points[step])
+    named = speaker.place(place) if place and place.is_named and not place.ties and place.path.rest == 0 else None
+    if named and not named.marks & UNKNOWN_PART and IrName(step.result or "") not in named.walk():
+        is_step = isinstance(named, Index) and len(named.subscripts) == 1 and speaker.language.name in ("c", "c++")
+        if is_step and isinstance(named, Index) and isinstance(named.subscripts[0], Constant):
+            return added((1, named.array), (1, named.subscripts[0]))
+        return address_of(named)
+    start, end = trace.spelled(step, 0), trace.operands.result(step)[1]
+    if isinstance(start, Pointer) and isinstance(end, Pointer) and start.base is end.base:
+        return _bytes_on(speaker, operands(speaker, step)[0], speaker.afresh().number(end.offset - start.offset))
+    return Operation(step.opcode, *operands(speaker, step))
+
+
+def _bytes_on(speaker: Speaker, pointer: Expr, distance: Expr) -> Expr:
+    if speaker.language.name in ("rust", "fortran"):
+        return Operation("byte_offset", pointer, distance)
+    info = speaker.terms.unit.info
+    start = pointer.terms[0][1] if isinstance(pointer, Sum) else pointer
+    bytes = Cast(pointer, info.pointer_to(Basic("c", "char", 1, "signed")), Origin.SIZE)
+    is_in_bytes = isinstance(start, Cast) and start.origin is Origin.SIZE
+    return added((1, pointer if is_in_bytes else bytes), (1, distance))
+
+
+def accessed(speaker: Speaker, instruction: Instruction) -> tuple[Expr, Expr | None, str | None]:
+    """What a load or a store is about, what a store puts there, and a comment where it is one of several objects."""
+    point, fact = speaker.terms.trace.points[instruction], Fact("write", speaker.language.name, is_brief=True)
+    place, access = place_of_access(speaker.resolver, point)
+    target = named_object(speaker, place, access, fact)
+    doubt = None if target else " or ".join(each.expr for each in fact.candidates) or fact.descriptor_field
+    target = target or _pointed_to(speaker, instruction)
+    if instruction.opcode == "load":
+        return target, None, doubt
+    describe_store(fact, speaker, point, place, access)
+    stored = speaker.tree_of(fact.stored) if fact.stored else UNKNOWN
+    return target, operands(speaker, instruction)[0] if stored is UNKNOWN else stored, doubt
+
+
+def _pointed_to(speaker: Speaker, access: Instruction) -> Expr:
+    value, type = access.operands[-1], access.types[-1]
+    address, spelled = operand(speaker, value, type), speaker.terms.trace.spelled(access, -1)
+    is_part = isinstance(spelled, Pointer) and spelled.offset != 0
+    if isinstance(value, str) and is_part and not isinstance(address, IrName | Name):
+        address = speaker.name_of(value)  # It would name an object of another size.
+    return dereferenced(address)
+
+
+def named_object(speaker: Speaker, place: Place | None, access: Access | None, fact: Fact | None = None) -> Expr | None:
+    if place is None:
+        return None
+    if not place.is_named:
+        return speaker.place(place) if place.path.rest == 0 else None
+    fact = fact or Fact("write", speaker.language.name, is_brief=True)
+    addresses.describe(fact, speaker, place, access)
+    if fact.expr:
+        return speaker.tree_of(fact.expr)
+    return Operation(LANES, *(speaker.tree_of(each.expr) for each in fact.covers)) if fact.covers else None
+
+
+def recorded(speaker: Speaker, binding: Binding) -> Expr:
+    """The value that a debug record gives its variable."""
+    record, type = binding.record, binding.variable.type if binding.variable and binding.size is None else None
+    if binding.value == speaker.terms.trace.spelled(record, 0):
+        return operand(speaker, record.operands[0], record.types[0], type)
+    return speaker.afresh().value(binding.value)

@@ -1,0 +1,73 @@
+"""Variables that live in registers. Their debug records are the assignments that the IR has no instruction for."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import replace
+
+from irlens.debuginfo.scopes import Variable
+from irlens.engine.interpretation.trace import Point, Trace
+from irlens.engine.interpretation.variables import Binding, is_nameable
+from irlens.engine.values.contents import Abstract
+from irlens.engine.values.persistent import PersistentMap
+from irlens.ir.blocks import Block
+from irlens.ir.values import Instruction
+
+
+class Registers:
+    """A key is the interpreter's: a variable, or a fragment of one, in one inlined call."""
+
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        bindings = [binding for each in trace.variables.by_number.values() for binding in each]
+        in_memory = {binding.variable for binding in bindings if binding.is_home}
+        self.bindings = {each.record: each for each in bindings if not each.is_home and is_nameable(each.variable)}
+        self.keys: dict[Variable | None, set[int]] = defaultdict(set)
+        self.in_block: dict[Block, dict[int, list[Binding]]] = defaultdict(lambda: defaultdict(list))
+        self.phis: dict[Binding, Instruction] = {}  # the records at a block's head that say a variable is its phi
+        self._blocks: dict[Instruction, Block] = {}
+        for block in trace.body.blocks:
+            phis: dict[object, Instruction] = {}
+            for instruction in block.instructions:
+                if instruction.opcode == "phi":
+                    phis[instruction.result] = instruction
+                elif not instruction.debug:
+                    phis = {}
+                elif (binding := self.bindings.get(instruction)) and binding.variable not in in_memory:
+                    self.keys[binding.variable].add(binding.key)
+                    self.in_block[block][binding.key].append(binding)
+                    self._blocks[instruction] = block
+                    phi = phis.get(instruction.operands[0]) if isinstance(instruction.operands[0], str) else None
+                    if phi and binding in trace.variables.by_operand.get(phi.result or "", ()):
+                        self.phis[binding] = phi
+
+    def block_of(self, binding: Binding) -> Block | None:
+        """None for a variable that also lives in memory, where its stores say what it gets."""
+        return self._blocks.get(binding.record)
+
+    def at_end(self, block: Block) -> Point | None:
+        return self._trace.points.get(block.terminator) if block.terminator else None
+
+    def value_at_end(self, key: int, block: Block) -> Abstract:
+        end = self.at_end(block)
+        binding = end.bindings.get(key) if end else None
+        return binding.value if binding else None
+
+    def before(self, binding: Binding) -> Point:
+        """The state at a record, before it and those that follow it take effect."""
+        block, following = self._blocks[binding.record], self._trace.point_at(binding.index)
+        earlier, bindings = self._before_records(block, binding.index), following.bindings
+        for key, records in self.in_block[block].items():
+            group = [each for each in records if each.index == binding.index and each not in self.phis]
+            if group and group[-1].record.line >= binding.record.line:
+                done = [
+                    each for each in records if each.index == binding.index and each.record.line < binding.record.line
+                ]
+                bindings = bindings.set(key, done[-1] if done else earlier.get(key))
+        return replace(following, instruction=binding.record, block=block, bindings=bindings)
+
+    def _before_records(self, block: Block, index: int) -> PersistentMap[Binding]:
+        previous = self._trace.sequence[index - 1] if index else None
+        if previous is None or previous.block is not block:
+            previous = self.at_end(block.predecessors[0]) if len(block.predecessors) == 1 else None
+        return previous.bindings if previous else PersistentMap()

@@ -1,0 +1,295 @@
+"""Makes a function's graph of statements: its effects and tests first, and then the assignments that they need."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from irlens.debuginfo.demangle import source_name
+from irlens.debuginfo.spelling import spell
+from irlens.debuginfo.types import Enumeration
+from irlens.engine.expressions.tree import Constant, Expr, IrName, Name, Origin, Sum, added, start_of
+from irlens.engine.facts.questions import Questions
+from irlens.engine.facts.statements import finishing
+from irlens.engine.facts.statements.counters import Counted
+from irlens.engine.facts.statements.demands import Demands
+from irlens.engine.facts.statements.effects import assignment, effect, said
+from irlens.engine.facts.statements.fortran import FortranStatements
+from irlens.engine.facts.statements.markers import has_effect
+from irlens.engine.facts.statements.model import Branch, Choice, Counting, Jump, Node, Routine, Statement
+from irlens.engine.facts.statements.openmp import regions_of
+from irlens.engine.facts.statements.operands import accessed, operand, operands
+from irlens.engine.facts.statements.terms import Speaker, Terms
+from irlens.engine.interpretation.inductions import numeric
+from irlens.engine.unit import direct_callee
+from irlens.engine.values.polynomial import sole_symbol
+from irlens.engine.values.symbols import Kind, Pointer
+from irlens.ir.blocks import Block
+from irlens.ir.types import VOID
+from irlens.ir.values import Instruction
+
+
+def routine_of(questions: Questions, asked: Collection[Instruction]) -> Routine:
+    """What the `asked` instructions assign to a variable is shown even where nothing reads it."""
+    terms, function = Terms(questions), questions.trace.function
+    entry = _Graph(terms).build(asked)
+    subprogram = terms.unit.info.subprogram(function)
+    name = (
+        source_name(function.name)
+        if subprogram is None
+        else subprogram.name
+        if terms.unit.is_fortran
+        else subprogram.qualified_name
+    )
+    types = subprogram.signature.types if subprogram and subprogram.signature else ()
+    is_void = function.result is VOID and not any("sret" in each.attributes for each in function.parameters)
+    variables = (each[0].variable for each in terms.trace.variables.by_number.values())
+    has_result = terms.unit.is_fortran and any(each and each.name == name for each in variables)
+    result = None if is_void and not has_result else spell(types[0]) if types else function.result.text
+    return Routine(
+        name, _parameters(terms), result, questions.language, entry, function.name == "@_QQmain", regions_of(terms)
+    )
+
+
+def _parameters(terms: Terms) -> list[str]:
+    """As the source lists them, where the debug info says: one may come in two registers, or have been dropped."""
+    variables = (
+        binding.variable
+        for each in terms.trace.variables.by_number.values()
+        for binding in each
+        if binding.frame is None
+    )
+    declared = {
+        each.argument: each.name
+        for each in variables
+        if each and each.argument and each.name and not each.is_artificial
+    }
+    return [declared[at] for at in sorted(declared)] or [
+        name for name in terms.parameter_names.values() if name != "this"
+    ]
+
+
+class _Graph:
+    def __init__(self, terms: Terms) -> None:
+        self._terms = terms
+        self._trace = terms.trace
+        self._demands = Demands(terms)
+        self._fortran = FortranStatements(terms) if terms.language.name == "fortran" else None
+        self._blocks = [block for block in terms.flow.order if any(map(self._trace.points.get, block.instructions))]
+        self._nodes = {block: Node(block.label, instruction=block.terminator) for block in self._blocks}
+        self._heads: dict[Block, Node] = {}  # of counted loops
+        self._edges: dict[tuple[Block, Block], Node] = {}
+        self._consumed: set[Instruction] = set()  # stores of a counter, which its loop's head says
+
+    def build(self, asked: Collection[Instruction]) -> Node:
+        if not self._blocks:
+            return Node("")
+        for each in self._terms.counted.values():
+            self._count(each)
+        for each in self._terms.counted.values():  # once all heads are there, since one loop may lead to the next
+            if isinstance(way := self._heads[each.loop.header].exit, Counting):
+                way.after = self._edge(each.tester, each.after)
+        for block in self._blocks:
+            self._effects(block)
+            self._exit(block)
+        for record, binding in self._terms.registers.bindings.items() if asked else ():
+            made = self._trace.body.definitions.get(str(record.operands[0]))
+            is_own = (
+                binding.frame is None
+                and binding not in self._terms.registers.phis
+                and not binding.record.debug.expression
+            )  # type: ignore[union-attr]
+            if is_own and made in asked and binding.variable not in self._terms.counter_variables.values():
+                self._demands.record(binding)
+        self._demands.settle()
+        self._fill()
+        entry = self._heads.get(self._blocks[0]) or self._nodes[self._blocks[0]]
+        finishing.finish(self._terms, entry, self._demands.results, self._demands.used)
+        return entry
+
+    def _fill(self) -> None:
+        for block, node in self._nodes.items():
+            placed = sorted(self._demands.in_block[block], key=lambda each: each[0])
+            node.statements = [statement for _, statement in placed if not finishing.is_idle(statement)]
+            if loop := self._terms.flow.loops.get(block):
+                first = next(filter(None, map(self._trace.points.get, block.instructions)))
+                head, fact = self._heads.get(block, node), self._terms.questions.fact(first, brief=True)
+                head.loop = fact.loop if fact else None
+                head.instruction = head.instruction if head is node else self._terms.counted[loop].tester.terminator
+        for edge, node in self._edges.items():
+            node.statements = finishing.in_order(list(self._demands.on_edge[edge].values()))
+
+    def _edge(self, source: Block, target: Block | None) -> Node:
+        if target not in self._nodes or target is None:
+            return Node("")  # a label that is not defined, or code past the limit of the analysis
+        if (source, target) not in self._edges:
+            self._edges[source, target] = Node(target.label, exit=Jump(self._heads.get(target) or self._nodes[target]))
+        return self._edges[source, target]
+
+    def _effects(self, block: Block) -> None:
+        terms, points = self._terms, self._trace.points
+        effects = [each for each in block.instructions if each in points and has_effect(terms.unit, each)]
+        effects = [each for each in effects if each not in self._consumed and not self._spills_argument(each)]
+        plain = ((each, effect(terms.at(points[each]), each)) for each in effects)
+        for instruction, statement in self._fortran.of_block(block, effects) if self._fortran else plain:
+            if instruction.opcode == "invoke":
+                statement.handler = self._edge(block, self._trace.body.by_label.get(instruction.labels[-1]))
+            if temporary := self._temporary_written(instruction, statement):
+                self._demands.hidden[temporary].append((block, instruction.line, statement))
+                continue
+            statement.is_effect = bool(instruction.call) or "volatile" in instruction.flags
+            if instruction.result:
+                self._demands.results[instruction.result] = statement
+            self._demands.add(block, instruction.line, statement)
+
+    def _spills_argument(self, store: Instruction) -> bool:
+        """At -O0, a function starts by storing each argument in its variable."""
+        if store.opcode != "store" or self._trace.points[store].block.index:
+            return False
+        value, address = self._trace.spelled(store, 0), self._trace.value(store, 1)
+        symbol = value.base if isinstance(value, Pointer) and value.offset == 0 else sole_symbol(value)
+        homes = self._trace.variables.homes.get(address.base, ()) if isinstance(address, Pointer) else ()
+        is_argument = any(each.variable and each.variable.argument and each.frame is None for each in homes)
+        is_slot = isinstance(address, Pointer) and address.base.kind is Kind.STACK
+        return is_argument and is_slot and symbol is not None and symbol.kind is Kind.PARAMETER
+
+    def _temporary_written(self, instruction: Instruction, statement: Statement) -> str | None:
+        """A write to a compiler's temporary matters only where the temporary is not written as what it holds."""
+        is_copy = (direct_callee(instruction) or "").startswith("@llvm.mem")
+        if instruction.opcode != "store" and not is_copy:
+            return None
+        address = self._trace.value(instruction, 0 if is_copy else 1)
+        if not isinstance(address, Pointer) or address.base.kind is not Kind.STACK or not address.base.is_temporary:
+            return None
+        target = next(statement.target.trees) if statement.target else next(statement.code.trees).parts()[0]
+        return (
+            address.base.name if isinstance(start_of(target), IrName) and "volatile" not in instruction.flags else None
+        )
+
+    def _exit(self, block: Block) -> None:
+        branch, node, terms = block.terminator, self._nodes[block], self._terms
+        point = self._trace.points.get(branch) if branch else None
+        if branch is None or point is None:
+            return
+        targets = [self._trace.body.by_label.get(label) for label in branch.labels]
+        speaker = terms.at(point)
+        if own := next((each for each in targets if each and terms.left_by(block, each)), None):
+            node.exit = Jump(self._edge(block, next(each for each in targets if each is not own)))
+        elif branch.opcode == "br" and branch.operands and len(targets) == 2:
+            known = self._trace.value(branch, 0)
+            yes, no = (self._edge(block, each) for each in targets)
+            is_known = isinstance(known, int) and isinstance(branch.operands[0], int)
+            node.exit = Jump(yes if known else no) if is_known else Branch(self._condition(speaker, branch), yes, no)
+        elif branch.opcode in ("switch", "indirectbr", "callbr", "catchswitch") and targets:
+            node.exit = self._choice(speaker, block, branch, targets)
+        elif targets:
+            node.exit = Jump(self._edge(block, targets[0]))
+        else:
+            self._end(speaker, block, branch)
+
+    def _condition(self, speaker: Speaker, branch: Instruction) -> Statement:
+        test, opposite = (speaker.computation().condition(branch.operands[0], holds) for holds in (True, False))
+        statement = self._test(speaker, test)
+        statement.code = replace(statement.code, opposite=opposite)
+        return statement
+
+    def _test(self, speaker: Speaker, tree: Expr) -> Statement:
+        return self._demands.want(said(speaker, "other", tree))
+
+    def _choice(self, speaker: Speaker, block: Block, branch: Instruction, targets: list[Block | None]) -> Choice:
+        code = self._terms.code
+        if branch.opcode != "switch":
+            value = (
+                operands(speaker, branch)[0]
+                if branch.opcode == "indirectbr"
+                else Name(branch.opcode, Origin.DEBUG_INFO)
+            )
+            labels = dict(zip(branch.labels, targets, strict=True))
+            return Choice(
+                self._test(speaker, value),
+                [([code(f"&&{label[1:]}")], self._edge(block, each)) for label, each in labels.items()],
+                None,
+            )
+        value = operand(speaker, branch.operands[0], branch.types[0])
+        type = value.type.bare if value.type else None
+        names = type.enumerators if isinstance(type, Enumeration) else {}
+        cases = [
+            ([code(names.get(case) or str(case) if isinstance(case, int) else "?")], self._edge(block, each))
+            for case, each in zip(branch.operands[1:], targets[1:], strict=False)
+        ]
+        is_never = targets[0] and [each.opcode for each in targets[0].instructions if not each.debug] == ["unreachable"]
+        return Choice(self._test(speaker, value), cases, None if is_never else self._edge(block, targets[0]))
+
+    def _end(self, speaker: Speaker, block: Block, branch: Instruction) -> None:
+        earlier = self._demands.in_block[block]
+        if branch.opcode == "unreachable" and earlier and earlier[-1][1].kind == "call":
+            earlier[-1][1].is_last = True  # the call does not return
+            return
+        if branch.opcode == "ret":
+            statement = said(
+                speaker, "return", "return", *(part for each in operands(speaker, branch) for part in (" ", each))
+            )
+        elif branch.opcode == "unreachable":
+            statement = said(speaker, "unreachable", "unreachable")
+        else:
+            statement = said(speaker, "other", "throw")
+            statement.comment = "the exception goes on"
+        statement.is_last = True
+        self._demands.add(block, branch.line, statement)
+
+    def _count(self, loop: Counted) -> None:
+        """Makes a counted loop's head, and says what its phi is called inside it."""
+        terms, header, phi = self._terms, loop.loop.header, loop.phi
+        speaker = terms.at(terms.first_point(header))
+        counter, own = self._counter(speaker, loop)
+        terms.counter_names[phi] = own
+        terms.counter_variables[loop] = counter.variable if isinstance(counter, Name) else None
+        sign = next((factor for factor, term in own.terms if term == counter), 1) if isinstance(own, Sum) else 1
+        rest = added((1, own), (-sign, counter))
+
+        def as_counter(value: Expr) -> Expr:
+            return added((sign, value), (-sign, rest))
+
+        step, entries = loop.step * sign, [each for each in header.predecessors if each not in loop.loop.blocks]
+        end = as_counter(speaker.afresh().number(loop.end))
+        test = said(speaker, "other", counter)
+        test.instructions = [
+            each for each in (loop.tester.terminator, phi.point and phi.point.instruction, loop.store) if each
+        ]
+        test.reads = [(end, speaker.point)] if speaker.point else []
+        first = counter
+        for source in entries:
+            assert phi.point is not None
+            instruction, before = phi.point.instruction, terms.on_edge(source, header)
+            if before and before.point and source.label in instruction.labels:
+                start = as_counter(
+                    before.number(numeric(self._trace.spelled(instruction, instruction.labels.index(source.label))))
+                )
+                if len(entries) == 1:
+                    first = start
+                    test.reads.append((start, before.point))
+                else:
+                    self._demands.on_edge[source, header][phi] = self._demands.want(
+                        assignment(before, counter, start, False)
+                    )
+        last = added((1, end), (-1 if step > 0 else 1, Constant(1)))
+        self._heads[header] = head = Node(header.label)
+        limits = (terms.code(each) for each in (first, last, end))
+        head.exit = Counting(self._demands.want(test), *limits, step, self._nodes[header], head, loop.guard)  # type: ignore[call-arg]
+
+    def _counter(self, speaker: Speaker, loop: Counted) -> tuple[Expr, Expr]:
+        """The counter, and the phi in terms of it."""
+        if loop.store:
+            name = accessed(speaker, loop.store)[0]
+            exits = (each for each in loop.after.instructions if each.opcode == "store")
+            self._consumed |= {loop.store, *(each for each in exits if each.operands == loop.store.operands)}
+            return name, name
+        if loop.binding and loop.binding.variable:
+            name = speaker.variable(loop.binding.variable)
+            return name, added((1, name), (-1, Constant(numeric(loop.binding.value) - loop.phi.number)))  # type: ignore[operator, arg-type]
+        own = speaker.inferred(loop.phi)
+        parts = own.terms if isinstance(own, Sum) else ((1, own),)
+        inferred = [term for factor, term in parts if abs(factor) == 1 and term in speaker.stand_ins.values()]
+        if len(inferred) == 1 and isinstance(inferred[0], Name):
+            return inferred[0], own
+        return IrName(loop.phi.name or "?"), IrName(loop.phi.name or "?")

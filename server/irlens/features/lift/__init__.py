@@ -1,0 +1,1 @@
+"""Prints what a function does as nested source code."""
