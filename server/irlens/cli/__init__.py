@@ -13,7 +13,7 @@ COMMANDS = {
     "show": "Print the IR of one routine or one source line.",
     "lift": "Print what one routine or one source line does, in its own language.",
     "passes": "List the passes that changed one routine or one source line.",
-    "diff": "Say how the statements of two modules differ.",
+    "diff": "Say how two modules differ, in the terms of their source.",
     "hover": "Print what an editor shows at a position.",
     "sites": "List every allocation: where, what and how many.",
     "costs": "List what source lines cost unseen: temporaries, copies, and loops left scalar.",

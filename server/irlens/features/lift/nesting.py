@@ -61,12 +61,9 @@ class _Nesting:
             if len(ways_in) > 1 or above is self._root or (left and self._sizes[block] > _LARGEST_INLINE_EXIT):
                 self._set_apart(block, left or above)
         for loop in reversed(self._flow.loops.values()):
-            if (
-                (block := self._usual_exit(loop))
-                and block not in self._apart
-                and not self._flow.dominates(block, loop.header)
-            ):
-                self._set_apart(block, loop, is_first=True)
+            after = self._usual_exit(loop)
+            if after and after not in self._apart and not self._flow.dominates(after, loop.header):
+                self._set_apart(after, loop, is_first=True)
 
     def _set_apart(self, block: Block, owner: Block | flow.Loop, is_first: bool = False) -> None:
         self._apart.add(block)

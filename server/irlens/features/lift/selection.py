@@ -36,7 +36,7 @@ def select(shapes: list[Shape], instructions: Collection[Instruction]) -> list[S
 
 def _own(shapes: list[Shape], instructions: Collection[Instruction]) -> set[Shape]:
     """A line that only computes has no statement of its own, and is shown by those that use its values."""
-    candidates = [shape for shape in walk(shapes) if not isinstance(shape, Goto | Leave | Label)]
+    candidates: list[Shape] = [shape for shape in walk(shapes) if not isinstance(shape, Goto | Leave | Label)]
     own = {shape for shape in candidates if any(each in instructions for each in own_instructions(shape)[:1])}
     return own or {shape for shape in candidates if any(each in instructions for each in own_instructions(shape))}
 
@@ -53,7 +53,7 @@ def _kept(shapes: list[Shape], chosen: set[Shape], with_jumps: bool = False) -> 
         match shape:
             case If():
                 then, otherwise = (_kept(arm, chosen, is_chosen) for arm in (shape.then, shape.otherwise))
-                is_wanted = is_chosen or (then and otherwise)
+                is_wanted = is_chosen or bool(then and otherwise)
                 kept += [If(shape.test, then, otherwise)] if is_wanted else then + otherwise
             case Loop():
                 body = _kept(shape.body, chosen)

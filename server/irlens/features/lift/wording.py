@@ -52,7 +52,7 @@ class Wording:
             case Statement():
                 step = self._step(shape, shape.kind, lambda words: words(shape.code))
                 step.key = "" if shape.is_trivial else step.key
-                handler = shape.handler and f"on an exception, goto {self._label(shape.handler)}"
+                handler = f"on an exception, goto {self._label(shape.handler)}" if shape.handler else None
                 step.comment = "; ".join(filter(None, [shape.comment, _allocation_comment(shape), handler])) or None
                 yield step
             case If():

@@ -133,7 +133,9 @@ class Follower:
             old, view = self._followed.pop(symbol, None), views.get(symbol)
             passes = self._passes(symbol, name)
             if view is None:
-                yield Transition(symbol, passes, dump.line, old and (old.version.whole or old.version.carried), None)
+                yield Transition(
+                    symbol, passes, dump.line, (old.version.whole or old.version.carried) if old else None, None
+                )
                 continue
             self._followed[symbol] = new = _Followed(self, view)
             if old is None:

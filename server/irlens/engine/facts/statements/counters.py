@@ -46,6 +46,11 @@ class Counted:
     guard: Instruction | None
 
     @property
+    def instruction(self) -> Instruction:
+        assert self.phi.point is not None
+        return self.phi.point.instruction
+
+    @property
     def tests_last(self) -> bool:
         """Written as a `for`, such a loop steps its phis once more than the IR does."""
         return self.tester in self.loop.latches

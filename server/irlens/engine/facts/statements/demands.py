@@ -14,7 +14,8 @@ from irlens.engine.expressions.tree import Expr, IrName, Name, Origin
 from irlens.engine.facts.statements.effects import assignment
 from irlens.engine.facts.statements.model import Statement
 from irlens.engine.facts.statements.operands import computed, operand, recorded
-from irlens.engine.facts.statements.terms import LAST, Speaker, Terms
+from irlens.engine.facts.statements.speaker import LAST, Speaker
+from irlens.engine.facts.statements.terms import Terms
 from irlens.engine.interpretation.inductions import numeric
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
@@ -209,13 +210,11 @@ class Demands:
                 statement.instructions = [phi]
                 yield self.add(block, first.instruction.line - 0.5, statement)
                 return
-        for value, label in zip(phi.operands, phi.labels, strict=True):
+        for incoming, label in zip(phi.operands, phi.labels, strict=True):
             source = self._trace.body.by_label.get(label)
-            speaker = terms.on_edge(source, block) if source and terms.flow.is_reachable(source) else None
-            if (
-                speaker
-                and source
-                and value not in (Special.UNDEF, Special.POISON)
-                and name not in self.on_edge[source, block]
-            ):
-                yield self._copy(speaker, (source, block), name, IrName(name), operand(speaker, value, phi.type), phi)
+            if source is None or not terms.flow.is_reachable(source) or name in self.on_edge[source, block]:
+                continue
+            if incoming not in (Special.UNDEF, Special.POISON) and (leaving := terms.on_edge(source, block)):
+                yield self._copy(
+                    leaving, (source, block), name, IrName(name), operand(leaving, incoming, phi.type), phi
+                )

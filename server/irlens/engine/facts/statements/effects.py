@@ -12,7 +12,7 @@ from irlens.engine.facts.statements.code import Part
 from irlens.engine.facts.statements.model import Kind, Statement
 from irlens.engine.facts.statements.openmp import openmp_call
 from irlens.engine.facts.statements.operands import accessed, intrinsic_name, named_object, operand, operands
-from irlens.engine.facts.statements.terms import Speaker
+from irlens.engine.facts.statements.speaker import Speaker
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.places.evidence import Access, access_of
 from irlens.engine.unit import direct_callee
@@ -30,7 +30,7 @@ def said(speaker: Speaker, kind: Kind, *parts: Part, target: Expr | None = None)
     point, code = speaker.point, speaker.terms.code
     assert point is not None
     reads = [(part, point) for part in parts if not isinstance(part, str)]
-    return Statement(kind, code(*parts), [point.instruction], target and code(target), reads=reads)
+    return Statement(kind, code(*parts), [point.instruction], code(target) if target else None, reads=reads)
 
 
 def assignment(speaker: Speaker, target: Expr, value: Expr, reads_target: bool = True) -> Statement:
@@ -122,8 +122,8 @@ def call_statement(speaker: Speaker, call: Instruction) -> Statement:
     if copy := _whole_copy(speaker, call):
         return copy
     if (direct_callee(call) or "").startswith("@__kmpc_"):
-        tree, comment = openmp_call(speaker, call)
-        statement = said(speaker, "call", tree)
+        plain, comment = openmp_call(speaker, call)
+        statement = said(speaker, "call", plain)
         statement.comment = comment
         return statement
     terms, fact = speaker.terms, call_fact(speaker)
@@ -198,4 +198,4 @@ def _whole_copy(speaker: Speaker, call: Instruction) -> Statement | None:
         ):
             return None
         ends.append(speaker.afresh().place(place))
-    return assignment(speaker, *ends)
+    return assignment(speaker, ends[0], ends[1])

@@ -26,7 +26,8 @@ def is_idle(statement: Statement) -> bool:
 
 def in_order(copies: list[Statement]) -> list[Statement]:
     """An edge sets all its phis at once, so each copy comes before those that overwrite what it reads."""
-    left, ordered = [each for each in copies if not is_idle(each)], []
+    left = [each for each in copies if not is_idle(each)]
+    ordered: list[Statement] = []
     reads = {each: set(next(iter(list(each.code.trees)[1:])).walk()) for each in left}
     while left:
         free = next(

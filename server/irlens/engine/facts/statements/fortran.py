@@ -15,7 +15,8 @@ from irlens.engine.facts.statements.code import Part, listed
 from irlens.engine.facts.statements.effects import assignment, call_arguments, call_fact, call_statement, effect, said
 from irlens.engine.facts.statements.fortran_io import Transfers, status_of
 from irlens.engine.facts.statements.model import Statement
-from irlens.engine.facts.statements.terms import Speaker, Terms
+from irlens.engine.facts.statements.speaker import Speaker
+from irlens.engine.facts.statements.terms import Terms
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.accesses import place_of_access
@@ -121,8 +122,8 @@ class FortranStatements:
         is_temporary = address is not None and address.base.is_temporary
         if address and address.base.kind is Kind.STACK and is_null(base) and self._is_first_write(run[0], address):
             return None  # a local starts out unallocated
-        name = IrName(address.base.name or "?") if address and is_temporary and not address.offset else None
-        name = name or (speaker.place(found.place) if found.place else IrName(found.operand))
+        slot = IrName(address.base.name or "?") if address and is_temporary and not address.offset else None
+        name = slot or (speaker.place(found.place) if found.place else IrName(found.operand))
         if is_null(base):
             return said(speaker, "assignment", "nullify(", name, ")", target=name)
         section = section_of(speaker, found.cells, found.rank)
@@ -240,7 +241,7 @@ class FortranStatements:
             return statement
         if name.startswith("StopStatement"):
             flags = [each for each, type in zip(instruction.operands, instruction.types, strict=True) if type is I1]
-            code = [] if arguments[:1] == [Constant(0)] else [" ", *arguments[:1]]
+            code: list[Part] = [] if arguments[:1] == [Constant(0)] else [" ", *arguments[:1]]
             return said(speaker, "call", "error stop" if flags and flags[0] else "stop", *code)
         word = _TYPE_SUFFIX.sub("", name.removeprefix("io"))
         word = _NAMES.get(word) or _WORD_START.sub("_", word).lower()

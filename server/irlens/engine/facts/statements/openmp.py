@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from irlens.debuginfo.demangle import source_name
 from irlens.engine.expressions.tree import Call, Expr, IrName, dereferenced
 from irlens.engine.facts.statements.operands import operand
-from irlens.engine.facts.statements.terms import Speaker, Terms
+from irlens.engine.facts.statements.speaker import Speaker
+from irlens.engine.facts.statements.terms import Terms
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.symbols import Pointer
 from irlens.ir.values import Instruction

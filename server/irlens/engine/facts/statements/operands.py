@@ -26,7 +26,7 @@ from irlens.engine.expressions.vectors import LANES
 from irlens.engine.facts.instructions import addresses
 from irlens.engine.facts.instructions.statements import describe_store
 from irlens.engine.facts.model import Fact
-from irlens.engine.facts.statements.terms import Speaker
+from irlens.engine.facts.statements.speaker import Speaker
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.accesses import place_of_access, place_of_address
 from irlens.engine.places.evidence import Access

@@ -8,19 +8,19 @@ from dataclasses import replace
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Enumeration
-from irlens.engine.expressions.tree import Constant, Expr, IrName, Name, Origin, Sum, added, start_of
+from irlens.engine.expressions.tree import Expr, IrName, Name, Origin, start_of
 from irlens.engine.facts.questions import Questions
 from irlens.engine.facts.statements import finishing
-from irlens.engine.facts.statements.counters import Counted
 from irlens.engine.facts.statements.demands import Demands
-from irlens.engine.facts.statements.effects import assignment, effect, said
+from irlens.engine.facts.statements.effects import effect, said
 from irlens.engine.facts.statements.fortran import FortranStatements
+from irlens.engine.facts.statements.heads import counter_stores, head_of
 from irlens.engine.facts.statements.markers import has_effect
-from irlens.engine.facts.statements.model import Branch, Choice, Counting, Jump, Node, Routine, Statement
+from irlens.engine.facts.statements.model import Branch, Choice, Jump, Node, Routine, Statement
 from irlens.engine.facts.statements.openmp import regions_of
-from irlens.engine.facts.statements.operands import accessed, operand, operands
-from irlens.engine.facts.statements.terms import Speaker, Terms
-from irlens.engine.interpretation.inductions import numeric
+from irlens.engine.facts.statements.operands import operand, operands
+from irlens.engine.facts.statements.speaker import Speaker
+from irlens.engine.facts.statements.terms import Terms
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.polynomial import sole_symbol
 from irlens.engine.values.symbols import Kind, Pointer
@@ -84,38 +84,44 @@ class _Graph:
     def build(self, asked: Collection[Instruction]) -> Node:
         if not self._blocks:
             return Node("")
-        for each in self._terms.counted.values():
-            self._count(each)
-        for each in self._terms.counted.values():  # once all heads are there, since one loop may lead to the next
-            if isinstance(way := self._heads[each.loop.header].exit, Counting):
-                way.after = self._edge(each.tester, each.after)
+        ways = {}
+        for loop in self._terms.counted.values():
+            header = loop.loop.header
+            ways[loop] = head_of(self._terms, self._demands, loop, self._nodes[header])
+            self._heads[header] = Node(header.label, exit=ways[loop], instruction=loop.tester.terminator)
+            self._consumed.update(counter_stores(loop))
+        for loop, way in ways.items():  # once all heads are there, since one loop may lead to the next
+            way.after = self._edge(loop.tester, loop.after)
         for block in self._blocks:
             self._effects(block)
             self._exit(block)
-        for record, binding in self._terms.registers.bindings.items() if asked else ():
-            made = self._trace.body.definitions.get(str(record.operands[0]))
-            is_own = (
-                binding.frame is None
-                and binding not in self._terms.registers.phis
-                and not binding.record.debug.expression
-            )  # type: ignore[union-attr]
-            if is_own and made in asked and binding.variable not in self._terms.counter_variables.values():
-                self._demands.record(binding)
+        self._assignments_by(asked)
         self._demands.settle()
         self._fill()
         entry = self._heads.get(self._blocks[0]) or self._nodes[self._blocks[0]]
         finishing.finish(self._terms, entry, self._demands.results, self._demands.used)
         return entry
 
+    def _assignments_by(self, asked: Collection[Instruction]) -> None:
+        counters = self._terms.counter_variables.values()
+        for instruction in sorted(asked, key=lambda each: each.line):
+            bindings = (
+                self._trace.variables.by_operand.get(instruction.result or "", ())
+                if instruction.opcode != "phi"
+                else ()
+            )
+            for binding in bindings:
+                if binding.frame is None and binding.variable not in counters:
+                    self._demands.record(binding)
+
     def _fill(self) -> None:
         for block, node in self._nodes.items():
             placed = sorted(self._demands.in_block[block], key=lambda each: each[0])
             node.statements = [statement for _, statement in placed if not finishing.is_idle(statement)]
-            if loop := self._terms.flow.loops.get(block):
+            if block in self._terms.flow.loops:
                 first = next(filter(None, map(self._trace.points.get, block.instructions)))
                 head, fact = self._heads.get(block, node), self._terms.questions.fact(first, brief=True)
                 head.loop = fact.loop if fact else None
-                head.instruction = head.instruction if head is node else self._terms.counted[loop].tester.terminator
         for edge, node in self._edges.items():
             node.statements = finishing.in_order(list(self._demands.on_edge[edge].values()))
 
@@ -236,60 +242,3 @@ class _Graph:
             statement.comment = "the exception goes on"
         statement.is_last = True
         self._demands.add(block, branch.line, statement)
-
-    def _count(self, loop: Counted) -> None:
-        """Makes a counted loop's head, and says what its phi is called inside it."""
-        terms, header, phi = self._terms, loop.loop.header, loop.phi
-        speaker = terms.at(terms.first_point(header))
-        counter, own = self._counter(speaker, loop)
-        terms.counter_names[phi] = own
-        terms.counter_variables[loop] = counter.variable if isinstance(counter, Name) else None
-        sign = next((factor for factor, term in own.terms if term == counter), 1) if isinstance(own, Sum) else 1
-        rest = added((1, own), (-sign, counter))
-
-        def as_counter(value: Expr) -> Expr:
-            return added((sign, value), (-sign, rest))
-
-        step, entries = loop.step * sign, [each for each in header.predecessors if each not in loop.loop.blocks]
-        end = as_counter(speaker.afresh().number(loop.end))
-        test = said(speaker, "other", counter)
-        test.instructions = [
-            each for each in (loop.tester.terminator, phi.point and phi.point.instruction, loop.store) if each
-        ]
-        test.reads = [(end, speaker.point)] if speaker.point else []
-        first = counter
-        for source in entries:
-            assert phi.point is not None
-            instruction, before = phi.point.instruction, terms.on_edge(source, header)
-            if before and before.point and source.label in instruction.labels:
-                start = as_counter(
-                    before.number(numeric(self._trace.spelled(instruction, instruction.labels.index(source.label))))
-                )
-                if len(entries) == 1:
-                    first = start
-                    test.reads.append((start, before.point))
-                else:
-                    self._demands.on_edge[source, header][phi] = self._demands.want(
-                        assignment(before, counter, start, False)
-                    )
-        last = added((1, end), (-1 if step > 0 else 1, Constant(1)))
-        self._heads[header] = head = Node(header.label)
-        limits = (terms.code(each) for each in (first, last, end))
-        head.exit = Counting(self._demands.want(test), *limits, step, self._nodes[header], head, loop.guard)  # type: ignore[call-arg]
-
-    def _counter(self, speaker: Speaker, loop: Counted) -> tuple[Expr, Expr]:
-        """The counter, and the phi in terms of it."""
-        if loop.store:
-            name = accessed(speaker, loop.store)[0]
-            exits = (each for each in loop.after.instructions if each.opcode == "store")
-            self._consumed |= {loop.store, *(each for each in exits if each.operands == loop.store.operands)}
-            return name, name
-        if loop.binding and loop.binding.variable:
-            name = speaker.variable(loop.binding.variable)
-            return name, added((1, name), (-1, Constant(numeric(loop.binding.value) - loop.phi.number)))  # type: ignore[operator, arg-type]
-        own = speaker.inferred(loop.phi)
-        parts = own.terms if isinstance(own, Sum) else ((1, own),)
-        inferred = [term for factor, term in parts if abs(factor) == 1 and term in speaker.stand_ins.values()]
-        if len(inferred) == 1 and isinstance(inferred[0], Name):
-            return inferred[0], own
-        return IrName(loop.phi.name or "?"), IrName(loop.phi.name or "?")

@@ -1,0 +1,73 @@
+"""The head of a counted loop: its counter's name, and the values that it goes from and to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from irlens.engine.expressions.tree import Constant, Expr, IrName, Name, Sum, added
+from irlens.engine.facts.statements.counters import Counted
+from irlens.engine.facts.statements.demands import Demands
+from irlens.engine.facts.statements.effects import assignment, said
+from irlens.engine.facts.statements.model import Counting, Node
+from irlens.engine.facts.statements.operands import accessed
+from irlens.engine.facts.statements.speaker import Speaker
+from irlens.engine.facts.statements.terms import Terms
+from irlens.engine.interpretation.inductions import numeric
+from irlens.engine.values.polynomial import Number, Poly
+from irlens.ir.values import Instruction
+
+
+def head_of(terms: Terms, demands: Demands, loop: Counted, body: Node) -> Counting:
+    """It also tells `terms` what the loop's phi is called inside it. What follows the loop is yet to be filled in."""
+    header, phi = loop.loop.header, loop.instruction
+    speaker = terms.at(terms.first_point(header))
+    counter, own = _counter(speaker, loop)
+    terms.counter_names[loop.phi] = own
+    terms.counter_variables[loop] = counter.variable if isinstance(counter, Name) else None
+    sign = next((factor for factor, term in own.terms if term == counter), 1) if isinstance(own, Sum) else 1
+    rest = added((1, own), (-sign, counter))
+
+    def as_counter(namer: Speaker, value: Number | None) -> Expr:
+        return added((sign, namer.afresh().number(value)), (-sign, rest))
+
+    first, end, step = counter, as_counter(speaker, loop.end), loop.step * sign
+    test = said(speaker, "other", counter)
+    test.reads = [(end, point) for _, point in test.reads]
+    test.instructions = list(filter(None, (loop.tester.terminator, phi, loop.store)))
+    entries = [each for each in header.predecessors if each not in loop.loop.blocks and each.label in phi.labels]
+    for source in entries:
+        if before := terms.on_edge(source, header):
+            start = as_counter(before, numeric(terms.trace.spelled(phi, phi.labels.index(source.label))))
+            copy = assignment(before, counter, start, reads_target=False)
+            if len(entries) == 1:
+                first, test.reads = start, test.reads + copy.reads
+            else:
+                demands.on_edge[source, header][phi] = demands.want(copy)
+    last = added((1, end), (-1 if step > 0 else 1, Constant(1)))
+    code = terms.code
+    return Counting(demands.want(test), code(first), code(last), code(end), step, body, body, loop.guard)
+
+
+def counter_stores(loop: Counted) -> Iterator[Instruction]:
+    """The head says what these do: each trip's store of the counter in its variable, and the one after the last."""
+    if loop.store:
+        yield loop.store
+        yield from (
+            each for each in loop.after.instructions if each.opcode == "store" and each.operands == loop.store.operands
+        )
+
+
+def _counter(speaker: Speaker, loop: Counted) -> tuple[Expr, Expr]:
+    """The counter, and the phi in terms of it."""
+    if loop.store:
+        stored = accessed(speaker, loop.store)[0]
+        return stored, stored
+    if loop.binding and loop.binding.variable and isinstance(held := loop.binding.value, Poly):
+        name = speaker.variable(loop.binding.variable)
+        return name, added((1, name), (-1, Constant(held.constant)))
+    own = speaker.inferred(loop.phi)
+    parts = own.terms if isinstance(own, Sum) else ((1, own),)
+    inferred = [term for factor, term in parts if abs(factor) == 1 and term in speaker.stand_ins.values()]
+    if len(inferred) == 1 and isinstance(inferred[0], Name):
+        return inferred[0], own
+    return IrName(loop.phi.name or "?"), IrName(loop.phi.name or "?")

@@ -1,0 +1,319 @@
+"""Names values for a lifted function, where each name must mean what the statements before it made it mean.
+
+A hint may call a value `f(x)` or `old(p)`. Here it goes by its name in the IR, and gets a statement of its own.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, TypeVar
+
+from irlens.debuginfo import types as source
+from irlens.debuginfo.scopes import Variable
+from irlens.debuginfo.types import SourceType
+from irlens.engine.expressions.builder import Builder
+from irlens.engine.expressions.computations import Computation
+from irlens.engine.expressions.numbers import whole_or_fragment
+from irlens.engine.expressions.pointers import Typed
+from irlens.engine.expressions.scalars import Scalar
+from irlens.engine.expressions.tree import UNKNOWN, Expr, IrName, Name, Old, Operation, Origin, Sum, added, address_of
+from irlens.engine.facts.naming import Namer
+from irlens.engine.facts.statements.counters import Counted, guards
+from irlens.engine.facts.statements.markers import has_effect
+from irlens.engine.interpretation.changes import Change
+from irlens.engine.interpretation.inductions import latch_positions, numeric, quotient
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.interpretation.variables import Binding
+from irlens.engine.places.places import Place, Root, Via
+from irlens.engine.values.contents import Abstract
+from irlens.engine.values.polynomial import Number, Poly, linear, substitute, symbols_in
+from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.ir.blocks import Block
+from irlens.ir.flow import Loop
+from irlens.ir.types import Type
+
+if TYPE_CHECKING:
+    from irlens.engine.facts.statements.terms import Terms
+
+S = TypeVar("S")
+T = TypeVar("T")
+
+LAST = ".last"  # ends the name of a phi's value in the trip that left its loop
+_LONGEST_REPEATED = 48
+_WIDEST_ROUNDING = 64
+_NARROWEST_COUNT = 1 << 24
+
+
+class Speaker(Namer):
+    __slots__ = ("_left", "_spoken", "terms")
+
+    def __init__(self, terms: Terms, point: Point | None, left: Counted | None = None) -> None:
+        super().__init__(terms.questions.resolver, point, terms.language, terms.is_for_user, terms.frame(point))
+        self.terms = terms
+        self._left = left
+        self._spoken: dict[str, Expr] = {}
+
+    def in_frame_of(self, binding: Binding) -> Speaker:
+        return self
+
+    def at(self, point: Point | None) -> Speaker:
+        speaker = Speaker(self.terms, point, self._left if point is self.point else None)
+        speaker._spoken = self._spoken
+        return speaker
+
+    def text(self, expr: Expr, wide: bool = False) -> str:
+        text = super().text(expr, wide)
+        self._spoken[text] = expr
+        return text
+
+    def tree_of(self, text: str | int) -> Expr:
+        """The tree behind a text in a fact that this namer was used for."""
+        return self._spoken.get(str(text)) or Name(str(text), Origin.DEBUG_INFO)
+
+    def can_use(self, variable: Variable) -> bool:
+        return super().can_use(variable) and not self.terms.is_alias(variable)
+
+    def computation(self, target: Expr | None = None, keeps_guards: bool = False) -> Computation:
+        return _Computation(self, target, keeps_guards)
+
+    def near(self, base: Symbol) -> list[Root]:
+        return list(filter(self._is_usable, super().near(base)))
+
+    def _is_usable(self, root: Root) -> bool:
+        if root.binding and root.variable:
+            return not self.terms.is_alias(root.variable)
+        return not (
+            root.holder and root.via is Via.POINTER and root.stored_at is None and self.is_cut(root.origin.base)
+        )
+
+    def place(self, place: Place, lanes: int = 1) -> Expr:
+        if place.root.via is Via.POINTER and not self._is_usable(place.root):
+            place = replace(place, root=replace(place.root, name=None, variable=None, binding=None, holder=None))
+        return super().place(place, lanes)
+
+    def nested(self, build: Callable[[Builder, S], T | None], subject: S) -> T | None:
+        return None if isinstance(subject, Symbol) and self.is_cut(subject) else super().nested(build, subject)
+
+    def is_cut(self, symbol: Symbol) -> bool:
+        """Whether writing out how it was computed would say something else here."""
+        point = self.point
+        if point is None or symbol.point is None:
+            return False
+        if has_effect(self.terms.unit, symbol.point.instruction) or self.left_behind(symbol.point.block):
+            return True
+        return symbol.kind is Kind.LOAD and self.resolver.changes.since(symbol, point) is not Change.NONE
+
+    def left_behind(self, block: Block) -> Counted | None:
+        """The outermost loop around a block that may have been stepped past its last trip by now."""
+        found = None
+        for each in self.terms.around(block) if self.point else ():
+            assert self.point is not None
+            if each is self._left or (
+                self.point.block not in each.loop.blocks and self.terms.way_out(each, self.point.block) is not False
+            ):
+                found = each if each.tests_last or each.store else found
+        return found
+
+    def number(self, value: Number | None) -> Expr:
+        if isinstance(value, Poly) and not any(
+            entry[1].value == value for entry in self.holders((linear(value) or (value,))[0])
+        ):
+            value = substitute(substitute(substitute(value, self._counter), self.plainer), self._unassigned)
+        tree = super().number(value)
+        return added((1, tree)) if isinstance(tree, Sum) else tree
+
+    def inferred(self, phi: Symbol) -> Expr:
+        """What a hint calls a phi, though no statement may have given that variable its value."""
+        return super().number(phi.number)
+
+    def _unassigned(self, phi: Symbol) -> Number | None:
+        """A phi keeps its name in the IR where the variable that a hint would name it by has no record that says so."""
+        point = self.point
+        if phi.kind not in (Kind.LOOP, Kind.MERGE) or not point or not phi.point or phi.is_pointer or self.holders(phi):
+            return None
+        if phi.point.instruction.opcode != "phi":
+            return None
+        guess = self.at(point).inferred(phi)
+        names = [each for each in guess.walk() if isinstance(each, Name)]
+        keys = (key for each in names for key in self.terms.registers.keys.get(each.variable, ()))
+        values = (numeric(binding.value) or 0 for key in keys if (binding := point.bindings.get(key)))
+        is_recorded = any(
+            each.point and each.point.block is phi.point.block for value in values for each in symbols_in(value)
+        )
+        if is_recorded or not any(map(self.terms.is_register, names)):
+            return None
+        if isinstance(guess, Name):
+            self.terms.likely_names[IrName(phi.name or "?")] = guess
+        return self.named(self.ir_name(phi))
+
+    def _counter(self, symbol: Symbol) -> Number | None:
+        if symbol.kind is not Kind.LOOP or symbol.point is None or self.point is None:
+            return None
+        loop = self.terms.flow.loops.get(symbol.point.block)
+        own = self.terms.counted.get(loop) if loop else None
+        if own is None:
+            return None
+        if own is not self._left and (
+            self.point.block in own.loop.blocks or self.terms.way_out(own, self.point.block) is False
+        ):
+            name, value = self.terms.counter_names.get(own.phi), own.siblings.get(symbol)
+            if own.binding or name is None or value is None:
+                return value
+            return value - own.phi.number + self._as_number(name)
+        if own is not self._left and not self.terms.way_out(own, self.point.block):
+            return None
+        if symbol in own.finals:
+            return own.finals[symbol]
+        following = self._following(symbol, own.loop) if own.tests_last else None
+        if (
+            isinstance(following, Poly)
+            and following.terms.get((symbol,)) == 1
+            and symbol not in symbols_in(following - symbol.number)
+        ):
+            return self.named(IrName(symbol.name or "?")) - (following - symbol.number)
+        return None
+
+    def _as_number(self, tree: Expr) -> Number:
+        terms, constant = (tree.terms, tree.constant) if isinstance(tree, Sum) else (((1, tree),), 0)
+        return sum((self.named(term) * factor for factor, term in terms), start=constant)
+
+    def _following(self, phi: Symbol, loop: Loop) -> Number | None:
+        """The next trip's value of a phi that no variable holds."""
+        assert phi.point is not None
+        if phi.point.instruction in self.terms.held_phis:
+            return None
+        return numeric(self.terms.trace.spelled(phi.point.instruction, latch_positions(phi, loop)[0]))
+
+    def plainer(self, symbol: Symbol) -> Number | None:
+        """What the optimiser wrote in place of a count, as the count."""
+        return self._first_trip(symbol) if symbol.operator == "min" else self._rounded(symbol)
+
+    def _first_trip(self, symbol: Symbol) -> Number | None:
+        """A trip count has `min(n, 1)` in it, which is 1 behind the test that there is a trip."""
+        count = numeric(symbol.operands[0]) if symbol.operands[1] == 1 else None
+        return (
+            1
+            if count is not None and self.point and next(guards(self.terms.trace, self.point.block, count), None)
+            else None
+        )
+
+    def _rounded(self, symbol: Symbol) -> Number | None:
+        """The optimiser rounds a count down with a mask such as `0x7ffffffc`."""
+        count, mask = symbol.operands if symbol.operator == "&" else (None, None)
+        if (
+            not isinstance(count, Poly)
+            or not isinstance(mask, int)
+            or not 1 < (size := mask & -mask) <= _WIDEST_ROUNDING
+        ):
+            return None
+        filled = mask + size
+        is_count = filled >= _NARROWEST_COUNT or (
+            filled == 0 and self.terms.trace.body.flow.loops and self.conventions.guards_extents
+        )
+        if not is_count or filled & (filled - 1) or self.holders(symbol) or self.is_cut(symbol):
+            return None
+        return (
+            quotient(
+                self.terms.trace.reader.scratch(None), substitute(substitute(count, self._counter), self.plainer), size
+            )
+            * size
+        )
+
+    def symbol(self, symbol: Symbol) -> Expr:
+        name = super().symbol(symbol)
+        return self.ir_name(symbol) if isinstance(name, Old) else name
+
+    def pointer(self, pointer: Pointer, pointee: SourceType | None = None) -> Expr:
+        return self._current(super().pointer(pointer, pointee), pointer)
+
+    def typed_pointer(self, pointer: Pointer, wanted: SourceType | None = None) -> Typed:
+        name, pointee = super().typed_pointer(pointer, wanted)
+        return Typed(self._current(name, pointer), pointee)
+
+    def as_value(self, pointer: Pointer, wanted: SourceType | None = None) -> Expr:
+        return self._current(super().as_value(pointer, wanted), pointer)
+
+    def _current(self, name: Expr, pointer: Pointer) -> Expr:
+        is_old = isinstance(name, Old) or any(isinstance(part, Old) for part in name.parts())
+        return self.ir_name(pointer) if is_old and pointer.offset == 0 else name
+
+    def ir_name(self, subject: Symbol | Pointer) -> Expr:
+        """Any variable that holds the value is better, also one that is out of scope."""
+        symbol = subject if isinstance(subject, Symbol) else subject.base
+        value = subject if isinstance(subject, Pointer) else Pointer(symbol) if symbol.is_pointer else symbol.number
+        if held := self.holder_of(symbol, value):
+            return held
+        name = super().ir_name(subject)
+        return self.after_loops(name) if isinstance(name, IrName) else name
+
+    def holder_of(self, symbol: Symbol, value: Abstract) -> Expr | None:
+        held = (self._held_by(each, value) for each in self.terms.trace.variables.holders.get(symbol, ())[:32])
+        return next(filter(None, held), None)
+
+    def _held_by(self, binding: Binding, value: Abstract) -> Expr | None:
+        now, variable = self.point.bindings.get(binding.key) if self.point else None, binding.variable
+        if not (now and now.value == value and variable and variable.is_users and self.terms.registers.block_of(now)):
+            return None
+        name = whole_or_fragment(self, now, variable)
+        return name and self.as_held(name)
+
+    def as_held(self, variable: Expr) -> Expr:
+        """What the register of a C++ reference holds is an address."""
+        type = variable.type.bare if variable.type else None
+        is_reference = isinstance(type, source.Pointer) and type.sigil != "*" and self.language.name == "c++"
+        return address_of(variable) if is_reference else variable
+
+    def after_loops(self, name: IrName) -> IrName:
+        """After a `for`, a phi has what its next trip would have had."""
+        made = self.terms.trace.body.definitions.get(name.text)
+        point = self.terms.trace.points.get(made) if made else None
+        left = self.left_behind(point.block) if point else None
+        if left is None or made is None or point is None or not left.tests_last:
+            return name
+        if made.opcode == "phi" and point.block in self.terms.flow.loops:
+            return IrName(name.text + LAST, name.type)
+        for phi in left.loop.header.instructions:
+            if phi.opcode == "phi" and phi.result and phi not in self.terms.held_phis and phi is not left.instruction:
+                is_sure = left is self._left or (self.point and self.terms.way_out(left, self.point.block))
+                if is_sure and (name.text, left.tester.label) in zip(phi.operands, phi.labels, strict=False):
+                    return IrName(phi.result, name.type)
+        return name
+
+    def name_of(self, name: str) -> Expr:
+        """An IR value that is not to be spelled out."""
+        for binding in self.terms.trace.variables.by_operand.get(name, ())[:32]:
+            if held := self._held_by(binding, binding.value):
+                return held
+        return self.after_loops(IrName(name))
+
+
+class _Computation(Computation):
+    SPELLS_RAW = True
+
+    def __init__(self, speaker: Speaker, target: Expr | None, keeps_guards: bool) -> None:
+        super().__init__(speaker, None, target, keeps_guards)
+        self._speaker = speaker
+
+    def _own_name(self, name: str) -> Expr | None:
+        speaker, made = self._speaker, self.trace.body.definitions.get(name)
+        point = self.trace.points.get(made) if made else None
+        if (own := super()._own_name(name)) or made is None or point is None:
+            return own
+        spelled = self.trace.operands.result(made)[1]
+        if has_effect(self.unit, made):
+            return self._kept(name) or speaker.name_of(name)
+        if speaker.left_behind(point.block):
+            is_counter = isinstance(spelled, Poly) and any(each.kind is Kind.LOOP for each in symbols_in(spelled))
+            return (
+                speaker.afresh().number(spelled) if is_counter and isinstance(spelled, Poly) else speaker.name_of(name)
+            )
+        is_count = isinstance(spelled, Poly) and any(speaker.plainer(each) is not None for each in symbols_in(spelled))
+        return speaker.afresh().number(spelled) if is_count and isinstance(spelled, Poly) else None
+
+    def _local(self, name: str, type: Type) -> Scalar:
+        found = super()._local(name, type)
+        is_repeated = found.expr.length > _LONGEST_REPEATED and isinstance(found.expr, Operation | Sum)
+        is_repeated = is_repeated and sum(not each.debug for each in self.trace.users.get(name, ())) > 1
+        is_unsaid = isinstance(found.expr, Old) or found.expr == IrName(name) or found.expr is UNKNOWN
+        return self.leaf(self._speaker.name_of(name), name, type) if is_unsaid or is_repeated else found
