@@ -8,6 +8,9 @@ setlocal comments=:; commentstring=;\ %s
 
 " LspInlayHint is made to be overlooked, but here the hints are what you came to read.
 highlight default link llvmHint SpecialComment
-setlocal winhighlight+=LspInlayHint:llvmHint
+setlocal winhighlight+=LspInlayHint:llvmHint,Conceal:Type
 
-let b:undo_ftplugin = 'setlocal comments< commentstring< winhighlight-=LspInlayHint:llvmHint'
+" The syntax file says what is concealed. A line would still wrap at its whole length.
+setlocal conceallevel=2 concealcursor= nowrap
+
+let b:undo_ftplugin = 'setlocal comments< commentstring< conceallevel< concealcursor< wrap< winhighlight-=LspInlayHint:llvmHint,Conceal:Type'

@@ -9,5 +9,9 @@ return {
     on_dir(locate.root(buffer))
   end,
   on_attach = hints.attach,
-  handlers = { ['workspace/inlayHint/refresh'] = hints.refresh },
+  capabilities = { experimental = { irlensBuildChanged = true } },
+  handlers = {
+    ['workspace/inlayHint/refresh'] = hints.refresh,
+    ['irlens/buildChanged'] = require('irlens.server').on_build_changed,
+  },
 }

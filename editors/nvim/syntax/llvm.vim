@@ -1,4 +1,4 @@
-" LLVM IR. Debug records and !dbg attachments are dimmed, so that the code stands out.
+" LLVM IR. Debug records are dimmed and attachments concealed, so that the code stands out.
 if exists('b:current_syntax')
   finish
 endif
@@ -30,11 +30,27 @@ syntax match llvmType /%\%("\%(struct\|class\|union\)\.[^"]*"\|\%(\%(struct\|cla
 syntax match llvmGlobal /[@$]\%("[^"]*"\|[-[:alnum:]_$.]\+\)/
 syntax match llvmMetadata /![-[:alnum:]_$.]\+\|#\d\+/
 syntax match llvmLabel /^\s*\%("[^"]*"\|[-[:alnum:]_$.]\+\):\ze\s*\%(;\|$\)/
-syntax match llvmDebug /\%(,\s*\)\?!\%(dbg\|DIAssignID\)\s\+!\d\+/
+syntax match llvmDebug /\%(,\s*\|\s\)!\h[-[:alnum:]_.]*\s\+!\d\+/ conceal
 syntax match llvmDebug /^\s*#dbg_[^;]*/
 syntax match llvmDebug /^\s\+\%(tail \)\?call void @llvm\.dbg\.[^;]*/
 syntax match llvmComment /;.*/ contains=@Spell
 syntax match llvmHint /;>.*/
+
+" A descriptor's type shrinks to `{ rank 2 }`. A concealed item shows one character, so the word takes four of them.
+" It starts at the brace, since the keyword `ptr` would win over a match that starts there.
+syntax match llvmDescriptor /{ \%(ptr, i64, i32, i8, i8, i8, i8\>\)\@=/ nextgroup=llvmRank1
+syntax match llvmRank1 /ptr, / contained conceal cchar=r nextgroup=llvmRank2
+syntax match llvmRank2 /i64, / contained conceal cchar=a nextgroup=llvmRank3
+syntax match llvmRank3 /i32, / contained conceal cchar=n nextgroup=llvmRank4
+syntax match llvmRank4 /i8, i8,/ contained conceal cchar=k nextgroup=llvmRankSpace
+syntax match llvmRankSpace / / contained nextgroup=llvmRankZero,llvmRankOpen
+syntax match llvmRankZero /i8, i8/ contained conceal cchar=0
+syntax match llvmRankOpen /i8, i8, \[\%(\d\+ x \[3 x i64\]\]\)\@=/ contained conceal nextgroup=llvmRankCount
+syntax match llvmRankCount /\d\+/ contained nextgroup=llvmRankClose
+syntax match llvmRankClose / x \[3 x i64\]\]/ contained conceal
+for s:part in ['Rank1', 'Rank2', 'Rank3', 'Rank4', 'RankZero', 'RankOpen', 'RankCount', 'RankClose']
+  execute 'highlight default link llvm' .. s:part 'Type'
+endfor
 
 highlight default link llvmInstruction Statement
 highlight default link llvmKeyword Keyword

@@ -1,18 +1,21 @@
 // Installs the wheel that the extension carries into an environment of its own.
 import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import * as fs from "node:fs/promises";
 import * as os from "node:os";
 import * as path from "node:path";
+import { lock } from "proper-lockfile";
 import * as vscode from "vscode";
-import { messageOf, SETUP_ACTIONS, showFailure } from "./errors";
 import { activePython, onPath, programIn } from "./locate";
 
 const PYTHONS = ["python3", "python", "python3.14", "python3.13", "python3.12", "python3.11"];
 const IS_NEW_ENOUGH = "import sys; sys.exit(sys.version_info < (3, 11))";
+const WAIT_FOR_OTHER_WINDOW = { retries: 600, minTimeout: 1000, maxTimeout: 1000 };
+
+type Progress = vscode.Progress<{ message: string }>;
 
 export class Installer {
-  /** Named by version, so that a new extension never runs an old server. */
-  readonly environment: string;
   private readonly environments: string;
 
   constructor(
@@ -20,52 +23,77 @@ export class Installer {
     private readonly log: vscode.LogOutputChannel,
   ) {
     this.environments = path.join(context.globalStorageUri.fsPath, "server");
-    this.environment = path.join(this.environments, (context.extension.packageJSON as { version: string }).version);
   }
 
-  /** Asks, installs, and says whether there is a server now. */
-  async offer(): Promise<boolean> {
-    const choice = await vscode.window.showErrorMessage(
-      "The irlens server was not found. Install it into an environment of its own? pip will download its dependencies.",
-      "Install",
-      "Open Setting",
-    );
-    if (choice === "Open Setting") await vscode.commands.executeCommand("workbench.action.openSettings", "irlens.path");
-    if (choice !== "Install") return false;
+  /** Named by the wheel's content, so that a new extension never runs an old server, whatever its version. */
+  async environment(): Promise<string> {
+    const wheel = await this.wheel();
+    const digest = createHash("sha256").update(wheel ? await fs.readFile(wheel) : "");
+    return path.join(this.environments, digest.digest("hex").slice(0, 12));
+  }
+
+  /** Whether the user had an earlier build of the extension install its server, and not yet this one. */
+  async isOutdated(): Promise<boolean> {
+    return !existsSync(await this.environment()) && (await this.others()).length > 0;
+  }
+
+  async install(): Promise<void> {
     const options = { location: vscode.ProgressLocation.Notification, title: "Installing irlens", cancellable: true };
-    return vscode.window.withProgress(options, async (progress, token) => {
+    await vscode.window.withProgress(options, async (progress, token) => {
       const abort = new AbortController();
       token.onCancellationRequested(() => {
         abort.abort();
       });
+      await fs.mkdir(this.environments, { recursive: true });
+      const onCompromised = abort.abort.bind(abort);
+      const release = await lock(this.environments, { onCompromised }).catch(() => {
+        progress.report({ message: "waiting for another window" });
+        return undefined;
+      });
+      const releaseLater = release ?? (await lock(this.environments, { retries: WAIT_FOR_OTHER_WINDOW, onCompromised }));
       try {
-        await this.install(progress, abort.signal);
-        return true;
-      } catch (error) {
-        await fs.rm(this.environment, { recursive: true, force: true });
-        if (!token.isCancellationRequested) {
-          showFailure(`irlens was not installed. ${messageOf(error)}`, { Retry: ["irlens.restart"], ...SETUP_ACTIONS });
-        }
-        return false;
+        const isDoneThere = !release && (await programIn(await this.environment(), "irlens"));
+        if (!isDoneThere) await this.replaceEnvironment(progress, abort.signal);
+      } finally {
+        await releaseLater();
       }
     });
   }
 
-  private async install(progress: vscode.Progress<{ message: string }>, signal: AbortSignal): Promise<void> {
+  private async replaceEnvironment(progress: Progress, signal: AbortSignal): Promise<void> {
+    const environment = await this.environment();
+    const remove = (folder: string) => fs.rm(folder, { recursive: true, force: true });
+    try {
+      await this.create(environment, progress, signal);
+    } catch (error) {
+      await remove(environment);
+      throw signal.aborted ? new Error("It was cancelled.") : error;
+    }
+    await Promise.all((await this.others()).map(remove));
+  }
+
+  private async create(environment: string, progress: Progress, signal: AbortSignal): Promise<void> {
+    const wheel = await this.wheel();
+    if (!wheel) throw new Error("This build of the extension carries no server: build it with `make vsix`.");
     const python = await this.findPython(signal);
     if (!python) throw new Error("It needs Python 3.11 or later: install one, and put it on PATH.");
 
     progress.report({ message: "creating a Python environment" });
-    await fs.rm(this.environments, { recursive: true, force: true });
-    const created = await this.run(python, ["-m", "venv", this.environment], signal);
-    const ownPython = created && (await programIn(this.environment, "python"));
+    const created = await this.run(python, ["-m", "venv", "--clear", environment], signal);
+    const ownPython = created && (await programIn(environment, "python"));
     if (!ownPython)
       throw new Error(`${python} could not create an environment. On Debian or Ubuntu, install python3-venv.`);
 
     progress.report({ message: "downloading dependencies" });
-    if (!(await this.run(ownPython, ["-m", "pip", "install", "--no-input", await this.wheel()], signal))) {
+    if (!(await this.run(ownPython, ["-m", "pip", "install", "--no-input", wheel], signal))) {
       throw new Error("pip failed: see the log, and check that it can reach a package index. Or set irlens.path.");
     }
+  }
+
+  private async others(): Promise<string[]> {
+    const own = await this.environment();
+    const names = existsSync(this.environments) ? await fs.readdir(this.environments) : [];
+    return names.map((name) => path.join(this.environments, name)).filter((folder) => folder !== own);
   }
 
   private async findPython(signal: AbortSignal): Promise<string | undefined> {
@@ -75,11 +103,10 @@ export class Installer {
     return undefined;
   }
 
-  private async wheel(): Promise<string> {
+  private async wheel(): Promise<string | undefined> {
     const folder = this.context.asAbsolutePath("dist");
     const name = (await fs.readdir(folder)).find((file) => file.endsWith(".whl"));
-    if (!name) throw new Error("This build of the extension carries no server: build it with `make vsix`.");
-    return path.join(folder, name);
+    return name && path.join(folder, name);
   }
 
   /** Runs Python with its output in the log, and says whether it succeeded. */

@@ -8,16 +8,16 @@ import which from "which";
 
 const VERSION_TIMEOUT_MS = 60_000;
 
-/** In order: the setting, the active Python environment, PATH, and the extension's own environment. */
-export async function locateServer(ownEnvironment: string): Promise<string | undefined> {
+export async function namedServer(): Promise<string | undefined> {
   const setting = vscode.workspace.getConfiguration("irlens").get<string>("path");
-  if (setting) return fromSetting(setting);
+  return setting ? fromSetting(setting) : undefined;
+}
+
+/** In order: that of the active Python environment, that on PATH, and that of the extension's own environment. */
+export async function foundServers(ownEnvironment: string): Promise<string[]> {
   const python = await activePython();
-  return (
-    (python && (await programIn(path.dirname(python), "irlens"))) ??
-    (await onPath("irlens")) ??
-    (await programIn(ownEnvironment, "irlens"))
-  );
+  const active = python ? await programIn(path.dirname(python), "irlens") : undefined;
+  return [active, await onPath("irlens"), await programIn(ownEnvironment, "irlens")].filter((each) => each !== undefined);
 }
 
 async function fromSetting(setting: string): Promise<string> {
@@ -41,8 +41,9 @@ export function versionOf(program: string): Promise<string> {
         return;
       }
       const lastLine = complaint.trim().split("\n").at(-1) ?? "";
-      const reason = lastLine || (error?.message.trim() ?? "it is some other program");
-      reject(new Error(`${program} does not run irlens: ${reason}. Install irlens again, or correct irlens.path.`));
+      // The program itself was found, so what is missing is the interpreter that its first line names.
+      const failure = error?.code === "ENOENT" ? "its Python has gone, as after an upgrade" : error?.message.trim();
+      reject(new Error(`${program} does not run irlens: ${lastLine || (failure ?? "it is some other program")}`));
     });
   });
 }

@@ -17,7 +17,7 @@ class Listings:
     def __init__(self) -> None:
         self.origins: dict[Path, Origin] = {}
         self._followed: dict[Path, Stamp | None] = {}  # of bitcode, with its stamp when it was written out
-        self._refreshing = asyncio.Lock()
+        self.writing = asyncio.Lock()
         self._folder: tempfile.TemporaryDirectory[str] | None = None
 
     @cached_property
@@ -35,7 +35,7 @@ class Listings:
         self._followed[path] = None
 
     async def refresh(self) -> None:
-        async with self._refreshing:
+        async with self.writing:
             for path, known in list(self._followed.items()):
                 origin = self.origins[path]
                 self._followed[path] = stamp = stamp_of(origin.path)

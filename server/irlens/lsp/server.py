@@ -177,6 +177,10 @@ class Server(LanguageServer):
         if self.supports("workspace.inlay_hint.refresh_support"):
             self.workspace_inlay_hint_refresh(None)
 
+    def announce_build(self) -> None:
+        if isinstance(experimental := self.capability("experimental"), dict) and experimental.get("irlensBuildChanged"):
+            self.protocol.notify("irlens/buildChanged", {})
+
     def show(self, type: types.MessageType, text: str) -> None:
         self.window_show_message(types.ShowMessageParams(type, f"irlens: {text}"))
 
@@ -200,8 +204,7 @@ class Server(LanguageServer):
 
     async def _follow_build(self) -> None:
         await self.listings.refresh()
-        if isinstance(experimental := self.capability("experimental"), dict) and experimental.get("irlensBuildChanged"):
-            self.protocol.notify("irlens/buildChanged", {})
+        self.announce_build()
 
     def _hear(self, message: object) -> None:
         match message:

@@ -1,18 +1,19 @@
 """Finds the IR that a workspace's builds have of a source file."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.navigation.lookup import may_mention
-from irlens.features.navigation.source_code import has_code_of
+from irlens.features.navigation.source_code import file_in
 from irlens.ir.module import Module
 from irlens.settings import Settings
 from irlens.workspace.documents import analyzer_within, sources_for
-from irlens.workspace.inputs import Input, InputError, find_inputs
+from irlens.workspace.inputs import Input, InputError, find_inputs, one_input
 from irlens.workspace.parallel import map_inputs
 from irlens.workspace.sources import SourceFiles
 
@@ -30,6 +31,13 @@ class Built:
     sources: SourceFiles
 
 
+@dataclass
+class Search(Generic[T]):
+    results: list[T] = field(default_factory=list)  # one for each module that has code of the source
+    is_outdated: bool = False  # a module has an earlier text of it
+    saw_ir: bool = False  # of any file
+
+
 def build_folders(roots: Sequence[Path], settings: Settings) -> list[Path]:
     """The one that is set, or else those of the workspace that have a usual name."""
     if settings.build_directory:
@@ -43,45 +51,47 @@ def watched_folders(roots: Sequence[Path], settings: Settings) -> tuple[Path, ..
     return (*roots, *(folder for folder in builds if not any(map(folder.is_relative_to, roots))))
 
 
-def in_builds(work: Callable[[Built], T], source: Path, roots: Sequence[Path], settings: Settings) -> list[T] | None:
-    """The result of `work` for each module of the first place that has the source's IR. None if there is no IR at all.
-
-    `work` must be picklable.
-    """
-    failure, seen = None, set[str]()
+def in_builds(work: Callable[[Built], T], source: Path, roots: Sequence[Path], settings: Settings) -> Search[T]:
+    """Does `work`, which must be picklable, on each module of the first place that has the source's present IR."""
+    search, failure, seen = Search[T]([]), None, set[str]()
     for folders in _places(roots, settings):
-        inputs = [
-            each for each in find_inputs(str(folder.resolve()) for folder in folders).inputs if each.name not in seen
-        ]
+        found = find_inputs(str(folder.resolve()) for folder in folders)
+        inputs = [each for each in found.inputs if each.name not in seen]
         seen.update(each.name for each in inputs)
-        found: list[T] = []
-        for _, result in map_inputs(partial(in_module, work, source, roots, settings), inputs):
+        for _, result in map_inputs(partial(_in_module, work, source, roots, settings), inputs):
             if isinstance(result, InputError):
                 failure = failure or result
             else:
-                found += result
-        if found:
-            return found
+                search.saw_ir = True
+                search.is_outdated |= result.is_outdated
+                search.results += result.results
+        if search.results:
+            return search
     if failure:
         raise failure
-    return [] if seen else None
+    return search
 
 
-def in_module(
-    work: Callable[[Built], T], source: Path, roots: Sequence[Path], settings: Settings, input: Input
+def in_listing(
+    work: Callable[[Built], T], source: Path, roots: Sequence[Path], settings: Settings, listing: Path
 ) -> list[T]:
-    """One result, or none if the module has no code of the source."""
+    """The same on what the source was compiled to."""
+    return _in_module(work, source, [*roots, source.parent], settings, one_input(str(listing))).results
+
+
+def _in_module(
+    work: Callable[[Built], T], source: Path, roots: Sequence[Path], settings: Settings, input: Input
+) -> Search[T]:
     # The file's name stands in bitcode as plain bytes, so most of a build need not be disassembled.
     raw = input.raw()
-    if (
-        (source.name.encode(errors="surrogateescape") not in raw)
-        if input.is_bitcode
-        else not may_mention(raw, source.name)
-    ):
-        return []
+    if not (os.fsencode(source.name) in raw if input.is_bitcode else may_mention(raw, source.name)):
+        return Search()
     analyzer = analyzer_within(input.path, roots, Module(input.read()), settings)
     built = Built(input, analyzer, sources_for(input.path, roots, analyzer))
-    return [work(built)] if has_code_of(built.analyzer, str(source), built.sources) else []
+    file = file_in(built.analyzer, str(source), built.sources)
+    if file and built.sources.is_changed(file):
+        return Search(is_outdated=True)  # Its lines would be those of other code.
+    return Search([work(built)] if file else [])
 
 
 def _places(roots: Sequence[Path], settings: Settings) -> Iterator[Sequence[Path]]:

@@ -1,91 +1,35 @@
 -- The subcommands of :Irlens.
+local server = require('irlens.server')
+local windows = require('irlens.windows')
+
 local M = {}
 
-local START_TIMEOUT_MS = 30000
+local ask, say = server.ask, server.say
+local NEED_IR = { read = true, sites = true, source = true, verify = true }
 
-local function say(message, level)
-  vim.notify('irlens: ' .. message, level or vim.log.levels.WARN)
-end
-
---- The buffer's server. A source file has none attached, so this finds or starts that of its workspace.
----@return vim.lsp.Client?
-local function server()
-  local attached = vim.lsp.get_clients({ name = 'irlens', bufnr = 0 })[1]
-  if attached then
-    return attached
-  end
-  local config = vim.deepcopy(vim.lsp.config.irlens)
-  if type(config.root_dir) == 'function' then
-    config.root_dir(vim.api.nvim_get_current_buf(), function(root)
-      config.root_dir = root
-    end)
-  end
-  local started, id = pcall(vim.lsp.start, config, { attach = false, silent = true })
-  local client = started and id and vim.lsp.get_client_by_id(id)
-  vim.wait(START_TIMEOUT_MS, function()
-    return not client or client.initialized or client:is_stopped()
-  end)
-  return client and client.initialized and client or nil
-end
-
---- Asks about the cursor's position.
----@param method string
----@param on_result fun(result: any, client: vim.lsp.Client)
-local function ask(method, on_result)
-  local client = server()
-  if not client then
-    return say('the server did not start; see :checkhealth irlens', vim.log.levels.ERROR)
-  end
-  client:request(method, vim.lsp.util.make_position_params(0, client.offset_encoding), function(failure, result)
-    if failure then
-      return say(failure.message, vim.log.levels.ERROR)
-    end
-    on_result(result, client)
-  end)
-end
-
---- Jumps in the window that shows the file, or else in a new one beside this.
-local function show_beside(location, client)
-  local buffer = vim.uri_to_bufnr(location.uri)
-  vim.b[buffer].irlens_root = client.root_dir
-  local window = vim.fn.bufwinid(buffer)
-  if window == -1 then
-    vim.cmd('rightbelow vsplit')
-  else
-    vim.api.nvim_set_current_win(window)
-  end
-  vim.lsp.util.show_document(location, client.offset_encoding)
-end
-
-local commands = {}
+local commands = {
+  costs = require('irlens.costs').toggle,
+  ir = require('irlens.show_ir').run,
+  read = require('irlens.reading').run,
+  why = require('irlens.costs').explain,
+}
 
 function commands.source()
   ask('irlens/sourceLocation', function(location, client)
     if not location then
       return say('this line has no source location')
     end
-    show_beside(location, client)
+    windows.jump_beside(location, client)
   end)
 end
 
-function commands.ir()
-  ask('irlens/irForSource', function(places, client)
-    if #places == 0 then
-      return say('the build has no IR for this line. Was it compiled, with -g?')
-    elseif #places == 1 then
-      return show_beside(places[1], client)
-    end
-    vim.ui.select(places, {
-      prompt = "This line's code is in several functions:",
-      format_item = function(place)
-        return ('%s  (%s)'):format(place['function'], vim.fs.basename(vim.uri_to_fname(place.uri)))
-      end,
-    }, function(place)
-      if place then
-        show_beside(place, client)
-      end
-    end)
-  end)
+function commands.history()
+  if vim.bo.modified and vim.bo.filetype ~= 'llvm' then
+    return say('write the file first: it is to be compiled')
+  end
+  ask('irlens/history', function(history)
+    windows.fill(windows.text_beside('history of ' .. history.title), vim.split(history.text, '\n'), 'diff')
+  end, { compile = false })
 end
 
 function commands.sites()
@@ -121,7 +65,7 @@ end
 function M.run(name)
   if not commands[name] then
     return say(('no command "%s"; there are %s'):format(name, table.concat(M.complete(''), ', ')), vim.log.levels.ERROR)
-  elseif name ~= 'ir' and vim.bo.filetype ~= 'llvm' then
+  elseif NEED_IR[name] and vim.bo.filetype ~= 'llvm' then
     return say(('":Irlens %s" needs a .ll file'):format(name), vim.log.levels.ERROR)
   end
   commands[name]()

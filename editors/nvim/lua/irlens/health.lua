@@ -48,7 +48,7 @@ function M.check()
   if build then
     vim.health.ok(('`:Irlens ir` looks in %s'):format(build))
   else
-    vim.health.info('`:Irlens ir` needs the setting buildDirectory; see :help irlens-settings')
+    vim.health.info('buildDirectory is not set, so `:Irlens ir` looks in folders such as build, then in the workspace')
   end
 end
 

@@ -1,10 +1,11 @@
 // The control-flow view: dagre places the blocks, and each one jumps to its code.
 import { type EdgeLabel, Graph as Placement, type GraphLabel, layout, type NodeLabel } from "@dagrejs/dagre";
 import type { Block, Edge, Graph } from "../protocol";
+import { Canvas, type Frame } from "./canvas";
 import { count, element, run, send } from "./view";
 
 const MAX_EDGES = 600; // the layout's time grows faster than the graph, and it cannot be interrupted
-const MAX_LABEL = 32;
+const MAX_LABEL = 36;
 const CHARACTER_WIDTH = 7.3; // of the 12px monospace font in views.css
 const BLOCK_HEIGHT = 40;
 const MARGIN = 8;
@@ -20,20 +21,14 @@ function draw(graph: Graph): Node[] {
   const placed = place(graph);
   const picture = shape(
     "svg",
-    frame(placed),
+    {},
     arrowhead(),
     ...graph.edges.map((edge, index) => drawEdge(edge, placed.edge(edge.source, edge.target, String(index)))),
     ...graph.nodes.map((block) => drawBlock(block, placed.node(block.label))),
   );
-  const note = element("p", "note", `${size}. Click a block to go to it.`);
-  return [element("header", "", heading, note, fitSwitch()), picture];
-}
-
-function fitSwitch(): HTMLElement {
-  const input = Object.assign(document.createElement("input"), { type: "checkbox" });
-  input.checked = document.body.classList.contains("fit");
-  input.addEventListener("change", () => document.body.classList.toggle("fit", input.checked));
-  return element("label", "note", input, "Fit to width");
+  const canvas = new Canvas(picture, frame(placed));
+  const note = element("p", "note", `${size}. Click a block to go to it, drag to pan, Ctrl+scroll to zoom.`);
+  return [element("header", "", heading, canvas.controls, note), canvas.element];
 }
 
 function place(graph: Graph): Placed {
@@ -42,26 +37,28 @@ function place(graph: Graph): Placed {
   for (const block of graph.nodes) {
     placed.setNode(block.label, { width: Math.max(...captions(block).map(widthOf)) + 20, height: BLOCK_HEIGHT });
   }
-  graph.edges.forEach(({ source, target, label }, index) => {
+  graph.edges.forEach((edge, index) => {
+    const label = edge.condition ?? edge.label;
     const room = label ? { width: widthOf(shorten(label)), height: 14, labelpos: "c" as const } : {};
-    placed.setEdge(source, target, room, String(index));
+    placed.setEdge(edge.source, edge.target, room, String(index));
   });
   layout(placed);
   return placed;
 }
 
 /** dagre's own width leaves out edges that pass beside the outermost blocks. */
-function frame(placed: Placed): Record<string, string | number> {
+function frame(placed: Placed): Frame {
   const { width: blocksWidth = 0, height = 0 } = placed.graph();
   const bends = placed.edges().flatMap((edge) => placed.edge(edge).points ?? []);
   const left = bends.reduce((least, { x }) => Math.min(least, x - MARGIN), 0);
   const width = bends.reduce((most, { x }) => Math.max(most, x + MARGIN), blocksWidth) - left;
-  return { width, height, viewBox: `${left} 0 ${width} ${height}` };
+  return { left, width, height };
 }
 
 function captions(block: Block): [string, string] {
   const role = block.reachable ? (block.loopHeader ? " (loop)" : "") : " (unreachable)";
-  return [shorten(block.label) + role, count(block.instructions, "instruction")];
+  const name = [shorten(block.label) + role, block.place && shorten(block.place)].filter(Boolean).join(" · ");
+  return [name, block.code ? shorten(block.code) : count(block.instructions, "instruction")];
 }
 
 function shorten(text: string): string {
@@ -77,7 +74,7 @@ function drawBlock(block: Block, { x = 0, y = 0, width, height }: NodeLabel): SV
   const made = shape(
     "g",
     { class: "block", role: "button", tabindex: 0, "data-line": block.line },
-    shape("title", {}, `${block.label}, line ${block.line + 1}`),
+    shape("title", {}, [`${block.label}, ${count(block.instructions, "instruction")}`, block.code].join("\n")),
     shape("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 4 }),
     shape("text", { class: "name", x, y: y - 8 }, name),
     shape("text", { class: "size", x, y: y + 9 }, size),
@@ -101,7 +98,8 @@ function drawEdge(edge: Edge, { points = [], x = 0, y = 0 }: EdgeLabel): SVGElem
     return `Q${point.x},${point.y} ${(point.x + next.x) / 2},${(point.y + next.y) / 2}`;
   });
   const made = shape("g", { class: edge.back ? "edge back" : "edge" }, shape("path", { d: steps.join(" ") }));
-  if (edge.label) made.append(shape("text", { x, y }, shorten(edge.label)));
+  const label = edge.condition ?? edge.label;
+  if (label) made.append(shape("text", { x, y }, shorten(label)), shape("title", {}, label));
   return made;
 }
 

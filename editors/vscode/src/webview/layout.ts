@@ -8,8 +8,9 @@ const COLUMNS = ["lower", "upper", "extent", "stride"] as const;
 function draw(layout: Layout): Node[] {
   const fields = fieldsOf(layout.rows, layout.separator ?? ".");
   const parts = [element("h1", "", layout.title)];
-  if (fields.length > 0) parts.push(element("p", "note", summary(layout, fields)), byteMap(bandsOf(fields)));
+  if (layout.element) parts.push(element("p", "note", `This line addresses ${layout.element}`));
   if (layout.dimensions?.length) parts.push(dimensionTable(layout.dimensions));
+  if (fields.length > 0) parts.push(element("p", "note", summary(layout, fields)), byteMap(bandsOf(fields)));
   return parts;
 }
 
@@ -42,7 +43,7 @@ function box({ field, from, to, continued }: Piece): HTMLElement {
   const type = field.padding ? sizeOf(field) : [field.type, field.bits].filter(Boolean).join(" : ");
   if (!continued && field.value !== undefined) made.append(element("span", "value", field.value));
   else if (!continued) made.append(element("span", "type", type));
-  made.title = [field.name, !field.padding && field.type, `${sizeOf(field)} at offset ${field.offset}`]
+  made.title = [field.name, !field.padding && field.type, field.value, `${sizeOf(field)} at offset ${field.offset}`]
     .filter(Boolean)
     .join("\n");
   made.classList.toggle("padding", field.padding === true);

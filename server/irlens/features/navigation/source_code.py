@@ -29,11 +29,11 @@ class Code:
     start: int  # the one to put the cursor on
 
 
-def has_code_of(analyzer: Analyzer, file: str, sources: Sources) -> bool:
-    """Whether a function of this file is defined or inlined here."""
+def file_in(analyzer: Analyzer, file: str, sources: Sources) -> Location | None:
+    """The file as the debug info names it, if one of its functions is defined or inlined here."""
     scopes = (analyzer.info.scope(node) for node in analyzer.module.metadata.search(b"distinct !DISubprogram("))
-    files = {(scope.file, scope.directory) for scope in scopes if scope}
-    return any(is_in_file(Location(name, directory, 1), file, sources) for name, directory in files)
+    files = dict.fromkeys(Location(scope.file, scope.directory, 1) for scope in scopes if scope)
+    return next((each for each in files if is_in_file(each, file, sources)), None)
 
 
 def code_of_line(analyzer: Analyzer, file: str, line: int, text: Sequence[str], sources: Sources) -> list[Code]:

@@ -2,8 +2,9 @@
 
 from lsprotocol import types
 
+from irlens.features.common.advice import debug_info_note
 from irlens.features.hints.inlay import inlay_hints, start_column
-from irlens.features.hints.placement import Hint, debug_info_note
+from irlens.features.hints.placement import Hint
 from irlens.lsp.handlers.hover import hover_at
 from irlens.lsp.pacing import paced
 from irlens.lsp.server import Server, View, handles
