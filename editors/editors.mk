@@ -29,7 +29,7 @@ install-nvim: $(INSTALLED)
 lint-editors: $(NODE_MODULES)
 	cd $(EXTENSION) && npm run --silent lint
 
-test-editors: vsix browser $(EDITORS)/.installed $(VENV)/.editors
+test-editors: vsix browser compilers $(EDITORS)/.installed $(VENV)/.editors
 	IRLENS_EDITORS=$(EDITORS) $(BIN)/pytest tests/editors
 
 screenshots: export IRLENS_SCREENSHOTS = docs/images

@@ -25,7 +25,7 @@ def make_workspace(tmp_path_factory):
     def make():
         folder = tmp_path_factory.mktemp("workspace") / "project"
         shutil.copytree(FIXTURES / "editors", folder)
-        for name in ("grid.c", "grid.O0.ll", "mesh.f90", "mesh.O0.ll"):
+        for name in ("grid.c", "grid.O0.ll", "grid.O2.ll", "mesh.f90", "mesh.O0.ll"):
             shutil.copy(EXAMPLES / name, folder)
         (folder / "build").mkdir()
         built_here = (EXAMPLES / "grid.O2.ll").read_text().replace('directory: "."', f'directory: "{folder}"')

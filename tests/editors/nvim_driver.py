@@ -22,13 +22,21 @@ end
 return table.concat(rows, '\\n')
 """
 
+DECORATED = """
+local name, buffer = ...
+return vim.tbl_map(function(mark)
+  local pieces = vim.tbl_map(function(piece) return piece[1] end, mark[4].virt_text or {})
+  return { vim.api.nvim_buf_get_lines(buffer, mark[2], mark[2] + 1, true)[1], vim.trim(table.concat(pieces)) }
+end, vim.api.nvim_buf_get_extmarks(buffer, vim.api.nvim_create_namespace(name), 0, -1, { details = true }))
+"""
+
 
 @contextmanager
 def neovim(workspace, arguments=WITH_PLUGIN, with_server=True):
     variables = [
         f"{name}={value}"
         for name, value in environment(workspace.parent, with_server).items()
-        if name == "PATH" or name.startswith("XDG_")
+        if name in ("PATH", "LANG") or name.startswith("XDG_")
     ]
     command = ["env", *variables, *NVIM, "--embed", "--headless", "--cmd", f"cd {workspace}", *arguments]
     nvim = pynvim.attach("child", argv=command)
@@ -59,8 +67,18 @@ class Editor:
         return self.lua(SCREEN)
 
     def expect_hint(self, code, hint):
-        """Waits until the screen shows `hint` after `code` on one row."""
-        wait_for(self.screen, lambda screen: any(hint in row.partition(code)[2] for row in screen.splitlines()))
+        """Waits until the screen shows `hint` before `code` on one row."""
+        wait_for(self.screen, lambda screen: any(hint in row.rpartition(code)[0] for row in screen.splitlines()))
+
+    def decorated(self, namespace, buffer=0):
+        """The text of each line that has a mark of that namespace, with the mark's own text."""
+        return self.lua(DECORATED, namespace, buffer)
+
+    def marked(self, buffer=0):
+        return [line for line, _ in self.decorated("irlens.marks", buffer)]
+
+    def trust(self, folder):
+        self.lua("vim.secure.trust({ action = 'allow', bufnr = vim.fn.bufadd(...) })", str(folder))
 
     def hover(self):
         """The lines of the float that K opens."""

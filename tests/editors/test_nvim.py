@@ -3,7 +3,7 @@ import shutil
 import subprocess
 
 import pytest
-from editor_tools import RIGHT_RANK, WRONG_RANK, documented, environment, wait_for, write_spy
+from editor_tools import IN_SIGHT, RIGHT_RANK, SCREENS, WRONG_RANK, documented, environment, wait_for, write_spy
 from nvim_driver import PLUGIN, neovim
 
 from support import ROOT
@@ -28,6 +28,31 @@ def test_hints_and_hover_before_and_after_an_edit(editor):
     editor.command("call search('%16 = call') | normal! zz")
     editor.expect_hint(CALLOC, "g->tiles = cell_t[nx*ny]")
     assert "g->tiles" in "\n".join(editor.hover())
+
+
+@pytest.mark.parametrize("name", IN_SIGHT)
+def test_hints_can_be_seen_in_80_columns(editor, name):
+    editor.command("set columns=80 lines=24 number")
+    editor.open(name, at="define")
+    wait_for(lambda: editor.screen() and editor.decorated("nvim.lsp.inlayhint"))
+    seen = {}
+    for _ in range(SCREENS):
+        rows = {int(found[1]): found[2] for found in re.finditer(r"(?m)^\D{0,6}(\d+) (.*)", editor.screen())}
+        for hint in editor.lua("return vim.lsp.inlay_hint.get({ bufnr = 0 })"):
+            if (line := hint["inlay_hint"]["position"]["line"] + 1) in rows:
+                seen[line] = hint["inlay_hint"]["label"][:40] in rows[line]
+        editor.command('execute "normal! \\<C-f>"')
+    assert len(seen) >= 20
+    assert sum(seen.values()) >= 0.95 * len(seen)
+
+
+def test_attachments_and_a_descriptors_type_are_concealed_but_on_the_cursors_line(editor):
+    editor.open("mesh.O0.ll", at="%4 = alloca")
+    editor.expect_hint("call ptr @malloc", "m%rho")
+    rows = [row.strip() for row in editor.screen().splitlines()]
+    assert [row for row in rows if "!dbg" in row and "define" not in row] == [editor.nvim.current.line.strip()]
+    editor.command("normal! j")
+    assert "%4 = alloca { rank 2 }, align 8" in [row.strip() for row in editor.screen().splitlines()]
 
 
 def test_the_hover_at_a_descriptor_reads_well_in_80_columns(editor):
@@ -110,7 +135,6 @@ def test_list_the_allocations(editor):
 
 
 def test_open_the_ir_of_a_source_line_from_bitcode(editor):
-    editor.lua("vim.lsp.config('irlens', { settings = { irlens = { buildDirectory = 'build' } } })")
     editor.open("grid.c", at="typedef")
     editor.command("Irlens ir")
     editor.expect_notice("no IR for this line")
@@ -132,9 +156,10 @@ def test_verify_a_file_that_is_too_large_to_verify_as_it_is_typed(editor, worksp
     wait_for(editor.warnings, lambda found: [(each["line"], each["code"]) for each in found] == [(2, "llvm-verifier")])
 
 
-def test_commands_say_what_is_wrong(editor):
-    editor.open("grid.c", at="calloc(nx")
-    for command, notice in [("ir", "buildDirectory"), ("source", "needs a .ll file"), ("x", "ir, sites, source")]:
+def test_commands_say_what_is_wrong(editor, workspace):
+    (workspace / "alone.h").write_text("int alone;\n")
+    editor.open("alone.h", at="int")
+    for command, notice in [("ir", "-g -flto"), ("source", "needs a .ll file"), ("x", "ir, read, sites, source")]:
         editor.command(f"Irlens {command}")
         editor.expect_notice(notice)
 

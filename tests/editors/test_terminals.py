@@ -11,7 +11,7 @@ from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
 PAGE = "<pre style=\"font: 13px/15px 'DejaVu Sans Mono'; width: fit-content; background: {background}\">{code}</pre>"
-COLUMNS = 130
+COLUMNS = 100
 
 
 class Terminal:
@@ -45,7 +45,7 @@ def terminal(workspace):
 
 
 def test_neovim(terminal, browser):
-    looks = "+set termguicolors nowrap number winborder=rounded"
+    looks = "+set termguicolors number winborder=rounded"
     terminal.start(*NVIM, *WITH_PLUGIN, looks, "+call search('%16 = call') | normal! zz", "grid.O0.ll")
     terminal.expect("g->cells = cell_t[nx*ny]")
     terminal.tmux("send-keys", "K")

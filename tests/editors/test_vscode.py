@@ -3,12 +3,24 @@
 import re
 
 import pytest
-from editor_tools import RIGHT_RANK, screenshot, wait_for
+from editor_tools import IN_SIGHT, RIGHT_RANK, SCREENS, position_of, retry, screenshot, wait_for
 from playwright.sync_api import expect
 from vscode_driver import vscode
 
 CALLOC = "call noalias ptr @calloc"
 DESCRIPTOR = "%20 = call ptr @malloc"
+DEFAULT_LOOKS = {"editor.fontSize": 14, "editor.minimap.enabled": True, "workbench.activityBar.location": "default"}
+
+# For each line with a hint, whether the hint's first 40 characters lie left of the minimap.
+HINTS_IN_SIGHT = """group => {
+    const edge = group.querySelector(".minimap").getBoundingClientRect().left;
+    return Object.fromEntries([...group.querySelectorAll(".view-line")].flatMap((line) => {
+        const pieces = [...line.querySelectorAll("[class*=dyn-rule]")].filter((each) => each.textContent.trim());
+        const [first] = pieces.map((each) => [each.getBoundingClientRect(), each.textContent.length]);
+        const length = Math.min(pieces.map((each) => each.textContent).join("").length, 40);
+        return first ? [[line.textContent, first[0].left + (first[0].width / first[1]) * length <= edge]] : [];
+    }));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -21,11 +33,7 @@ def shared_window(browser, make_workspace):
 @pytest.fixture
 def code(shared_window):
     yield shared_window
-    shared_window.page.keyboard.press("Escape")
-    shared_window.configure({})
-    shared_window.run("View: Close All Editor Groups")
-    shared_window.run("Notifications: Clear All Notifications")
-    expect(shared_window.page.locator(".tabs-container .tab")).to_have_count(0)
+    shared_window.clear()
 
 
 def field(code, name):
@@ -48,6 +56,36 @@ def test_hints_and_the_hover_at_a_malloc(code):
     code.go_to("grid.O0.ll", "%16 = call")
     expect(code.hover()).to_contain_text("mass")
     screenshot(code.page, "vscode-hover")
+
+
+@pytest.mark.parametrize("name", IN_SIGHT)
+def test_hints_can_be_seen_on_a_small_screen_with_the_explorer_open(code, name):
+    code.configure(DEFAULT_LOOKS)
+    code.run("View: Toggle Primary Side Bar Visibility")
+    try:
+        code.open(name, at="define")
+        expect(code.page.locator(".explorer-folders-view")).to_be_visible()
+        wait_for(lambda: code.group.locator(".minimap").first.bounding_box()["width"])
+        seen, text = {}, (code.workspace / name).read_text()
+        for line in range(position_of(text, "define")[0], position_of(text, "\nattributes")[0], 30)[:SCREENS]:
+            code.go_to_line(line)
+            seen |= wait_for(lambda: code.group.evaluate(HINTS_IN_SIGHT))
+    finally:
+        code.run("View: Toggle Primary Side Bar Visibility")
+    assert len(seen) >= 20
+    assert sum(seen.values()) >= 0.95 * len(seen)
+
+
+def test_a_hint_has_the_hover_as_its_tooltip(code):
+    code.open("grid.O0.ll", at=CALLOC)
+
+    def point():
+        code.page.mouse.move(0, 0)
+        code.hint(CALLOC).filter(has_text="cell_t").hover()
+        expect(code.page.locator(".monaco-hover:visible")).to_contain_text("calloc(nx * ny", timeout=5000)
+
+    retry(point)
+    code.page.mouse.move(0, 0)
 
 
 def test_the_hover_at_a_descriptor(code):
@@ -76,7 +114,7 @@ def test_a_breaking_edit_gets_a_diagnostic_that_its_quick_fix_clears(code):
     code.press_until(["Control+."], code.page.locator(".action-widget .monaco-list-row.focused"))
     code.page.keyboard.press("Enter")
     expect(squiggle).to_have_count(0)
-    expect(code.line("%23 = insertvalue")).to_contain_text(RIGHT_RANK)
+    expect(code.line("undef, i64 8, i32 20240719")).to_contain_text(RIGHT_RANK)
     code.run("File: Revert File")
 
 
@@ -109,7 +147,11 @@ def test_settings_apply_without_a_restart(code):
     expect(code.line(CALLOC)).not_to_contain_text("nx*ny")
     code.configure({"irlens.hints.allocations": False})
     expect(code.line(CALLOC)).not_to_contain_text("g->cells")
-    code.expect_hint("%7 = load", "nx")
+    code.expect_hint("load i64, ptr %3", "nx")
+    code.configure({"irlens.hints.position": "end"})
+    expect(code.line(CALLOC)).to_contain_text(re.compile(r"!dbg\s!\d+\s+g->cells"))
+    code.configure({"editor.inlayHints.enabled": "off"})
+    expect(code.status).to_contain_text("hints are off")
 
 
 def test_a_custom_allocator(code):
@@ -130,6 +172,12 @@ def test_the_layout_view_follows_the_cursor(code):
     code.widen_editor()
     screenshot(code.page, "vscode-layout")
 
+    code.go_to("mesh.O0.ll", "store double")
+    expect(code.view.locator("body")).to_contain_text("This line addresses m%rho(i, j+1)")
+    expect(field(code, "base_addr").locator(".value")).to_have_text("?")
+    code.go_to("mesh.O0.ll", "%15 = load i64")
+    expect(code.view.locator(".selected .name")).to_have_text("extent 1")
+
     code.open("grid.O0.ll", at="getelementptr inbounds nuw %struct.cell")
     expect(code.view.locator(".field .name")).to_have_text(["id", "charge", "… charge", "padding", "mass"])
     expect(code.view.locator(".selected .name")).to_have_text("mass")
@@ -148,6 +196,17 @@ def test_the_layout_view_draws_unions_bit_fields_and_long_arrays(code):
     expect(code.view.locator(".offset")).to_have_text(["0", "8", "16\N{EN DASH}4111"])
     code.widen_editor()
     screenshot(code.page, "vscode-struct")
+
+
+def test_long_names_stay_inside_the_layout_view(code):
+    text = (code.workspace / "packet.O0.ll").read_text()
+    (code.workspace / "long.ll").write_text(
+        re.sub(r'name: "(kind|urgent|port|payload)', rf"\g<0>{'_and_so_on' * 8}", text)
+    )
+    code.open("long.ll", at="getelementptr inbounds nuw %struct.packet")
+    code.run("irlens: Show Layout")
+    expect(code.view.locator(".selected .name")).to_contain_text("port_and_so_on")
+    assert code.view.locator("html").evaluate("page => page.scrollWidth <= page.clientWidth")
 
 
 @pytest.mark.parametrize(
@@ -202,7 +261,8 @@ def test_the_blocks_of_the_graph_jump_to_their_code(code):
     expect(blocks).to_have_count(5)
     expect(code.view.locator(".edge")).to_have_count(5)
     expect(code.view.locator(".edge.back")).to_have_count(1)
-    expect(code.view.locator(".edge text")).to_have_text(["true", "false"])
+    expect(code.view.locator(".edge text")).to_have_text([re.compile(r"^i ?< ?g->nx"), re.compile("^else")])
+    expect(blocks.filter(has_text="grid.c:29")).to_contain_text("total += weight(")
 
     frame, back = code.view.locator("svg").bounding_box(), code.view.locator(".edge.back").bounding_box()
     assert frame["x"] <= back["x"] and back["x"] + back["width"] <= frame["x"] + frame["width"]
@@ -210,9 +270,37 @@ def test_the_blocks_of_the_graph_jump_to_their_code(code):
     blocks.filter(has_text="(loop)").click()
     code.expect_cursor("grid.O0.ll", "5:      ")
     expect(code.view.locator(".block.selected")).to_contain_text("%5")
-    code.expect_hint("%6 = load i64", "i")
+    code.expect_hint("call double @weight", "weight(")
     code.widen_editor()
     screenshot(code.page, "vscode-graph")
+
+
+def test_the_graph_zooms_and_pans_under_its_title(code):
+    chain = "".join(f"b{at}:\n  br i1 %c, label %b{at + 1}, label %b{at + 2}\n" for at in range(20))
+    (code.workspace / "tall.ll").write_text(
+        f"define void @tall(i1 %c) {{\n{chain}b20:\n  ret void\nb21:\n  ret void\n}}\n"
+    )
+    code.open("tall.ll", at="b0:")
+    code.run("irlens: Show Control-Flow Graph")
+    blocks, canvas = code.view.locator(".block rect"), code.view.locator(".canvas")
+    expect(blocks).to_have_count(22)
+    height = blocks.first.bounding_box()["height"]
+    assert height >= 30
+    expect(blocks.last).not_to_be_in_viewport()
+
+    box = canvas.bounding_box()
+    code.page.mouse.move(box["x"] + 5, box["y"] + 400)
+    code.page.mouse.down()
+    code.page.mouse.move(box["x"] + 5, box["y"] + 100, steps=4)
+    code.page.mouse.up()
+    expect(blocks.first).not_to_be_in_viewport()
+    expect(code.view.locator("h1")).to_be_in_viewport()
+
+    code.view.get_by_title("Zoom in").click()
+    wait_for(lambda: blocks.first.bounding_box()["height"] > 1.2 * height)
+    code.view.get_by_title("Show the whole graph").click()
+    expect(blocks.first).to_be_in_viewport()
+    expect(blocks.last).to_be_in_viewport()
 
 
 def test_go_to_the_source_line(code):
@@ -231,29 +319,47 @@ def test_list_the_allocations_and_jump_to_one(code):
 
 def test_open_the_ir_of_a_source_line_from_bitcode(code):
     code.open("grid.c", at="calloc(nx")
-    code.run("irlens: Show IR for This Line")
-    expect(code.notifications).to_contain_text("Set irlens.buildDirectory")
-
-    code.configure({"irlens.buildDirectory": "build"})
     code.press_until(["Shift+F10"], code.page.get_by_role("menuitem", name="Show IR for This Line"))
     code.page.keyboard.press("Escape")
-    code.run("Notifications: Clear All Notifications")
     code.run("irlens: Show IR for This Line")
-    expect(code.tab).to_contain_text(".ll")
+    expect(code.tab).to_contain_text("grid.c.o.ll")
     code.expect_hint("ptr @calloc(i64 noundef %", "cells = cell_t[nx*ny]")
-    expect(code.hover()).to_contain_text("calloc(nx * ny")
+    assert "@calloc" in wait_for(code.marked)
+
+    code.configure({"irlens.buildDirectory": "${workspaceFolder}"})
+    code.open("grid.c", at="calloc(nx")
+
+    def rows():  # once the server has the setting
+        code.open("grid.c")
+        code.run("irlens: Show IR for This Line")
+        expect(code.choices.filter(has_text="grid.O2.ll")).to_have_count(1, timeout=20_000)
+
+    retry(rows)
+    for module in ("build/grid.c.o", "grid.O0.ll"):
+        expect(code.choices.filter(has_text="grid_new").filter(has_text=module)).to_have_count(1)
 
 
 def test_a_file_over_50_mb_offers_its_functions_annotated(code):
-    with (code.workspace / "large.ll").open("w") as large:
-        large.write((code.workspace / "grid.O0.ll").read_text())
-        large.writelines([f"; {'x' * 1021}\n"] * 51 * 1024)
+    def write_large(text):
+        (code.workspace / "large.ll").write_text(text + f"; {'x' * 1021}\n" * 51 * 1024)
+
+    text = (code.workspace / "grid.O0.ll").read_text()
+    write_large(text)
     code.open("large.ll")
     expect(code.notifications).to_contain_text("large.ll is over 50 MB")
+    expect(code.status).to_contain_text("file too large")
     code.click_notification("Open a Function")
     code.choose("grid_new")
     expect(code.tab).to_contain_text("grid_new")
     expect(code.line(CALLOC)).to_contain_text(";> g->cells = cell_t[nx*ny]")
+
+    write_large("; one more line\n" + text.replace('name: "cells"', 'name: "tiles"'))
+    expect(code.line(CALLOC)).to_contain_text(";> g->tiles = cell_t[nx*ny]")
+    code.go_to_line(position_of(text[text.index("define") :], CALLOC)[0])
+    expect(code.hover()).to_contain_text("g->tiles")
+    code.page.keyboard.press("Escape")
+    code.run("irlens: Go to Source Line")
+    code.expect_cursor("grid.c", "calloc(nx")
 
     code.open("large.ll")
     code.run("irlens: Open a Function of a Large File")

@@ -1,13 +1,16 @@
 """How the extension finds, installs and restarts its server."""
 
+import io
 import json
+import zipfile
 
-from editor_tools import wait_for, write_spy
+from editor_tools import wait_for, write_project_with_a_spy_for_a_compiler, write_spy
 from playwright.sync_api import expect
-from vscode_driver import vscode
+from vscode_driver import VSIX, vscode
 
 CALLOC = "call noalias ptr @calloc"
 HINT = "g->cells = cell_t[nx*ny]"
+INSTALL_MS = 900_000
 
 OTHER_IR_EXTENSION = (
     {"publisher": "test", "name": "other", "contributes": {"languages": [{"id": "llvm-ir", "aliases": ["Other IR"]}]}},
@@ -68,6 +71,7 @@ def test_an_untrusted_workspace_gets_hints_but_runs_nothing_of_its_own(browser, 
     verifier = write_spy(workspace / "tools" / "llvm-as")
     settings = {"irlens.path": f"{workspace}/tools/irlens", "irlens.llvmAs": f"{workspace}/tools/llvm-as"}
     extensions = [python_extension(workspace / ".venv" / "bin" / "python")]
+    compiler = write_project_with_a_spy_for_a_compiler(workspace)
     (workspace / "invalid.ll").write_text("define i32 @f() {\n  ret i64 0\n}\n")
     with vscode(browser, workspace, trusted=False, settings=settings, extensions=extensions) as code:
         code.page.get_by_role("button", name="No, I don't trust").click()
@@ -76,26 +80,68 @@ def test_an_untrusted_workspace_gets_hints_but_runs_nothing_of_its_own(browser, 
         code.expect_hint(CALLOC, HINT)
         code.open("invalid.ll")
         expect(code.group.locator(".squiggly-error")).to_have_count(1)  # so the bundled verifier has run
-        assert [record for record in (named, active, verifier) if record.exists()] == []
+        code.open("alone.c", at="return")
+        code.run("irlens: Show IR for This Line")
+        expect(code.notifications).to_contain_text("In Restricted Mode, irlens runs no compiler")
+        assert [record for record in (named, active, verifier, compiler) if record.exists()] == []
 
         code.run("Workspaces: Manage Workspace Trust")
         code.page.get_by_role("button", name="Trust", exact=True).click()
         wait_for(lambda: starts(named))
 
 
-def test_without_a_server_it_installs_its_own_and_says_what_to_do_when_pip_fails(browser, workspace, monkeypatch):
+def test_it_installs_its_own_server_and_again_when_that_breaks_or_is_outdated(browser, workspace, monkeypatch):
     pip_settings = workspace.parent / "pip.conf"
     pip_settings.write_text("[install]\nno-index = true\nrequire-hashes = true\n")
     monkeypatch.setenv("PIP_CONFIG_FILE", str(pip_settings))
+
+    def environments():
+        return list(workspace.parent.glob("vscode/data/User/globalStorage/irlens.irlens/server/*"))
+
+    def expect_installed():
+        expect(code.status).to_contain_text("installing")
+        expect(code.status).to_be_hidden(timeout=INSTALL_MS)
+        code.expect_hint(CALLOC, HINT)
+
     with vscode(browser, workspace, with_server=False) as code:
         code.open("grid.O0.ll", at=CALLOC)
         expect(code.notifications).to_contain_text("The irlens server was not found")
+        expect(code.status).to_contain_text("not installed")
         code.click_notification("Install")
-        expect(code.notifications).to_contain_text("pip failed: see the log")
+        expect(code.notifications).to_contain_text("pip failed: see the log", timeout=INSTALL_MS)
 
         pip_settings.write_text("")
         code.click_notification("Retry")
-        code.click_notification("Install")
-        expect(code.notifications).to_contain_text("Installing irlens: downloading dependencies")
-        expect(code.notifications).not_to_contain_text("Installing irlens", timeout=600_000)
-        code.expect_hint(CALLOC, HINT)
+        expect(code.status).to_contain_text("installing")
+        code.run("irlens: Install Server")
+        expect(code.notifications.get_by_text("Installing irlens")).to_have_count(1)
+        expect_installed()
+
+        [own] = environments()
+        for python in own.glob("bin/python*"):  # as an upgrade of Python leaves them
+            python.unlink()
+            python.symlink_to("gone")
+        code.run("irlens: Restart Server")
+        expect(code.notifications).to_contain_text("its Python has gone")
+        expect(code.status).to_contain_text("server is broken")
+        code.status.click()
+        expect_installed()
+
+    with vscode(browser, workspace, with_server=False, vsix=with_another_server(workspace.parent)) as code:
+        code.open("grid.O0.ll", at=CALLOC)
+        expect_installed()
+        [newer] = environments()
+        assert newer != own
+
+
+def with_another_server(folder):
+    """The same version of the extension, with a wheel that differs."""
+    changed = folder / "irlens.vsix"
+    with zipfile.ZipFile(VSIX) as old, zipfile.ZipFile(changed, "w") as new:
+        for name in old.namelist():
+            content = io.BytesIO(old.read(name))
+            if name.endswith(".whl"):
+                with zipfile.ZipFile(content, "a") as wheel:
+                    wheel.comment = b"built again"
+            new.writestr(name, content.getvalue())
+    return changed

@@ -36,12 +36,19 @@ QUIET = {
     "editor.fontSize": 13,
 }
 
+MARKED = """group => {
+    const isMark = (overlay) => overlay.querySelector("[class*=TextEditorDecorationType]");
+    const tops = [...group.querySelectorAll(".view-overlays > div")].filter(isMark).map((each) => each.style.top);
+    const lines = [...group.querySelectorAll(".view-line")].filter((line) => tops.includes(line.style.top));
+    return lines.map((line) => line.textContent.replace(/\\s+/g, " ")).join("\\n");
+}"""
+
 
 @contextmanager
-def vscode(browser, workspace, *, with_server=True, trusted=True, settings=None, extensions=()):
+def vscode(browser, workspace, *, with_server=True, trusted=True, settings=None, extensions=(), vsix=VSIX):
     """VS Code on `workspace`. `extensions` are further ones, each a manifest and its script."""
     home = workspace.parent / "vscode"
-    (home / "data" / "User").mkdir(parents=True)
+    (home / "data" / "User").mkdir(parents=True, exist_ok=True)
     (home / "data" / "User" / "settings.json").write_text(json.dumps(QUIET))
     write_settings(workspace, settings or {})
     for manifest, script in extensions:
@@ -52,20 +59,20 @@ def vscode(browser, workspace, *, with_server=True, trusted=True, settings=None,
         (folder / "main.js").write_text(script)
     # Without VSCODE_CLI, VS Code takes PATH from a login shell.
     variables = environment(home, with_server) | {"EXTENSIONS_GALLERY": "{}", "VSCODE_CLI": "1"}
-    with code_server(home, variables, trusted) as port, browser.new_context() as context:
+    with code_server(home, variables, trusted, vsix) as port, browser.new_context() as context:
         page = context.new_page()
         page.set_default_timeout(TIMEOUT * 1000)
-        page.set_viewport_size({"width": 1440, "height": 680})
+        page.set_viewport_size({"width": 1366, "height": 768})
         page.goto(f"http://127.0.0.1:{port}/?{urlencode({'folder': workspace})}")
-        expect(page.locator(".explorer-folders-view")).to_contain_text("grid.c")
+        expect(page.locator(".explorer-folders-view")).to_contain_text(next(workspace.glob("*.c")).name)
         yield Window(page, workspace)
 
 
 @contextmanager
-def code_server(home, variables, trusted):
+def code_server(home, variables, trusted, vsix):
     code = [EDITORS / "bin" / "node", EDITORS / "share" / "code-server" / "out" / "node" / "entry.js"]
     code += ["--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
-    subprocess.run([*code, "--install-extension", VSIX], env=variables, check=True)
+    subprocess.run([*code, "--install-extension", vsix, "--force"], env=variables, check=True)
     flags = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check"]
     flags += ["--disable-proxy", "--disable-getting-started-override"]
     flags += ["--disable-workspace-trust"] if trusted else []
@@ -93,6 +100,8 @@ class Window:
         self.text = self.group.locator(".editor-instance .view-lines")
         self.cursor = page.locator('[id="status.editor.selection"]')
         self.notifications = page.locator(".notifications-toasts")
+        self.other_group = page.locator(".editor-group-container:not(.active)")
+        self.status = page.locator('[id="irlens.irlens.status"]')
         self.view = page.frame_locator("iframe.webview.ready").frame_locator("#active-frame")
         self.choices = page.locator(".quick-input-list .monaco-list-row:visible")
         self.input = page.locator(".quick-input-box input")
@@ -131,7 +140,9 @@ class Window:
             self.go_to(name, at)
 
     def go_to(self, name, needle):
-        line, column = position_of((self.workspace / name).read_text(), needle)
+        self.go_to_line(*position_of((self.workspace / name).read_text(), needle))
+
+    def go_to_line(self, line, column=1):
         expect(self.cursor).to_be_visible()
         self.type_in_palette(f":{line}:{column}")
         expect(self.choices).to_contain_text(f"line {line}")
@@ -155,6 +166,10 @@ class Window:
         expect(self.hint(text).first).to_be_attached()
         expect(self.line(text)).to_contain_text(hint)
 
+    def marked(self, group=None):
+        """The lines of an editor that are marked as matching the cursor's line in the other."""
+        return (group or self.group).evaluate(MARKED)
+
     def hover(self):
         return self.press_until(
             ["Control+k", "Control+i"], self.page.locator(".monaco-hover:visible .markdown-hover").first
@@ -165,10 +180,18 @@ class Window:
         border = self.page.locator(".part.editor .monaco-sash.vertical:not(.disabled)").first.bounding_box()
         self.page.mouse.move(border["x"] + border["width"] / 2, 300)
         self.page.mouse.down()
-        self.page.mouse.move(900, 300)
+        self.page.mouse.move(850, 300)
         self.page.mouse.up()
         self.page.mouse.move(0, 0)
         wait_for(lambda: self.view.locator("html").bounding_box()["width"] < 550)
+
+    def clear(self):
+        """Leaves nothing for the next test."""
+        self.page.keyboard.press("Escape")
+        self.configure({})
+        self.run("View: Close All Editor Groups")
+        self.run("Notifications: Clear All Notifications")
+        expect(self.page.locator(".tabs-container .tab")).to_have_count(0)
 
     def configure(self, settings):
         write_settings(self.workspace, settings)

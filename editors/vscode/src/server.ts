@@ -103,7 +103,7 @@ export class Server {
     if (!this.isStarted) this.restart();
     const client = await this.client;
     if (!client?.isRunning()) throw new Error(this.trouble?.message ?? "The irlens server is not running.");
-    return client.sendRequest(method, params, token);
+    return token ? client.sendRequest(method, params, token) : client.sendRequest(method, params); // else an array is sent
   }
 
   private report(trouble: Trouble | undefined): void {

@@ -4,6 +4,20 @@ local M = {}
 local SERVER_LINES = 10000
 local STEP = 20
 
+--- Neovim keeps the old hints of any line that it redraws while it waits for new ones of the same version, as after a
+--- reload. Turning hints off and on again does not.
+local function start_afresh(client, buffer)
+  for id, request in pairs(client.requests) do
+    if request.method == 'textDocument/inlayHint' and request.bufnr == buffer then
+      client:cancel_request(id)
+    end
+  end
+  if vim.api.nvim_buf_is_loaded(buffer) and vim.lsp.inlay_hint.is_enabled({ bufnr = buffer }) then
+    vim.lsp.inlay_hint.enable(false, { bufnr = buffer })
+    vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+  end
+end
+
 --- Turns hints on and, in a longer buffer, keeps the server told where the cursor is.
 ---@param client vim.lsp.Client
 ---@param buffer integer
@@ -19,26 +33,23 @@ function M.attach(client, buffer)
   end
   local group = vim.api.nvim_create_augroup('irlens.hints.' .. buffer, {})
   vim.api.nvim_create_autocmd('CursorMoved', { group = group, buffer = buffer, callback = follow })
+  vim.api.nvim_create_autocmd('BufReadPost', {
+    group = group,
+    buffer = buffer,
+    callback = vim.schedule_wrap(function()
+      start_afresh(client, buffer)
+    end),
+  })
   if vim.api.nvim_get_current_buf() == buffer then
     follow()
   end
 end
 
---- Neovim's own handler misses the new hints of any line that it redraws while it waits for them.
---- Turning hints off and on again does not.
 ---@type lsp.Handler
 function M.refresh(_, _, context)
   local client = assert(vim.lsp.get_client_by_id(context.client_id))
-  for id, request in pairs(client.requests) do
-    if request.method == 'textDocument/inlayHint' then
-      client:cancel_request(id)
-    end
-  end
   for buffer in pairs(client.attached_buffers) do
-    if vim.lsp.inlay_hint.is_enabled({ bufnr = buffer }) then
-      vim.lsp.inlay_hint.enable(false, { bufnr = buffer })
-      vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
-    end
+    start_afresh(client, buffer)
   end
   return vim.NIL
 end

@@ -1,0 +1,83 @@
+"""Neovim on source files, in a workspace that is opened through a link and built again and again."""
+
+import pytest
+from editor_tools import build, linked_to, wait_for, write_project_with_a_spy_for_a_compiler
+from nvim_driver import neovim
+
+from support import FIXTURES
+
+WRONG_INTERFACE = FIXTURES / "descriptors" / "wrong_interface"
+
+
+@pytest.fixture
+def editor(workspace):
+    with neovim(linked_to(workspace)) as editor:
+        yield editor
+
+
+def show_ir(editor, name, needle):
+    editor.command("1wincmd w")
+    editor.open(name, at=needle)
+    editor.command("Irlens ir")
+    wait_for(lambda: editor.nvim.current.buffer.name.endswith(".ll"))
+
+
+def test_a_listing_follows_rebuilds(editor, workspace):
+    source = workspace / "grid.c"
+    build(workspace, "grid.c")
+    show_ir(editor, "grid.c", "calloc(nx")
+    editor.expect_hint("ptr @calloc(", "g->cells")
+
+    source.write_text(source.read_text().replace("cells", "tiles"))
+    build(workspace, "grid.c")
+    editor.expect_hint("ptr @calloc(", "g->tiles")
+
+    source.write_text("int first(int x) { return x * x; }\n" + source.read_text())
+    build(workspace, "grid.c")
+    editor.command("checktime")
+    show_ir(editor, "grid.c", "calloc(nx")
+    marked = editor.marked()
+    assert editor.nvim.current.line == marked[0]
+    assert [name for name in ("@calloc", "@malloc") if name in "".join(marked)] == ["@calloc"]
+
+    editor.command("Irlens source")
+    wait_for(lambda: editor.nvim.current.line, lambda line: "calloc(nx" in line)
+    assert (len(editor.nvim.windows), len(editor.nvim.buffers)) == (2, 2)
+
+
+def test_warnings_come_and_go_with_another_file(editor, workspace):
+    (workspace / "driver.ll").write_text((WRONG_INTERFACE / "b_driver.O0.ll").read_text())
+    (workspace / "solver.ll").write_text((WRONG_INTERFACE / "a_solver.O0.ll").read_text())
+    editor.open("driver.ll", at="define")
+    wait_for(editor.warnings)
+    (workspace / "solver.ll").unlink()
+    wait_for(editor.warnings, lambda found: found == [])
+
+
+def test_no_compiler_runs_in_a_project_that_is_not_trusted(editor, workspace):
+    runs = write_project_with_a_spy_for_a_compiler(workspace)
+    editor.lua("vim.secure.trust({ action = 'deny', path = ... })", str(workspace))
+    editor.open("alone.c", at="return")
+    editor.command("Irlens ir")
+    editor.expect_notice("The project is not trusted")
+    assert not runs.exists()
+
+
+def test_show_ir_compiles_on_the_command_and_again_on_each_write(editor, workspace):
+    runs = write_project_with_a_spy_for_a_compiler(workspace)
+    editor.trust(workspace)
+    editor.open("alone.c", at="return")
+    editor.command("write")
+    editor.command("Irlens why")
+    editor.expect_notice("no cost is known")
+    assert not runs.exists()
+
+    show_ir(editor, "alone.c", "return")
+    listing = editor.nvim.current.buffer
+    assert "mul nsw i32 2" in "".join(editor.marked())
+    editor.command("wincmd p | s/2 \\* x/x - 7/ | write")
+    wait_for(lambda: "".join(editor.marked(listing)), lambda marked: "sub nsw" in marked)
+    assert editor.nvim.current.buffer.name.endswith("alone.c")
+
+    editor.command("s/7/seven/ | write")
+    editor.expect_notice("undeclared identifier 'seven'")

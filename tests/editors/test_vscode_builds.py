@@ -1,0 +1,80 @@
+"""VS Code on source files, in a workspace that is opened through a link and built again and again."""
+
+import pytest
+from editor_tools import build, linked_to, wait_for, write_project_with_a_spy_for_a_compiler
+from playwright.sync_api import expect
+from vscode_driver import vscode
+
+from support import FIXTURES
+
+WRONG_INTERFACE = FIXTURES / "descriptors" / "wrong_interface"
+
+
+@pytest.fixture(scope="module")
+def shared_window(browser, make_workspace):
+    with vscode(browser, linked_to(make_workspace())) as window:
+        window.run("View: Toggle Primary Side Bar Visibility")
+        yield window
+
+
+@pytest.fixture
+def code(shared_window):
+    yield shared_window
+    shared_window.clear()
+
+
+def show_ir(code, name, needle):
+    code.page.keyboard.press("Control+1")
+    code.open(name, at=needle)
+    code.run("irlens: Show IR for This Line")
+    expect(code.tab).to_contain_text(".ll")
+
+
+def test_a_listing_follows_rebuilds(code):
+    source = code.workspace / "grid.c"
+    build(code.workspace, "grid.c")
+    show_ir(code, "grid.c", "calloc(nx")
+    code.expect_hint("ptr @calloc(", "g->cells")
+
+    source.write_text(source.read_text().replace("cells", "tiles"))
+    build(code.workspace, "grid.c")
+    code.expect_hint("ptr @calloc(", "g->tiles")
+
+    source.write_text(source.read_text().replace("  g->nx = nx;", "  g->nx = nx * nx * nx + ny;"))
+    expect(code.line("nx * nx * nx")).to_be_visible()
+    build(code.workspace, "grid.c")
+    show_ir(code, "grid.c", "calloc(nx")
+    marked = wait_for(code.marked, lambda marked: "@calloc" in marked)
+    assert "@malloc" not in marked
+    code.run("irlens: Go to Source Line")
+    code.expect_cursor("grid.c", "calloc(nx")
+    expect(code.page.locator(".tabs-container .tab")).to_have_count(2)
+
+
+def test_warnings_come_and_go_with_another_file(code):
+    (code.workspace / "driver.ll").write_text((WRONG_INTERFACE / "b_driver.O0.ll").read_text())
+    (code.workspace / "solver.ll").write_text((WRONG_INTERFACE / "a_solver.O0.ll").read_text())
+    code.open("driver.ll", at="call void @relax_")
+    expect(code.group.locator(".squiggly-warning").first).to_be_visible()
+    (code.workspace / "solver.ll").unlink()
+    expect(code.group.locator(".squiggly-warning")).to_have_count(0)
+
+
+def test_show_ir_compiles_on_the_command_and_again_on_each_save(code):
+    runs = write_project_with_a_spy_for_a_compiler(code.workspace)
+    code.open("alone.c", at="return")
+    assert not runs.exists()
+    show_ir(code, "alone.c", "return")
+    wait_for(code.marked, lambda marked: "mul nsw i32 2" in marked)
+
+    def type_and_save(text):
+        code.page.keyboard.press("Control+1")
+        code.go_to("alone.c", ";")
+        code.page.keyboard.insert_text(text)
+        code.page.keyboard.press("Control+s")
+
+    type_and_save(" - 7")
+    wait_for(lambda: code.marked(code.other_group), lambda marked: "sub nsw" in marked)
+    expect(code.tab).to_contain_text("alone.c")
+    type_and_save(" + seven")
+    expect(code.notifications).to_contain_text("undeclared identifier 'seven'")
