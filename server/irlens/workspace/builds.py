@@ -73,14 +73,19 @@ def in_builds(work: Callable[[Built], T], source: Path, roots: Sequence[Path], s
 
 
 def in_listing(
-    work: Callable[[Built], T], source: Path, roots: Sequence[Path], settings: Settings, listing: Path
+    work: Callable[[Built], T], source: Path, roots: Sequence[Path], settings: Settings, listing: Path, is_fresh: bool
 ) -> list[T]:
     """The same on what the source was compiled to."""
-    return _in_module(work, source, [*roots, source.parent], settings, one_input(str(listing))).results
+    return _in_module(work, source, [*roots, source.parent], settings, one_input(str(listing)), is_fresh).results
 
 
 def _in_module(
-    work: Callable[[Built], T], source: Path, roots: Sequence[Path], settings: Settings, input: Input
+    work: Callable[[Built], T],
+    source: Path,
+    roots: Sequence[Path],
+    settings: Settings,
+    input: Input,
+    is_fresh: bool = False,
 ) -> Search[T]:
     # The file's name stands in bitcode as plain bytes, so most of a build need not be disassembled.
     raw = input.raw()
@@ -89,7 +94,7 @@ def _in_module(
     analyzer = analyzer_within(input.path, roots, Module(input.read()), settings)
     built = Built(input, analyzer, sources_for(input.path, roots, analyzer))
     file = file_in(built.analyzer, str(source), built.sources)
-    if file and built.sources.is_changed(file):
+    if file and not is_fresh and built.sources.is_changed(file):
         return Search(is_outdated=True)  # Its lines would be those of other code.
     return Search([work(built)] if file else [])
 

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from irlens.engine.facts.analyzer import Analyzer
+from irlens.features.costs.lines import Cost, costs
 from irlens.features.hints.annotate import annotated_function
 from irlens.features.listings.sites import Site, sites
+from irlens.features.navigation.lookup import is_in_file
 from irlens.features.navigation.outline import display_name, is_compilers_table
 from irlens.features.navigation.source_code import code_of_line
 from irlens.ir.module import Module
@@ -71,6 +73,12 @@ def places_of(source: Path, line: int, scratch: Path, built: Built) -> list[Plac
     if found and built.input.is_bitcode:
         write_listing(path, bytes(built.analyzer.module.buffer.data))
     return [Place(path, origin, display_name(code.function.name), code.lines, code.start) for code in found]
+
+
+def costs_of(source: Path, built: Built) -> list[Cost]:
+    remarks = remarks_beside(built.input.path) if built.input.path else ()
+    found = (cost for line in costs(built.analyzer, remarks, source.name) for cost in line.costs)
+    return [cost for cost in found if is_in_file(cost.location, str(source), built.sources)]
 
 
 def _read(path: Path) -> Module:

@@ -91,6 +91,7 @@ class Descriptor:
     dims: list[Dimension] = field(default_factory=list)
     bounds: list[Dimension] = field(default_factory=list)  # of `expr`, where it is whole and they tell something
     contiguous: bool | None = None
+    addressed: range = range(0)  # the bytes of it that the instruction is about, if not the whole
 
 
 @dataclass(slots=True)

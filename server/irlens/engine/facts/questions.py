@@ -165,6 +165,8 @@ class Questions:
                 field = layout.field_at(found.offset) if isinstance(found.offset, int) else None
                 is_field = field is not None and bool(found.offset or (access and access.size <= field.size))
                 described = self._descriptor(fact, namer, found, is_name_enough=is_field or fact.role == "address")
+                if field and is_field:
+                    described.addressed = range(field.offset, field.offset + (access.size if access else 1))
                 if field and is_field and not fact.descriptor_field:
                     fields = labels(layout, field.offset, access.size if access else 1)
                     fact.descriptor_field = f"{described.expr or found.operand}: {fields}"
@@ -179,6 +181,7 @@ class Questions:
             else:
                 described = self._descriptor(fact, namer, found, is_name_enough=field is not None)
             if field:
+                described.addressed = range(field.offset, field.offset + 1)
                 fact.descriptor_field = f"{described.expr or found.operand}: {label(field)}"
         if element and instruction.opcode == "extractvalue":
             addresses.describe_element(fact, namer, point, *element[:2])

@@ -67,13 +67,6 @@ def symbol_hints(
     return sorted(found.values())
 
 
-def debug_info_note(analyzer: Analyzer) -> str | None:
-    """The one note for a module that has code but no debug info."""
-    if analyzer.info.present or not any(function.is_definition for function in analyzer.module.functions()):
-        return None
-    return "this module has no debug info: compile with -g to see source names and types"
-
-
 def _function_hints(
     analyzer: Analyzer, function: Function, wanted: range, sources: Sources, remarks: Sequence[Remark]
 ) -> Iterator[tuple[int, str, str]]:

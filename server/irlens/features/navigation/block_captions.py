@@ -31,4 +31,16 @@ def captions(analyzer: Analyzer, function: Function, graph: Graph, sources: Sour
             found.places[node.label] = visible(commonest)
             if source := sources.line(next(at for at in located if place(at) == commonest)):
                 found.code[node.label] = visible(" ".join(source.text.split()))
+    for edge in graph.edges:
+        branch = blocks[edge.source].terminator
+        is_conditional = branch and edge.label and branch.opcode in ("br", "switch") and not branch.error
+        fact = analyzer.facts(function).of(branch, brief=True) if branch and is_conditional else None
+        if fact and fact.condition and (text := _condition(fact.condition, edge.label or "")):
+            found.conditions[edge] = visible(text)
     return found
+
+
+def _condition(tested: str, label: str) -> str | None:
+    """The second way out of a branch is `else`: with a NaN, the opposite of `a < b` is not `a >= b`."""
+    plain = {"true": tested, "false": "else", "default": "else", "true, false": None}
+    return plain.get(label, f"{tested} is {label}")

@@ -69,7 +69,8 @@ def _element_view(analyzer: Analyzer, subject: Subject, fact: Fact) -> Json | No
         is_stepped |= base.role == "address"
     if not array or not array.type:
         return None
-    view = _fact_view(replace(array, container=None))
+    whole_descriptors = [replace(each, addressed=range(0)) for each in array.descriptors]
+    view = _fact_view(replace(array, container=None, descriptors=whole_descriptors))
     if not view and isinstance(pointer := array.type.bare, Pointer):
         row = pointer.target.bare
         found = [Dimension(0, None, None, None), *map(_declared, row.subranges if isinstance(row, Array) else ())]
@@ -126,6 +127,7 @@ def _descriptor_view(descriptor: Descriptor) -> Json:
             name=field.name if field.dim is None else f"{field.name} {field.dim + 1}",
             type="ptr" if field.name in ("base_addr", "derived_type") else f"i{8 * field.size}",
             value=field_value(descriptor, field) or "?",
+            selected=field.offset in descriptor.addressed or None,
         )
         for field in descriptor_fields(descriptor)
     ]

@@ -1,14 +1,17 @@
 """The requests about a source file, which the client does not send the text of."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from lsprotocol import types
 
-from irlens.features.common.markup import visible
-from irlens.lsp.asking import CompilingParams, ask, file_path, need_leave_to_compile
+from irlens.debuginfo.locations import Location
+from irlens.features.common.markup import shorten, visible
+from irlens.features.costs.lines import LineCosts, by_line
+from irlens.lsp.asking import CompilingParams, DocumentParams, ask, file_path, need_leave_to_compile
 from irlens.lsp.server import Server, handles
 from irlens.lsp.uris import real
 from irlens.workspace import questions
@@ -17,6 +20,8 @@ from irlens.workspace.compiled_listings import compile_listing
 from irlens.workspace.listings import Origin, listing_path
 
 T = TypeVar("T")
+
+_LONGEST_COST = 100
 
 
 @handles("irlens/irForSource", params=CompilingParams)
@@ -50,6 +55,39 @@ async def ir_for_source(server: Server, params: CompilingParams) -> list[dict[st
     ]
 
 
+@handles("irlens/costs", params=DocumentParams)
+async def line_costs(server: Server, params: DocumentParams) -> list[dict[str, Any]]:
+    """From a build, or else from what the user last had compiled. Nothing is compiled for it."""
+    source, roots, settings = real(file_path(params.text_document.uri)), server.documents.roots, server.settings
+    work = partial(questions.costs_of, source)
+    found = (await ask(partial(in_builds, work, source, roots, settings))).results
+    listing = next((path for path, origin in server.listings.origins.items() if origin.path == source), None)
+    if listing and not found:
+        found = await ask(partial(in_listing, work, source, roots, settings, listing, is_fresh=False))
+    # Two modules may name the file differently.
+    same_file = (
+        replace(cost, location=Location(source.name, "", cost.location.line)) for each in found for cost in each
+    )
+    return [_costs_json(line) for line in sorted(by_line(same_file), key=lambda line: line.location.line)]
+
+
+def _costs_json(line: LineCosts) -> dict[str, Any]:
+    first, *others = line.costs
+    return {
+        "line": line.location.line - 1,
+        "text": shorten(visible(first.text), _LONGEST_COST) + (f" (and {len(others)} more)" if others else ""),
+        "costs": [
+            {
+                "kind": cost.kind,
+                "text": visible(cost.text),
+                "why": cost.why and visible(cost.why),
+                "cure": cost.cure and visible(cost.cure),
+            }
+            for cost in line.costs
+        ],
+    }
+
+
 async def _in_compiled(server: Server, work: Callable[[Built], T], source: Path) -> list[T]:
     scratch, roots, settings = server.listings.scratch, server.documents.roots, server.settings
     origin = Origin(str(source), source)
@@ -61,4 +99,4 @@ async def _in_compiled(server: Server, work: Callable[[Built], T], source: Path)
             server.show(types.MessageType.Info, visible(note))
     server.listings.origins[listing] = origin
     server.announce_build()
-    return await ask(partial(in_listing, work, source, roots, settings, listing))
+    return await ask(partial(in_listing, work, source, roots, settings, listing, is_fresh=True))
