@@ -1,10 +1,14 @@
 """Neovim on source files, in a workspace that is opened through a link and built again and again."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 from editor_tools import build, linked_to, wait_for, write_project_with_a_spy_for_a_compiler
 from nvim_driver import neovim
 
 from support import FIXTURES
+from support.cmake_project import configure, snapshot
 
 WRONG_INTERFACE = FIXTURES / "descriptors" / "wrong_interface"
 
@@ -81,3 +85,33 @@ def test_show_ir_compiles_on_the_command_and_again_on_each_write(editor, workspa
 
     editor.command("s/7/seven/ | write")
     editor.expect_notice("undeclared identifier 'seven'")
+
+
+def test_costs_stand_beside_their_lines_and_follow_rebuilds(editor, workspace):
+    source = Path(shutil.copy(FIXTURES / "navigation" / "costly.f90", workspace))
+    build(workspace, "costly.f90")
+    editor.open("costly.f90", at="call smooth")
+    [[line, text]] = wait_for(lambda: editor.decorated("irlens.costs"))
+    assert "call smooth" in line and "a(j, :)" in text and text in editor.screen()
+    assert editor.lua("return vim.lsp.get_clients({ bufnr = 0 })") == []
+    editor.command("Irlens why")
+    assert "contiguous" in editor.screen().replace(text, "")
+
+    editor.command("Irlens costs")
+    assert editor.decorated("irlens.costs") == []
+    editor.command("Irlens costs")
+    wait_for(lambda: editor.decorated("irlens.costs"))
+
+    source.write_text(source.read_text().replace("a(j, :)", "a(:, j)").replace("real(8) ::", "real(8), contiguous ::"))
+    build(workspace, "costly.f90")
+    wait_for(lambda: editor.decorated("irlens.costs"), lambda found: found == [])
+
+
+def test_a_line_of_a_cmake_project_that_was_never_built(tmp_path):
+    configure(project := tmp_path / "heat")
+    before = snapshot(project)
+    with neovim(project) as editor:
+        editor.trust(project)
+        show_ir(editor, "relax.f90", "u(3) = dt")
+        editor.expect_hint("store double", "u(3)")
+    assert snapshot(project) == before

@@ -169,12 +169,11 @@ def test_the_layout_view_follows_the_cursor(code):
     expect(code.view.locator("tr").nth(1).locator("td")).to_have_text(["1", "0", "nx+1", "nx+2", "8"])
     expect(code.view.locator("tr").nth(2).locator("td")).to_have_text(["2", "1", "ny", "ny", "8*(nx+2)"])
     code.expect_hint("call ptr @malloc", "m%rho")
-    code.widen_editor()
     screenshot(code.page, "vscode-layout")
 
     code.go_to("mesh.O0.ll", "store double")
     expect(code.view.locator("body")).to_contain_text("This line addresses m%rho(i, j+1)")
-    expect(field(code, "base_addr").locator(".value")).to_have_text("?")
+    expect(field(code, "extent 1").locator(".value")).to_have_text("?")
     code.go_to("mesh.O0.ll", "%15 = load i64")
     expect(code.view.locator(".selected .name")).to_have_text("extent 1")
 
@@ -189,12 +188,11 @@ def test_the_layout_view_follows_the_cursor(code):
 def test_the_layout_view_draws_unions_bit_fields_and_long_arrays(code):
     code.open("packet.O0.ll", at="getelementptr inbounds nuw %struct.packet")
     code.run("irlens: Show Layout")
-    expect(field(code, "kind")).to_contain_text(": 3")
+    expect(field(code, "kind")).to_contain_text("3 bits")
     whole, real = field(code, "as.whole").bounding_box(), field(code, "as.real").bounding_box()
     assert whole["x"] == real["x"] and whole["y"] < real["y"] and whole["width"] < real["width"]
     assert field(code, "kind").bounding_box()["x"] < field(code, "urgent").bounding_box()["x"]
     expect(code.view.locator(".offset")).to_have_text(["0", "8", "16\N{EN DASH}4111"])
-    code.widen_editor()
     screenshot(code.page, "vscode-struct")
 
 
@@ -270,8 +268,7 @@ def test_the_blocks_of_the_graph_jump_to_their_code(code):
     blocks.filter(has_text="(loop)").click()
     code.expect_cursor("grid.O0.ll", "5:      ")
     expect(code.view.locator(".block.selected")).to_contain_text("%5")
-    code.expect_hint("call double @weight", "weight(")
-    code.widen_editor()
+    code.expect_hint("; preds = %24", "loop")
     screenshot(code.page, "vscode-graph")
 
 

@@ -1,11 +1,15 @@
 """VS Code on source files, in a workspace that is opened through a link and built again and again."""
 
+import shutil
+from pathlib import Path
+
 import pytest
-from editor_tools import build, linked_to, wait_for, write_project_with_a_spy_for_a_compiler
+from editor_tools import build, linked_to, retry, screenshot, wait_for, write_project_with_a_spy_for_a_compiler
 from playwright.sync_api import expect
 from vscode_driver import vscode
 
 from support import FIXTURES
+from support.cmake_project import configure, snapshot
 
 WRONG_INTERFACE = FIXTURES / "descriptors" / "wrong_interface"
 
@@ -78,3 +82,37 @@ def test_show_ir_compiles_on_the_command_and_again_on_each_save(code):
     expect(code.tab).to_contain_text("alone.c")
     type_and_save(" + seven")
     expect(code.notifications).to_contain_text("undeclared identifier 'seven'")
+
+
+def test_costs_stand_beside_their_lines_lead_to_the_ir_and_follow_rebuilds(code):
+    source = Path(shutil.copy(FIXTURES / "navigation" / "costly.f90", code.workspace))
+    build(code.workspace, "costly.f90")
+    code.open("costly.f90", at="call smooth")
+    assert "a(j, :)" in wait_for(lambda: code.beside("call smooth"))
+    code.configure({"irlens.costs": False})
+    wait_for(lambda: code.beside("call smooth") == "")
+    code.configure({})
+    wait_for(lambda: code.beside("call smooth"))
+
+    def follow_the_link():
+        code.page.mouse.move(0, 0)
+        code.line("call smooth").locator("[class*=ced-]").hover()
+        expect(code.page.locator(".monaco-hover:visible")).to_contain_text("Show IR", timeout=5000)
+
+    retry(follow_the_link)
+    screenshot(code.page, "vscode-costs")
+    code.page.locator(".monaco-hover:visible").get_by_text("Show IR").click()
+    expect(code.tab).to_contain_text("costly.f90.o.ll")
+    wait_for(code.marked)
+
+    source.write_text(source.read_text().replace("a(j, :)", "a(j + 1, :)"))
+    build(code.workspace, "costly.f90")
+    wait_for(lambda: code.beside("call smooth"), lambda text: "a(j+1, :)" in text)
+
+
+def test_a_line_of_a_cmake_project_that_was_never_built(code):
+    configure(project := code.workspace / "heat")
+    before = snapshot(project)
+    show_ir(code, "heat/relax.f90", "u(3) = dt")
+    code.expect_hint("store double", "u(3)")
+    assert snapshot(project) == before

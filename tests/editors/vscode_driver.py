@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import urlencode
 
 from editor_tools import EDITORS, TIMEOUT, environment, position_of, retry, wait_for
@@ -134,8 +135,8 @@ class Window:
 
     def open(self, name, at=None):
         self.type_in_palette(str(self.workspace / name))
-        self.choose(name)
-        expect(self.tab).to_contain_text(name)
+        self.choose(Path(name).name)
+        expect(self.tab).to_contain_text(Path(name).name)
         if at:
             self.go_to(name, at)
 
@@ -166,6 +167,11 @@ class Window:
         expect(self.hint(text).first).to_be_attached()
         expect(self.line(text)).to_contain_text(hint)
 
+    def beside(self, text):
+        """What a decoration shows after the line that holds `text`."""
+        content = "each => getComputedStyle(each, '::after').content"
+        return self.line(text).locator("[class*=ced-]").evaluate_all(f"all => all.map({content}).join('')")
+
     def marked(self, group=None):
         """The lines of an editor that are marked as matching the cursor's line in the other."""
         return (group or self.group).evaluate(MARKED)
@@ -174,16 +180,6 @@ class Window:
         return self.press_until(
             ["Control+k", "Control+i"], self.page.locator(".monaco-hover:visible .markdown-hover").first
         )
-
-    def widen_editor(self):
-        """Drags the border with the view beside it, so that the hints are in sight."""
-        border = self.page.locator(".part.editor .monaco-sash.vertical:not(.disabled)").first.bounding_box()
-        self.page.mouse.move(border["x"] + border["width"] / 2, 300)
-        self.page.mouse.down()
-        self.page.mouse.move(850, 300)
-        self.page.mouse.up()
-        self.page.mouse.move(0, 0)
-        wait_for(lambda: self.view.locator("html").bounding_box()["width"] < 550)
 
     def clear(self):
         """Leaves nothing for the next test."""

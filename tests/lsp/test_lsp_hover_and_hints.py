@@ -85,6 +85,7 @@ async def test_a_hint_that_repeats_its_neighbour_is_left_out(vscode):
     hints = await file.hints()
     assert hints[file.at("%3 = alloca").line].startswith("nx")
     assert file.at("#dbg_declare(ptr %3").line not in hints
+    assert file.at("store i64 %0, ptr %3").line not in hints
 
     optimised = await vscode.open("fast.ll", (EXAMPLES / "grid.O2.ll").read_text())
     assert (await optimised.hints())[optimised.at("#dbg_value(i64 0").line].startswith("i")  # nothing else names it

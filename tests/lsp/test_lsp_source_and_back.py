@@ -130,6 +130,21 @@ async def test_a_listing_follows_a_rebuild_and_never_stands_in_for_the_object(vs
     await driver.diagnostics(lambda found: len(arguments(found)) == 2)  # though the editor still has the old text
 
 
+async def test_the_costs_of_a_source_files_lines(vscode):
+    shutil.copytree(NAVIGATION, vscode.root, dirs_exist_ok=True)
+    source = vscode.root / "costly.f90"
+    asked = {"textDocument": {"uri": source.as_uri()}}
+    [found] = await vscode.request("irlens/costs", asked)
+    assert found["line"] == line_of(source.read_text(), "call smooth")
+    assert "a(j, :)" in found["text"] and found["costs"][0]["kind"] == "heap-temporary"
+
+    source.write_text("\n\n\n" + source.read_text())
+    assert await vscode.request("irlens/costs", asked) == []  # rather than on the wrong line
+    with pytest.raises(JsonRpcException, match="changed since the build") as refusal:
+        await ir_for(vscode, source, "call smooth")
+    assert refusal.value.data.needsCompiler
+
+
 async def test_a_workspace_behind_a_link(tmp_path):
     (tmp_path / "real").mkdir()
     (tmp_path / "link").symlink_to("real")

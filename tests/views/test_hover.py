@@ -175,6 +175,24 @@ def test_the_layout_view_of_arrays():
     assert layout_on(GRID, "alloca i64") is None
 
 
+def test_the_layout_view_of_an_element_is_its_arrays():
+    view = layout_on(MESH, "store double")
+    assert (view["kind"], view["element"], len(view["dimensions"])) == ("descriptor", "m%rho(i, j+1)", 2)
+    assert [row["value"] for row in view["rows"] if row["name"] in ("version", "extent 1")] == ["?", "?"]
+    view = layout_on(GRID_O2, "load <2 x double>")
+    assert (view["kind"], view["title"], view["dimensions"][0]["stride"]) == ("array", "const double *x", 8)
+
+
+def test_the_layout_view_outlines_the_addressed_field_of_a_descriptor():
+    rows = layout_on(MESH, "%21 = load i64")["rows"]  # of the field 7, 1, 1
+    assert [row["name"] for row in rows if row.get("selected")] == ["extent 2"]
+
+
+def test_the_layout_view_of_a_variable_with_allocatable_components_is_its_type():
+    view = layout_on("navigation/costly.O0.ll", "@_QMcostlyEfield =")
+    assert (view["kind"], [row["name"] for row in view["rows"] if row["name"]]) == ("record", ["step", "rho"])
+
+
 def test_a_chain_of_calls_that_is_a_cycle_ends():
     data = re.sub(rb"(?m)^(!\d+)( = distinct !DILocation\(.*)\)$", rb"\1\2, inlinedAt: \1)", GRID_O2.read_bytes())
     analyzer = Analyzer(Module(data))

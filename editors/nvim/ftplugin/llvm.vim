@@ -6,8 +6,6 @@ let b:did_ftplugin = 1
 
 setlocal comments=:; commentstring=;\ %s
 
-" LspInlayHint is made to be overlooked, but here the hints are what you came to read.
-highlight default link llvmHint SpecialComment
 setlocal winhighlight+=LspInlayHint:llvmHint,Conceal:Type
 
 " The syntax file says what is concealed. A line would still wrap at its whole length.

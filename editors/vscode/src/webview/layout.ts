@@ -40,7 +40,7 @@ function byteMap(bands: Band[]): HTMLElement {
 
 function box({ field, from, to, continued }: Piece): HTMLElement {
   const made = element("div", "field", element("span", "name", continued ? `… ${field.name}` : field.name));
-  const type = field.padding ? sizeOf(field) : [field.type, field.bits].filter(Boolean).join(" : ");
+  const type = field.padding || field.bits !== undefined ? sizeOf(field) : (field.type ?? "");
   if (!continued && field.value !== undefined) made.append(element("span", "value", field.value));
   else if (!continued) made.append(element("span", "type", type));
   made.title = [field.name, !field.padding && field.type, field.value, `${sizeOf(field)} at offset ${field.offset}`]

@@ -35,7 +35,7 @@ def start_column(line: bytes) -> int:
 
 def _repeats(analyzer: Analyzer, hint: Hint, before: Hint | None) -> bool:
     is_echo = before is not None and (before.line + 1, before.text) == (hint.line, hint.text)
-    if not is_echo and not (hint.kind == "variables" and b"dbg" in analyzer.module.buffer.line(hint.line)[:40]):
+    if not is_echo and not hint.text.isidentifier():
         return False
     function = analyzer.module.function_at(hint.line)
     if not (function and function.is_definition):
@@ -44,13 +44,16 @@ def _repeats(analyzer: Analyzer, hint: Hint, before: Hint | None) -> bool:
     instruction, previous = function.body.at_line(line), function.body.at_line(line - 1)
     if instruction and instruction.debug:
         return is_echo or _name_of_operand(analyzer, function, instruction) == hint.text
+    if instruction and instruction.opcode == "store":  # A parameter is put in its own variable.
+        is_parameter = any(parameter.name == instruction.operands[0] for parameter in function.parameters)
+        return is_parameter and _name_of_operand(analyzer, function, instruction) == hint.text
     # Two loads of one variable, or two calls, are two things that the program does.
     return bool(is_echo and instruction and previous and instruction.result and previous.result in instruction.operands)
 
 
-def _name_of_operand(analyzer: Analyzer, function: Function, record: Instruction) -> str | None:
+def _name_of_operand(analyzer: Analyzer, function: Function, user: Instruction) -> str | None:
     """As the hint on its own line, or on the function's header, gives it."""
-    operand, facts = next(iter(record.operands), None), analyzer.facts(function)
+    operand, facts = next(iter(user.operands), None), analyzer.facts(function)
     if not isinstance(operand, str):
         return None
     definition = function.body.definitions.get(operand)

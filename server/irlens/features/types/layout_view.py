@@ -1,7 +1,7 @@
 """The data of an editor's layout view: the bytes of a struct or a descriptor, and the bounds of an array."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict, astuple, replace
 
 from irlens.debuginfo.spelling import declare, spell
 from irlens.debuginfo.types import Array, Pointer, Record, SourceType, Subrange, innermost
@@ -119,7 +119,18 @@ def _fact_view(fact: Fact) -> Json | None:
     return _whole(layout.name, "record", layout.size, rows, fact.language) if layout else None
 
 
+def _without_echoes(descriptor: Descriptor) -> Descriptor:
+    """That the extent of `a` is `size(a, 1)` only says that it is not known."""
+
+    def dimension(number: int, each: Dimension) -> Dimension:
+        echoes = [f"{inquiry}({descriptor.expr}, {number})" for inquiry in ("lbound", "size", "stride", "ubound")]
+        return Dimension(*(None if value == echo else value for value, echo in zip(astuple(each), echoes, strict=True)))
+
+    return replace(descriptor, dims=[dimension(*each) for each in enumerate(descriptor.dims, 1)])
+
+
 def _descriptor_view(descriptor: Descriptor) -> Json:
+    descriptor = _without_echoes(descriptor)
     rows = [
         known(
             offset=field.offset,

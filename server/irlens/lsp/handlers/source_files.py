@@ -1,10 +1,12 @@
 """The requests about a source file, which the client does not send the text of."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
 from lsprotocol import types
 
@@ -22,6 +24,10 @@ from irlens.workspace.listings import Origin, listing_path
 T = TypeVar("T")
 
 _LONGEST_COST = 100
+
+# Clients ask for costs unbidden, for each file and at each pause of a build, and each search reads the whole build.
+_one_search = asyncio.Lock()
+_latest_search: WeakValueDictionary[Path, asyncio.Task[Any]] = WeakValueDictionary()
 
 
 @handles("irlens/irForSource", params=CompilingParams)
@@ -60,7 +66,11 @@ async def line_costs(server: Server, params: DocumentParams) -> list[dict[str, A
     """From a build, or else from what the user last had compiled. Nothing is compiled for it."""
     source, roots, settings = real(file_path(params.text_document.uri)), server.documents.roots, server.settings
     work = partial(questions.costs_of, source)
-    found = (await ask(partial(in_builds, work, source, roots, settings))).results
+    if earlier := _latest_search.get(source):
+        earlier.cancel()
+    _latest_search[source] = cast("asyncio.Task[Any]", asyncio.current_task())
+    async with _one_search:
+        found = (await ask(partial(in_builds, work, source, roots, settings))).results
     listing = next((path for path, origin in server.listings.origins.items() if origin.path == source), None)
     if listing and not found:
         found = await ask(partial(in_listing, work, source, roots, settings, listing, is_fresh=False))
