@@ -142,7 +142,7 @@ async def test_the_costs_of_a_source_files_lines(vscode):
     assert await vscode.request("irlens/costs", asked) == []  # rather than on the wrong line
     with pytest.raises(JsonRpcException, match="changed since the build") as refusal:
         await ir_for(vscode, source, "call smooth")
-    assert refusal.value.data.needsCompiler
+    assert refusal.value.data == {"needsCompiler": True}
 
 
 async def test_a_workspace_behind_a_link(tmp_path):
