@@ -13,6 +13,7 @@ from irlens.ir.parser.entities import value_number
 from irlens.ir.parser.statements import Label
 from irlens.ir.types import VOID
 from irlens.ir.values import Instruction
+from irlens.pausing import give_way
 from irlens.syntax.keywords import TERMINATORS
 
 _line = attrgetter("line")
@@ -75,6 +76,7 @@ class Body:
     def _add_block(self, label: str | None, line: int) -> Block:
         if label and label[1].isdigit():
             self._last_numbered = label
+        give_way()
         block = Block(label or self._next_number(), len(self.blocks), line, is_labelled=label is not None)
         self.blocks.append(block)
         return block

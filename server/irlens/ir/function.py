@@ -14,6 +14,7 @@ from irlens.ir.parser.entities import EntityParser, Header, Parameter
 from irlens.ir.parser.statements import code_of, read_statements, starts_statement
 from irlens.ir.parser.values import Context
 from irlens.ir.values import Attributes, Ref
+from irlens.pausing import shared
 from irlens.syntax.entities import Entity, EntityKind
 
 __all__ = ["BodyCache", "Function", "Parameter"]
@@ -35,7 +36,10 @@ class BodyCache:
         if body := self._recent.get(stamp):
             self._recent.move_to_end(stamp)
             return body
-        body = self._alive[stamp] = self._recent[stamp] = self._alive.get(stamp) or function.read_body()
+        body = self._alive.get(stamp) or shared((self, stamp), function.read_body)
+        if stamp in self._recent:  # another request's, during a pause
+            return self._recent[stamp]
+        self._alive[stamp] = self._recent[stamp] = body
         self._size += len(body.instructions) + 1
         while self._size > _CACHED_INSTRUCTIONS and len(self._recent) > 1:
             self.drop(next(iter(self._recent)))

@@ -1,29 +1,48 @@
-"""Lets a request that goes over a whole file give way to the others."""
+"""Lets a long request give way to the others, and ends it if it is cancelled or its text changes."""
 
-import asyncio
-import time
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
+from typing import Any, TypeVar
 
+from lsprotocol import types
+
+from irlens import pausing
 from irlens.lsp.server import Server, TextChanged
+from irlens.lsp.turns import Outdated, Turns
 from irlens.workspace.documents import Document
 
 T = TypeVar("T")
 
-_FIRST_SLICE = 0.05  # seconds; one screen of an editor is done within it, and so without a pause
-_SLICE = 0.004  # seconds of work
-_PAUSE = 0.001  # A request takes several turns of the event loop, so yielding for one turn would not let it through.
+
+def take_turns(server: Server) -> None:
+    """For every request. A notification is never paused, as edits must keep their order."""
+    pausing.use(turns := Turns())
+    features = server.protocol.fm.features
+    for method, handler in features.items():
+        is_request = method not in types.METHOD_TO_TYPES or types.METHOD_TO_TYPES[method][1] is not None
+        if is_request and method != types.INITIALIZE:
+            features[method] = _in_turns(server, turns, handler)
+
+
+def _in_turns(server: Server, turns: Turns, handler: Callable[[Any], Any]) -> Callable[[Any], Awaitable[Any]]:
+    async def handle(params: Any) -> Any:
+        own = getattr(params, "text_document", None)
+        uris = [own.uri] if own else [document.uri for document in server.documents]
+        revisions = list(map(server.documents.revision, uris))
+        try:
+            return await turns.run(
+                partial(handler, params), lambda: list(map(server.documents.revision, uris)) != revisions
+            )
+        except Outdated:
+            raise TextChanged() from None
+
+    return handle
 
 
 async def paced(server: Server, document: Document, items: Iterable[T]) -> list[T]:
-    """Works through a lazy sequence, and gives up if the document changes meanwhile."""
-    revision, due = server.documents.revision(document.uri), time.monotonic() + _FIRST_SLICE
+    """Works through a lazy sequence."""
     found = []
     for item in items:
         found.append(item)
-        if time.monotonic() > due:
-            await asyncio.sleep(_PAUSE)
-            if server.documents.revision(document.uri) != revision:
-                raise TextChanged()
-            due = time.monotonic() + _SLICE
+        pausing.give_way()
     return found

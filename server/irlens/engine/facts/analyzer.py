@@ -7,6 +7,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+from irlens import pausing
 from irlens.debuginfo.info import DebugInfo
 from irlens.engine.facts.allocations.allocation_sites import AllocationSites
 from irlens.engine.facts.dump import dump_state
@@ -49,6 +50,7 @@ class FunctionFacts:
 
     def of(self, instruction: Instruction, brief: bool = False) -> Fact | None:
         """A brief fact is enough for a hint."""
+        pausing.give_way()
         questions = self.questions
         point = questions.trace.points.get(instruction) if questions else None
         try:  # `guarded`, less two calls for each instruction
@@ -126,9 +128,9 @@ class Analyzer:
             self._recent.move_to_end(function)
             if found.forkers == forkers:
                 return found
-        else:
-            self._cached_lines += function.line_count
-        found = FunctionFacts(self, function, lambda: self._ask(unit, function, forkers))
+        key = unit, function, *forkers
+        found = pausing.shared(key, lambda: FunctionFacts(self, function, lambda: self._ask(unit, function, forkers)))
+        self._cached_lines += 0 if function in self._recent else function.line_count
         found.forkers = forkers
         self._recent[function] = found
         while self._cached_lines > _MOST_CACHED_INSTRUCTIONS and len(self._recent) > 2:
@@ -158,11 +160,10 @@ class Analyzer:
     def _trace(self, function: Function) -> Trace:
         """With nothing from a fork, whatever was asked before."""
         known = self._recent.get(function)
-        return (
-            known.questions.trace
-            if known and known.questions and not known.forkers
-            else interpret(self._unit, function)
-        )
+        if known and known.questions and not known.forkers:
+            return known.questions.trace
+        with pausing.unbroken():  # Whoever asks may have marked the function as being looked at.
+            return interpret(self._unit, function)
 
     def global_fact(self, variable: GlobalVariable) -> Fact | None:
         try:

@@ -13,6 +13,7 @@ from irlens.ir.flow import Loop
 from irlens.ir.module import Function
 from irlens.ir.types import PointerType, StructType, Type
 from irlens.ir.values import Instruction, Value
+from irlens.pausing import give_way
 
 _KEEPS_OBJECT = frozenset({"getelementptr", "bitcast", "addrspacecast"})
 _HARMLESS = frozenset({"load", "icmp", "dbg_value", "dbg_label"})
@@ -51,6 +52,7 @@ class Escapes:
         self._copied_in: set[Value] = set()
         phis = []
         for block in blocks:
+            give_way()
             for instruction in block.instructions:
                 if instruction.opcode == "phi":
                     phis.append(instruction)  # its operands may come later

@@ -25,6 +25,7 @@ from irlens.ir.flow import Loop
 from irlens.ir.module import Function
 from irlens.ir.types import IntType
 from irlens.ir.values import Instruction
+from irlens.pausing import give_way
 
 MOST_INSTRUCTIONS = 500_000
 _MOST_NULL_TESTS = 16
@@ -172,6 +173,8 @@ class _Interpreter:
                 for record in spilled_values(self._unit, trace, instruction) if self._is_rust else ():
                     bindings = self._bind(record, bindings, block)
                 continue
+            if not len(sequence) & 31:
+                give_way()
             memory = machine.memory
             point = Point(instruction, block, len(sequence), memory, memory, bindings, nulls, is_live, equalities)
             reader.point = points[instruction] = point

@@ -12,6 +12,7 @@ from irlens.ir.parser.slips import LABEL_WITH_SIGIL, is_slip, labels_without_col
 from irlens.ir.parser.values import Context
 from irlens.ir.types import UNKNOWN, VOID
 from irlens.ir.values import Instruction
+from irlens.pausing import give_way
 from irlens.syntax.keywords import OPCODES, ORDERINGS, TAIL_MARKERS
 from irlens.syntax.names import NAME, canonical_name, strip_comment
 from irlens.syntax.tokens import label_name
@@ -62,6 +63,8 @@ class _Reader:
             code = (strip_comment(line) if ";" in line else line).strip(_WHITE_SPACE)  # `code_of`, inlined
             if not code or number < resume:
                 continue
+            if not number & 63:
+                give_way()
             if code[-1] == ":" and _LABEL.fullmatch(code):
                 add(Label(label_name(code), number))
             elif instruction := parse_common(code, number):

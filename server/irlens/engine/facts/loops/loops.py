@@ -23,6 +23,7 @@ from irlens.engine.values.polynomial import symbols_in
 from irlens.engine.values.symbols import Kind, Pointer
 from irlens.ir.flow import Loop
 from irlens.ir.values import Instruction
+from irlens.pausing import give_way
 
 if TYPE_CHECKING:
     from irlens.engine.facts.questions import Questions
@@ -67,6 +68,7 @@ class Loops:
         return [self._source_loop(versions) for versions in self._versions.all]
 
     def _source_loop(self, versions: list[Loop]) -> SourceLoop:
+        give_way()
         described = {loop.header.label: self._loop(loop) for loop in versions}
 
         def share_of_work(label: str) -> tuple[bool, bool, int]:
