@@ -222,6 +222,8 @@ class Allocation:
     count: Quantity | None
     bytes: Quantity | None
     shape: tuple[tuple[Quantity, Quantity], ...]  # inclusive bounds in source order
+    temporary: str | None = None  # why it is made, if the source does not ask for it
+    loop_depth: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -274,7 +276,8 @@ def _allocation(found: _facts.Allocation | None) -> Allocation | None:
     if not found:
         return None
     shape = tuple(found.shape or ())
-    return Allocation(found.storage, found.allocator, _type(found.element), found.count, found.bytes, shape)
+    hidden = found.temporary.cause if found.temporary else None, found.loop_depth
+    return Allocation(found.storage, found.allocator, _type(found.element), found.count, found.bytes, shape, *hidden)
 
 
 def _argument(found: _facts.Argument) -> Argument:

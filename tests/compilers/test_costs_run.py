@@ -117,15 +117,21 @@ def test_every_cure_that_is_offered_was_tried():
     assert {allocation.temporary.reason for allocation in shaped if cure(allocation)} == tried
 
 
-@pytest.mark.parametrize("declaration", ["real(8), contiguous :: a(:)", "real(8) :: a(n)"])
-def test_the_cure_for_a_dead_vector_loop_makes_it_run(tmp_path, declaration):
-    def kinds(declared):
-        source = tmp_path / "twice.f90"
-        source.write_text(
-            f"subroutine twice(a, b, n)\n{declared}\nreal(8) :: b(n)\ndo i = 1, n\nb(i) = 2*a(i)\nend do\nend\n"
-        )
-        rows = run_irlens("costs", "--format", "json", "-O2", str(source)).stdout.splitlines()
-        return [cost["kind"] for row in rows for cost in json.loads(row)["costs"]]
+def kinds_of_cost(source, text):
+    source.write_text(text)
+    rows = run_irlens("costs", "--format", "json", "-O2", source).stdout.splitlines()
+    return [cost["kind"] for row in rows for cost in json.loads(row)["costs"]]
 
-    assert kinds("real(8) :: a(:)") == ["dead-vector-loop"]
-    assert kinds(declaration) == ["vector-loop"]
+
+@pytest.mark.parametrize("cured", ["real(8), contiguous :: a(:)", "real(8) :: a(n)"])
+@pytest.mark.parametrize(("body", "kind"), [("b(i) = 2*a(i)", "dead-vector-loop"), ("a(i) = a(i) + 1", "scalar-loop")])
+def test_a_known_stride_gives_a_vector_loop_that_runs(tmp_path, cured, body, kind):
+    text = f"subroutine twice(a, b, n)\nreal(8) :: a(:)\nreal(8) :: b(n)\ndo i = 1, n\n{body}\nend do\nend\n"
+    assert kinds_of_cost(tmp_path / "before.f90", text) == [kind]
+    assert kinds_of_cost(tmp_path / "after.f90", text.replace("real(8) :: a(:)", cured)) == ["vector-loop"]
+
+
+def test_a_local_variable_ends_a_repeated_load(tmp_path):
+    text = "void f(double *s, double *out, int *at, int n) {{ {0}\nfor (int i = 0; i < n; i++) out[at[i]] = {1}; }}\n"
+    assert "repeated-load" in kinds_of_cost(tmp_path / "before.c", text.format("", "*s + i"))
+    assert kinds_of_cost(tmp_path / "after.c", text.format("double own = *s;", "own + i")) == ["scalar-loop"]

@@ -7,7 +7,8 @@ import pytest
 
 from support import ROOT, run_irlens
 
-SESSIONS = re.findall(r"```console\n\$ irlens (.*)\n((?s:.*?))```", (ROOT / "docs" / "commands.md").read_text())
+PAGES = "".join((ROOT / "docs" / name).read_text() for name in ("commands.md", "costs.md"))
+SESSIONS = re.findall(r"```console\n\$ irlens (.*)\n((?s:.*?))```", PAGES)
 
 
 @pytest.mark.parametrize(("command", "output"), SESSIONS, ids=[command.split()[0] for command, _ in SESSIONS])

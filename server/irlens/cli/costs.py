@@ -68,8 +68,8 @@ def command(
 ) -> None:
     """List source lines with their hidden allocations and copies, and what became of their loops.
 
-    The lines in the deepest loops come first. A PATH is IR text, bitcode, an archive, a build folder, a source file, a
-    compile_commands.json, or - for standard input.
+    The lines to act on come first, from the deepest loops outwards. A PATH is IR text, bitcode, an archive, a build
+    folder, a source file, a compile_commands.json, or - for standard input.
     """
     batch, found, is_match = Batch(paths), _Found({}, {}), False
     for file, read in batch.map(partial(_read, Selection(files, routines), source_map), "Reading"):
@@ -115,7 +115,10 @@ def _read(selection: Selection, source_map: dict[str, str], file: Input) -> _Rea
 def _text(lines: list[LineCosts], found: _Found) -> Iterator[str]:
     """Each cure is given once, at the first line that it is for."""
     given: set[str] = set()
+    first_of_rest = next((line for line in lines if not line.costs[0].calls_for_action), None)
     for line in lines:
+        if line is first_of_rest and line is not lines[0]:
+            yield from ("With nothing to suggest:", "")
         place = found.places[line.costs[0]]
         depth = f", in {counted(line.depth, 'loop')}" if line.depth else ""
         yield f"{place.path}:{place.line}: {line.function}{depth}"

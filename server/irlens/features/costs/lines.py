@@ -16,7 +16,7 @@ from irlens.features.common.temporaries import cure, explanation
 from irlens.features.costs.selection import Selection, routine_name
 from irlens.features.costs.verdicts import verdict
 from irlens.features.listings.records import Json, allocation_json, loop_json
-from irlens.features.listings.sites import allocations, location_of
+from irlens.features.listings.sites import allocations, location_of, users_view
 from irlens.ir.blocks import Block
 from irlens.ir.module import Function
 
@@ -54,6 +54,11 @@ class Cost:
     def depth(self) -> int:
         return len(self.loops)
 
+    @property
+    def calls_for_action(self) -> bool:
+        """The rest only tell what became of a line."""
+        return self.kind == "heap-temporary" or self.cure is not None
+
 
 @dataclass(slots=True)
 class LineCosts:
@@ -75,13 +80,15 @@ class LineCosts:
 
 
 def costs(analyzer: Analyzer, remarks: Sequence[Remark] = (), wanted_file: str | None = None) -> list[LineCosts]:
-    """The lines in the deepest loops come first. A file is known by its last component."""
+    """The lines that call for action come first, and of those the ones in the deepest loops.
+
+    A file is known by its last component."""
     selection = Selection((file_name(wanted_file),) if wanted_file else ())
     return by_line(module_costs(analyzer, remarks, selection.functions(analyzer), selection))
 
 
-def urgency(cost: Cost) -> tuple[int, int, str, int]:
-    return -cost.depth, _URGENCY[cost.kind], cost.location.file, cost.location.line
+def urgency(cost: Cost) -> tuple[bool, int, int, str, int]:
+    return not cost.calls_for_action, -cost.depth, _URGENCY[cost.kind], cost.location.file, cost.location.line
 
 
 def by_line(found: Iterable[Cost]) -> list[LineCosts]:
@@ -125,7 +132,7 @@ class _Routine:
         return any(position and not position.scope.is_system for position in positions)
 
     def _allocation(self, subject: Subject) -> Iterator[Cost]:
-        fact, location = subject.fact, location_of(self._info, subject)
+        fact, location = users_view(subject), location_of(self._info, subject)
         block = self._body.block_at(subject.line - self._start)
         if fact and (allocation := fact.allocation) and allocation.temporary and location and block:
             yield Cost(

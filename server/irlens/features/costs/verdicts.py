@@ -51,9 +51,9 @@ def _hindrances(accesses: list[Access]) -> list[str]:
     """An unrolled loop has several accesses to each array, so only the array is named."""
     arrays: dict[str, dict[str, None]] = {}
     for each in accesses:
-        if each.pattern in ("indirect", "strided"):
+        if each.array and each.pattern in ("indirect", "strided"):
             what = "unknown stride of" if each.has_unknown_stride else f"{each.pattern} access to"
-            arrays.setdefault(what, {})[each.array or each.expr] = None
+            arrays.setdefault(what, {})[each.array] = None
     return [
         f"{what} {', '.join(list(names)[:_MOST_ARRAYS])}" + ", …" * (len(names) > _MOST_ARRAYS)
         for what, names in arrays.items()

@@ -8,6 +8,7 @@ from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.locations import Location
 from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.model import Fact
 from irlens.features.common.phrases import allocation_text
 from irlens.features.common.subjects import Subject, global_subject, source_of, subjects_of, user_location
 from irlens.features.listings.records import Json, record
@@ -50,6 +51,12 @@ def _allocates(subject: Subject) -> bool:
     return bool(subject.fact and subject.fact.allocation)
 
 
+def users_view(subject: Subject) -> Fact | None:
+    """Of an allocation, as its hint says it."""
+    fact = subject.fact
+    return fact.for_user if fact and fact.for_user and fact.for_user.allocation else fact
+
+
 def location_of(info: DebugInfo, subject: Subject) -> Location | None:
     """In the user's own code."""
     fact = subject.fact
@@ -62,9 +69,7 @@ def location_of(info: DebugInfo, subject: Subject) -> Location | None:
 def sites(analyzer: Analyzer, functions: Iterable[Function] | None = None) -> Iterator[Site]:
     info = analyzer.info
     for subject in allocations(analyzer, functions):
-        fact = subject.fact
-        if fact and fact.for_user and fact.for_user.allocation:
-            fact = fact.for_user  # as its hint says it
+        fact = users_view(subject)
         assert fact and fact.allocation
         named = fact.hint_name
         name = named or subject.name or ""

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from irlens.engine.facts.questions import Questions
 
 _MOST_PARTS = 256  # of one condition
+_MOST_PAIRS = 2
+_APART = "does not overlap"
 _OPPOSITES = {"eq": "ne", "ne": "eq", "gt": "le", "le": "gt", "lt": "ge", "ge": "lt"}
 
 
@@ -69,8 +71,11 @@ class Guards:
         while block and others and not all(self._flow.dominates(block, other) for other in others):
             tests[:0] = self._tests_before(block)
             block = self._flow.idom(block)
-        terms = list(dict.fromkeys(self._term(test, versions) for test in tests))
+        terms = list(dict.fromkeys(self._term(test, versions) for test in tests if not self._is_sign_test(test)))
         kept = [term for term in terms if not any(other.implies(term) for other in terms)]
+        if len(pairs := [term for term in kept if term.sign == _APART]) > _MOST_PAIRS:
+            arrays = dict.fromkeys(str(name) for pair in pairs for name in (pair.subject, pair.bound))
+            kept = [term for term in kept if term not in pairs] + [Term(", ".join(arrays), "do not", "overlap")]
         return " and ".join(map(str, sorted(kept, key=lambda term: term is _UNREAD))) or None
 
     def impossible(self, loop: Loop) -> str | None:
@@ -157,13 +162,24 @@ class Guards:
             else:
                 yield Test(self._trace.points[made], holds)
 
+    def _is_sign_test(self, test: Test) -> bool:
+        """The vectoriser asks which way a step in bytes goes, though the step is an array's size."""
+        step, bound = (
+            (self._trace.value(test.point.instruction, at) for at in (0, 1)) if _predicate(test) else (None, None)
+        )
+        is_scaled = isinstance(step, Poly) and all(factor > 1 for factor in step.terms.values()) and not step.constant
+        return is_scaled and (_predicate(test), bound) in (("ge", 0), ("gt", -1))
+
     def _term(self, test: Test, versions: list[Loop]) -> Term:
         instruction = test.point.instruction
         # Two ranges overlap if each starts before the other ends.
         halves = _both(instruction, not test.holds)
         first = next(self._split(halves[0], True), test) if halves else test
         if first.point.instruction.opcode == "icmp" and (arrays := self._overlaps.arrays(first.point, versions)):
-            return Term(arrays[0], "does not overlap", arrays[1])
+            is_one = arrays[0] == arrays[1]
+            return (
+                Term(f"the parts of {arrays[0]}", "do not", "overlap") if is_one else Term(arrays[0], _APART, arrays[1])
+            )
         return self._comparison(test) or _UNREAD
 
     def _comparison(self, test: Test) -> Term | None:

@@ -77,7 +77,9 @@ class LoopAccesses:
     def _is_first_stride(self, motion: Motion) -> bool:
         step = linear(motion)
         place = self._resolver.of_load(step[0]) if step and step[0].kind is Kind.LOAD else None
-        field = field_of(self._unit, place) if place and place.is_descriptor else None
+        array = place.type.bare if place and place.is_descriptor else None
+        may_have_gaps = isinstance(array, source.Array) and array.attribute != "allocatable"
+        field = field_of(self._unit, place) if place and may_have_gaps else None
         return field is not None and (field.name, field.dim) == ("stride", 0)
 
     def touches(self, loop: Loop) -> list[Touch]:
@@ -179,7 +181,13 @@ class LoopAccesses:
         if place is None or not varying:
             return None
         whole = place.with_path(replace(place.path, steps=steps[: varying[-1]]))
-        return self._questions.in_best_frame(touch.point, lambda namer: namer.expression(whole), user_only=True)
+        return self._questions.in_best_frame(touch.point, lambda namer: _own_name(namer, whole), user_only=True)
+
+
+def _own_name(namer: Namer, place: Place) -> str | None:
+    name = namer.as_shown(namer.place(place))
+    text = namer.text(name)
+    return text if name.is_users_own else None
 
 
 def _is_simple_step(instruction: Instruction) -> bool:

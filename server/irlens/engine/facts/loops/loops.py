@@ -17,6 +17,7 @@ from irlens.engine.facts.loops.versions import Versions, depth_of, unroll_factor
 from irlens.engine.facts.model import Fact, SourceLoop
 from irlens.engine.facts.model import Loop as LoopFact
 from irlens.engine.interpretation.inductions import numeric
+from irlens.engine.interpretation.loop_shapes import LoopShape
 from irlens.engine.interpretation.motion import Irregular, Motion
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.values.polynomial import symbols_in
@@ -81,6 +82,7 @@ class Loops:
     def _loop(self, loop: Loop) -> LoopFact:
         if loop not in self._described:
             shape, versions = self._counters.shapes.of(loop), self._versions.of(loop)
+            shape = LoopShape("remainder") if self._only_looks_like_vector(loop, versions) else shape
             role = "scalar" if shape.role == "remainder" and self._stands_in(loop, versions) else shape.role
             found = LoopFact(role, self._location(loop), shape.width, shape.interleave)
             if self._motions.follows(loop) and (first := self._first_point(loop)):
@@ -99,6 +101,16 @@ class Loops:
                 found.guard = self._guards.selecting(loop, rivals)
             self._described[loop] = found
         return self._described[loop]
+
+    def _only_looks_like_vector(self, loop: Loop, versions: list[Loop]) -> bool:
+        """The remainder of a loop that steps by 2 may have pairs of its own. An epilogue is narrower than its body."""
+        shapes = self._counters.shapes
+        if loop is versions[0] or shapes.of(loop).role != "vector" or not self._versions.finishes(loop):
+            return False
+        lanes = [
+            (each.width or 0) * (each.interleave or 1) for each in map(shapes.of, versions[: versions.index(loop) + 1])
+        ]
+        return 0 < max(lanes[:-1]) <= lanes[-1]
 
     def _stands_in(self, loop: Loop, versions: list[Loop]) -> bool:
         """The loop that was left to finish a vector loop's job does all of it, if that never runs."""

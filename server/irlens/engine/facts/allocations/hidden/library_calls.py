@@ -67,15 +67,17 @@ class LibraryCalls:
         function = self._unit.callee(point.instruction)
         subprogram, symbol = info.subprogram(function) if function else None, plain_symbol(callee)
         is_library = bool(LIBRARY.match(callee)) or (subprogram is not None and self._is_implicit(subprogram))
+        is_in_copy = False
         for _ in range(_MOST_FRAMES):
             position = info.position(dbg)
             if position is None or (around := position.scope.subprogram) is None:
                 return None
             if not position.scope.is_system and not self._is_implicit(around):
                 break
+            is_in_copy |= bool(COPIES.search(symbol))
             is_library, symbol, dbg = True, around.linkage_name, position.inlined_at
             frame = dbg
-        return Entry(symbol, frame, *owner_and_name(symbol)) if is_library else None
+        return Entry(symbol, frame, *owner_and_name(symbol), is_in_copy) if is_library else None
 
     def _is_implicit(self, subprogram: Subprogram) -> bool:
         """A copy constructor or an assignment that the compiler wrote, and that copies the members."""
@@ -118,7 +120,7 @@ class LibraryCalls:
         why = fact.allocation.temporary = Temporary(reason, target=name)
         why.statement = point.instruction.dbg if entry.frame is None else entry.frame
         if reason in ("copy", "assignment"):
-            why.holds = self._name(entry, point, 1)
+            why.holds = self._name(entry, point, 1) if COPIES.search(entry.symbol) or "push" in entry.name else None
         if reason == "copy" and name is None and (routine := self._receiver(entry, point)):
             why.reason, why.target = "by-value", routine
         why.condition = condition_of(entry, reason)

@@ -38,6 +38,7 @@ class Entry(NamedTuple):
     frame: int | None  # where it was inlined, if it was
     owner: str
     name: str
+    is_in_copy: bool  # the allocation is made by the copy of an element
 
 
 def owner_and_name(symbol: str) -> tuple[str, str]:
@@ -58,6 +59,8 @@ def reason_of(entry: Entry) -> Reason | None:
         return "string"
     if entry.owner not in _CONTAINERS or not is_library:
         return None
+    if entry.is_in_copy and entry.owner != STRING:
+        return "copy"
     if is_constructor:
         return "string" if entry.owner == STRING else "container"
     if entry.name in ("reserve", "rehash"):
