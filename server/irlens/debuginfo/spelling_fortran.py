@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from irlens.debuginfo.nodes import MAX_DEPTH
 from irlens.debuginfo.types import (
+    Alias,
     Array,
     Character,
     Derived,
@@ -19,6 +20,7 @@ from irlens.debuginfo.types import (
 def declare_fortran(type_: SourceType, name: str, bounds: Sequence[str]) -> str:
     """The debug info does not say whether a scalar with a descriptor is allocatable, a pointer or polymorphic."""
     shape, attribute = f"({', '.join(bounds)})" if bounds else "", None
+    keyword = "type"
     for _ in range(MAX_DEPTH):
         if not isinstance(type_, Derived):
             break
@@ -28,14 +30,16 @@ def declare_fortran(type_: SourceType, name: str, bounds: Sequence[str]) -> str:
             attribute = type_.attribute
         elif isinstance(type_, Pointer) and isinstance(type_.target, Signature):
             attribute = "pointer"
+        elif isinstance(type_, Alias) and type_.qualifier == "class":
+            keyword = "class"
         type_ = type_.target
-    specifier = _specifier(type_, is_deferred=attribute is not None) + (f", {attribute}" if attribute else "")
+    specifier = _specifier(type_, keyword, is_deferred=attribute is not None) + (f", {attribute}" if attribute else "")
     return f"{specifier} :: {name}{shape}" if name or shape else specifier
 
 
-def _specifier(type_: SourceType, is_deferred: bool) -> str:
+def _specifier(type_: SourceType, keyword: str, is_deferred: bool) -> str:
     if isinstance(type_, Record):
-        return f"type({type_.name.removeprefix('__builtin_')})" if type_.name else type_.typedef_name or "type(?)"
+        return f"{keyword}({type_.name.removeprefix('__builtin_')})" if type_.name else type_.typedef_name or "type(?)"
     if isinstance(type_, Character):
         is_deferred = isinstance(type_.length, DescriptorBound) or (is_deferred and type_.length is None)
         length = type_.length if isinstance(type_.length, int) else ":" if is_deferred else "*"

@@ -151,7 +151,7 @@ def _shaped(item: str) -> Shaped | None:
     if found is None or _group(item, found.start(2)) != found[2]:
         return None
     limits = (["1", *_split(dimension, ":")][-2:] for dimension in _split(found[2], ","))
-    return Shaped(found[1], tuple(Bounds(linear(lower), linear(upper)) for lower, upper in limits))
+    return Shaped(found[1], tuple(Bounds(linear(lower or "1"), linear(upper)) for lower, upper in limits))
 
 
 def _outside(text: str) -> Iterator[tuple[int, str]]:

@@ -80,6 +80,12 @@ class Trace:
                     users.setdefault(operand, []).append(instruction)
         return users
 
+    @cached_property
+    def loaded_pointers(self) -> set[Pointer]:
+        """The addresses, as spelled, that pointers are loaded from."""
+        loads = (self.operands.result(each)[1] for each in self.points if each.opcode == "load")
+        return {each.base.address for each in loads if isinstance(each, Pointer) and each.base.address}
+
     def point_at(self, index: int) -> Point:
         """A debug record at the very end of a half-written function has no instruction after it."""
         return self.sequence[min(index, len(self.sequence) - 1)]

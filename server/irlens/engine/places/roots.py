@@ -20,8 +20,10 @@ from irlens.engine.places.paths import has_descriptor
 from irlens.engine.places.places import Place, Root, Via, root_behind, root_held_in
 from irlens.engine.places.scopes import Ranks
 from irlens.engine.places.signatures import parameter_types
+from irlens.engine.places.stated_bounds import with_stated_bounds
 from irlens.engine.places.undeclared import name_by_tags, undeclared_roots
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.fortran.descriptor import layout_of
 from irlens.ir.types import PTR, Type
 
 if TYPE_CHECKING:
@@ -83,6 +85,9 @@ class Roots:
         variables = self._trace.variables
         homes = variables.homes.get(base, ())
         is_alias = self._unit.is_fortran and base.kind is Kind.GLOBAL
+        if self._unit.is_fortran and base.kind is Kind.STACK and self._is_selector(base, point):
+            stored = type_of(self._unit, base.type) if base.type else None
+            return [Root(Via.OBJECT, Pointer(base), stored, base.name, is_inferred=True)] if stored else []
         if len(homes) == 1 and not is_alias and (base.kind is Kind.STACK or homes[0].frame is None):
             return self.of_binding(homes[0])
         roots, seen = [], set()
@@ -100,6 +105,17 @@ class Roots:
                     is_dummy = rank is None and self._unit.is_fortran and root.variable and root.variable.argument
                     roots.append(self._as_actual(root, cost) if is_dummy else self._at_cost(root, cost))
         return roots
+
+    def _is_selector(self, slot: Symbol, point: Point) -> bool:
+        """Each branch of a `select type` declares its variable in one descriptor, which has no name or type yet."""
+        trace = self._trace
+        for home in trace.variables.homes[slot]:
+            block, type = trace.point_at(home.index).block, home.variable.type if home.variable else None
+            is_branch = len(block.predecessors) == 1 and len(block.predecessors[0].successors) > 1
+            is_reached = home.index <= point.index and trace.body.flow.dominates(block, point.block)
+            if is_reached or not is_branch or (isinstance(type, source.Array) and type.attribute != "assumed-shape"):
+                return False
+        return slot.type is not None and layout_of(slot.type, self._unit.module) is not None
 
     def _has_other_name(self, home: Binding, current: list[Binding]) -> bool:
         assert isinstance(home.value, Pointer)
@@ -131,6 +147,8 @@ class Roots:
         value, type = binding.value, variable.type
         if type is None or not isinstance(value, Pointer):
             return
+        if type.language == "fortran":
+            type = with_stated_bounds(self._unit, self._scopes.written, variable, type)
         root: Root | None
         if binding.is_home:
             if binding.is_indirect:
@@ -250,11 +268,12 @@ class Roots:
         for variable, expression in variables:
             if variable.type is not None and (offset := _offset_in_global(expression)) is not None:
                 name = variable.name or declared.name
-                yield Root(Via.OBJECT, origin + offset, variable.type, name, variable)
-        if not variables and (type := type_of(self._unit, declared.type)):
+                type = with_stated_bounds(self._unit, self._scopes.written, variable, variable.type)
+                yield Root(Via.OBJECT, origin + offset, type, name, variable)
+        if not variables and (stored := type_of(self._unit, declared.type)):
             is_made_up = declared.name.startswith(("@.", "@_QQ", "@__const", '@"')) or declared.name[1].isdigit()
             name = declared.name if is_made_up else source_name(declared.name)
-            yield Root(Via.OBJECT, origin, type, name, is_inferred=True)
+            yield Root(Via.OBJECT, origin, stored, name, is_inferred=True)
 
 
 def _is_plain_array(type: SourceType) -> bool:

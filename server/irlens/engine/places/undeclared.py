@@ -15,7 +15,7 @@ from irlens.engine.places.subscripts import Axis
 from irlens.engine.places.used_shapes import allocated_count, used_shape
 from irlens.engine.places.written import Written
 from irlens.engine.unit import Unit, direct_callee
-from irlens.engine.values.polynomial import constant_part
+from irlens.engine.values.polynomial import Number, constant_part
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.fortran.descriptor import MAX_RANK, layout_of
 from irlens.fortran.statements import Shaped, allocated
@@ -49,11 +49,20 @@ def array_by_use(unit: Unit, trace: Trace, base: Symbol, name: str, stated: list
     if element := element_by_use(unit, trace, base):
         addresses = (trace.spelled(access, len(access.operands) - 1) for access in _accesses(trace, base))
         offsets = [address.offset for address in addresses if isinstance(address, Pointer)]
+        if base.kind is not Kind.CALL and _may_be_record(unit, trace, base, offsets):
+            return
         shape = used_shape(trace, base, element.bare.size or 1, offsets, stated)
         type = unit.info.array_of(element, (Subrange(1, None),) * len(shape.axes)) if shape.axes else element
         yield Root(
             Via.OBJECT, Pointer(base), type, name, cost=_COST, is_inferred=True, shape=shape if shape.axes else None
         )
+
+
+def _may_be_record(unit: Unit, trace: Trace, base: Symbol, offsets: list[Number]) -> bool:
+    """Optimised code reaches a component as it does an element with a constant subscript."""
+    tags = (unit.tag(access) for access in _accesses(trace, base))
+    has_descriptors = any(tag and tag.access == "descriptor member" for tag in tags)
+    return has_descriptors or (any(offsets) and all(isinstance(offset, int) for offset in offsets))
 
 
 def _as_allocated(trace: Trace, written: Written, base: Symbol, name: str | None) -> Shaped | None:

@@ -91,7 +91,8 @@ def find_in_memory(
     name = instruction.result if position == RESULT else instruction.operands[position]
     if not isinstance(name, str) or offset != 0:
         name = resolver.trace.names.get(spelled, value.base.name or "?")
-    if place and value.base.is_temporary and not place.path.steps and (place.root.name or "").startswith("%"):
+    is_slot = value.base.is_temporary or value.base.kind is Kind.STACK
+    if place and is_slot and not place.path.steps and place.root.has_ir_name:
         place = place if original.base is not spelled.base and not original.base.is_temporary else None
     is_copy = original.base is not spelled.base
     return Found(name, cells, typed[0] if typed else None, place, value, offset, is_copy, spelled)

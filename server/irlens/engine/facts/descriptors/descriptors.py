@@ -13,6 +13,7 @@ from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
 from irlens.engine.places.descriptor_fields import declared_attribute, declared_layout, element_of, field_of
 from irlens.engine.places.places import Place, is_void
+from irlens.engine.places.polymorphism import type_at
 from irlens.engine.unit import direct_callee
 from irlens.engine.values import arithmetic
 from irlens.engine.values.contents import Abstract
@@ -118,6 +119,8 @@ def element_type(namer: Namer, found: Found) -> SourceType | None:
         return record
     if declared and isinstance(declared.bare, Record) and _takes_other_type(found):
         return Basic("fortran", f"class({declared.bare.name})", None, "other")
+    if declared and found.place:
+        declared = element_of(type_at(unit, namer.resolver.trace, found.place))
     type = (None if code is None else type_codes.type_of(code, unit.info)) or declared
     if type and isinstance(string := type.bare, Character):
         size = found.cells.elem_len[0]

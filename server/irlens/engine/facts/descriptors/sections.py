@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from irlens.debuginfo.types import Array, Basic, Character, VariableBound
+from irlens.debuginfo.types import Array, Basic, Character, Record, VariableBound
 from irlens.engine.expressions.tree import UNKNOWN, UNKNOWN_PART, Expr, Index, Origin, Range
 from irlens.engine.facts.descriptors.descriptor_terms import canonical, plain_extent
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
 from irlens.engine.places import fit
-from irlens.engine.places.descriptor_fields import declared_rank
+from irlens.engine.places.described_shapes import cells_behind
+from irlens.engine.places.descriptor_fields import declared_rank, element_of
 from irlens.engine.places.evidence import Access, Evidence
 from irlens.engine.places.paths import Subscripts, Substring
 from irlens.engine.places.places import Place, Via
+from irlens.engine.places.subscripts import Shape
 from irlens.engine.values.arithmetic import is_null
 from irlens.engine.values.polynomial import Number, Poly, constant_part, divide_exactly, linear
 from irlens.engine.values.symbols import Kind, Pointer
@@ -41,7 +43,12 @@ def section_of(namer: Namer, cells: DescriptorCells, rank: int | None) -> Sectio
         return Section(first)
     # From the outside in: the stride of `ps%x(2)` is also a multiple of the stride of `x`.
     for at, step in enumerate(place.path.steps):
-        if isinstance(step, Subscripts) and (parts := _triplets(namer, cells, rank, step)) is not None:
+        if not isinstance(step, Subscripts):
+            continue
+        parts = _triplets(namer, cells, rank, step)
+        if parts is None and at == 0:
+            parts = _triplets(namer, cells, rank, _with_strides(namer, place, step))
+        if parts is not None:
             array, element = (namer.afresh().place(place.prefix(length)) for length in (at, at + 1))
             has_only_substring = substring is not None and at + 1 == len(place.path.steps)
             if set(parts) == {_ALL} and not has_only_substring:
@@ -50,6 +57,15 @@ def section_of(namer: Namer, cells: DescriptorCells, rank: int | None) -> Sectio
             section = _replaced(first, element, Index(array, tuple(parts), None, Origin.DEBUG_INFO))
             return Section(section) if _has_true_bounds(namer, place, parts) else None
     return None
+
+
+def _with_strides(namer: Namer, place: Place, step: Subscripts) -> Subscripts:
+    """The first element's offset shows no strides, so they are read from the array's own descriptor."""
+    theirs = cells_behind(namer.resolver, place.root) if place.root.via is Via.DESCRIPTOR else None
+    if theirs is None:
+        return step
+    axes = (axis._replace(stride=as_number(theirs.dimension(at, STRIDE)[1])) for at, axis in enumerate(step.shape.axes))
+    return step._replace(shape=Shape(tuple(axes), step.shape.element_size))
 
 
 def _replaced(expr: Expr, old: Expr, new: Expr) -> Expr:
@@ -99,7 +115,9 @@ def _whole_array(namer: Namer, cells: DescriptorCells, rank: int) -> Section | N
     theirs = DescriptorCells.at(namer.resolver.unit, trace.operands, reader, load.point.memory, address)
     fields = [(dimension, part) for dimension in range(rank) for part in (EXTENT, STRIDE)]
     is_same = all(cells.dimension(*field)[0] == theirs.dimension(*field)[0] for field in fields)
-    if not is_same or (load.address.base.is_temporary and not place.path.steps):
+    own, other = cells.type_code, theirs.type_code
+    is_part = own not in (None, type_codes.STRUCT) and (other == type_codes.STRUCT or _holds_records(place))
+    if not is_same or is_part or (load.address.base.is_temporary and not place.path.steps):
         return None
     array = place.type.bare
     is_declared = isinstance(array, Array) and array.attribute == "assumed-shape"
@@ -112,6 +130,10 @@ def _whole_array(namer: Namer, cells: DescriptorCells, rank: int) -> Section | N
         else tuple(as_number(theirs.dimension(dimension, LOWER)[1]) for dimension in range(rank))
     )
     return Section(namer.afresh().place(place), lower_bounds)
+
+
+def _holds_records(place: Place) -> bool:
+    return isinstance(element_of(place.type).bare, Record)
 
 
 def target_of(namer: Namer, cells: DescriptorCells) -> Place | None:

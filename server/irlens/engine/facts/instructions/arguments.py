@@ -10,7 +10,7 @@ from irlens.engine.expressions.literals import string_at
 from irlens.engine.expressions.pointers import Typed, held_by_variable
 from irlens.engine.expressions.tree import Address, Expr, address_of, dereferenced, is_nameless, says_nothing
 from irlens.engine.facts.instructions.constants import constant_of
-from irlens.engine.facts.instructions.copy_in import copy_in
+from irlens.engine.facts.instructions.copy_in import copy_in, uncopied
 from irlens.engine.facts.model import Allocation, Argument, PointsInto
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.call_effects import effects_of
@@ -55,12 +55,19 @@ class Passing:
             self._by_address(spelled, value)
             if object_of and (found := object_of(value.base)):
                 argument.points_into = PointsInto(*found, self._namer.quantity(value.offset))
-            if self._namer.conventions.passes_by_reference and (copy := copy_in(self._namer, value.base)):
-                argument.copy_in, argument.expr = True, copy.original
+            if self._namer.conventions.passes_by_reference:
+                self._note_copy(value)
         else:
             type = instruction.types[self._position]
             argument.constant = constant_of(self._unit, self._trace, self._point, value, type)
             self._by_value(spelled)
+
+    def _note_copy(self, value: Pointer) -> None:
+        argument = self._argument
+        if copy := copy_in(self._namer, value.base):
+            argument.copy_in, argument.expr = True, copy.original
+        elif (section := uncopied(self._namer, value)) and section != argument.expr:
+            argument.expr, argument.type, argument.pointee = section, None, None
 
     def _if_named(self, expr: Expr) -> str | None:
         text = self._namer.text(self._namer.language.in_public_words(expr))

@@ -24,10 +24,21 @@ def copy_in(namer: Namer, base: Symbol) -> CopyIn | None:
     resolver = namer.resolver
     bases = [choice.base for choice in base.choices if isinstance(choice, Pointer)] or [base]
     call = next(filter(None, (call_that_copies(resolver.trace, each) for each in bases)), None)
-    if call is None:
-        return None
-    original = dict(passed(resolver, call)).get(_ORIGINAL)
-    return CopyIn(descriptors.describe(namer.at(call), original).expr if original else None)
+    return CopyIn(_original(namer, call)) if call else None
+
+
+def uncopied(namer: Namer, address: Pointer) -> str | None:
+    """The optimiser may repeat a call for an argument that is contiguous, where `ps%x` has the address of `ps`."""
+    trace, own = namer.resolver.trace, namer.point.instruction.dbg if namer.point else None
+    slots = (flow.target for flow in trace.flows.get(address.base, ()) if flow.target and flow.pointer == address)
+    calls = (flow.point for slot in slots if slot.base.is_temporary for flow in trace.flows.get(slot.base, ()))
+    copies = {call for call in calls if call.instruction.dbg == own and direct_callee(call.instruction) == COPY_IN}
+    return _original(namer, copies.pop()) if len(copies) == 1 and own is not None else None
+
+
+def _original(namer: Namer, call: Point) -> str | None:
+    original = dict(passed(namer.resolver, call)).get(_ORIGINAL)
+    return descriptors.describe(namer.at(call), original).expr if original else None
 
 
 def call_that_copies(trace: Trace, base: Symbol) -> Point | None:
