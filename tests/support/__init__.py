@@ -21,9 +21,9 @@ def module_of(name):
 
 
 def analyzer_of(name, settings=None):
-    from irlens.engine.facts.analyzer import Analyzer
+    from irlens.workspace.surroundings import analyzer_at
 
-    return Analyzer(module_of(name), settings or Settings())
+    return analyzer_at(FIXTURES / name, module_of(name), settings or Settings())
 
 
 def line_with(module, text, after=""):

@@ -42,6 +42,11 @@ class DoVariables:
             self._found[loop] = self._find(loop) if self._unit.is_fortran and len(loop.latches) == 1 else None
         return self._found[loop]
 
+    def name_of(self, loop: Loop) -> str | None:
+        branch = loop.latches[0].terminator
+        control = self._control(loop, branch) if branch else None
+        return control.variable if control else None
+
     def _find(self, loop: Loop) -> tuple[Symbol, Counting] | None:
         branch, counters = loop.latches[0].terminator, counters_of(self._trace, loop)
         control = self._control(loop, branch) if branch and counters else None

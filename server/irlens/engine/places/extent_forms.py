@@ -10,6 +10,7 @@ from irlens.engine.values.symbols import Kind, Symbol
 from irlens.ir.types import I64
 
 _DEEPEST = 16
+_SIGN_BITS = (31, 63)
 
 
 def plain(value: Number) -> Number:
@@ -80,6 +81,8 @@ def _decided(value: Number, extents: Iterable[Number | None], is_empty: bool) ->
     positive = [plain(extent) for extent in extents if isinstance(extent, Poly)]
 
     def decided(symbol: Symbol) -> Number | None:
+        if symbol.operator == ">>" and symbol.operands[1] in _SIGN_BITS and isinstance(symbol.operands[0], Poly):
+            return 0 if plain(symbol.operands[0]) + 1 in positive else None  # the sign of the upper bound of `0:n`
         test = sole_symbol(symbol.operands[0]) if symbol.operator == "?" else symbol
         holds = _holds(test, positive) if test else None
         holds = holds if holds is None else holds ^ is_empty

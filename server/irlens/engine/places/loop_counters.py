@@ -105,15 +105,22 @@ class LoopCounters:
 
     def _from_remainder(self, loop: Loop) -> Counting | None:
         """The scalar loop starts at `start` if the vector body is skipped, and at `start + limit` after it."""
+        found = []
         for block in blocks_after(self._trace, loop):
             for phi in phis_of(self._trace, block):
-                counting = (
-                    self._own_counting(phi) if phi.kind is Kind.LOOP or self._is_unrolled_rest(phi, loop) else None
-                )
+                may_count = phi.kind is Kind.LOOP or self._is_unrolled_rest(phi, loop)
+                counting = self._own_counting(phi) if may_count else None
                 if counting and (resumed := resumed_after(self._trace, loop, phi)):
                     start = counting.start + resumed.start * counting.step
-                    return counting._replace(start=start, step=resumed.step * counting.step)
-        return None
+                    found.append(counting._replace(start=start, step=resumed.step * counting.step))
+            if found:
+                break
+        return self._likeliest(found, loop)
+
+    def _likeliest(self, found: list[Counting], loop: Loop) -> Counting | None:
+        """Of several variables that a loop steps, its `do` statement's own."""
+        name = self._do_variables.name_of(loop) if found[1:] else None
+        return min(found, key=lambda counting: counting.variable.name != name, default=None)
 
     def _is_unrolled_rest(self, merge: Symbol, body: Loop) -> bool:
         """Where one trip at most is left, no loop follows. Only the source's `do` tells its variable from others."""
