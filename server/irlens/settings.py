@@ -40,3 +40,4 @@ class Settings:
     source_map: Mapping[str, str] = field(default_factory=dict)  # path prefix in debug info to a local one
     llvm_as: str | None = None
     build_directory: str | None = None
+    compile_flags: tuple[str, ...] = ()  # after a file's own, when an editor has it compiled

@@ -52,6 +52,14 @@ def build(workspace, source, level="-O0"):
     subprocess.run(command, cwd=workspace / "build", check=True)
 
 
+def write_pass_log(project, log):
+    """Of the CMake project's secret.c at -O2."""
+    flags = ["-O2", "-g", "-DKEY_BYTES=32", "-Imy headers", "-mllvm", "-print-changed", "-mllvm", "-print-module-scope"]
+    with log.open("w") as output:
+        command = [f"clang-{LLVM}", *flags, "-S", "-o", os.devnull, "secret.c"]
+        subprocess.run(command, cwd=project, stderr=output, check=True)
+
+
 def linked_to(workspace):
     link = workspace.with_name("link")
     link.symlink_to(workspace)

@@ -77,6 +77,13 @@ class Editor:
     def marked(self, buffer=0):
         return [line for line, _ in self.decorated("irlens.marks", buffer)]
 
+    def configure(self, settings):
+        self.lua(
+            "vim.lsp.get_clients()[1]:notify(...)",
+            "workspace/didChangeConfiguration",
+            {"settings": {"irlens": settings}},
+        )
+
     def trust(self, folder):
         self.lua("vim.secure.trust({ action = 'allow', bufnr = vim.fn.bufadd(...) })", str(folder))
 

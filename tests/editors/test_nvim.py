@@ -126,6 +126,23 @@ def test_go_to_the_source_line(editor):
     assert len(editor.nvim.windows) == 2
 
 
+def test_read_as_source(editor):
+    editor.open("grid.O0.ll", at="store i64 %7")
+    ir = editor.nvim.current.buffer
+    editor.command("Irlens read")
+    wait_for(lambda: len(editor.nvim.windows) == 2)
+    source = editor.nvim.windows[1].buffer
+    wait_for(lambda: [line.strip() for line in editor.marked(source)], lambda marked: marked == ["g->nx = nx;"])
+
+    editor.nvim.input("<C-w>w/calloc<CR>")
+    assert "@malloc" not in wait_for(lambda: "".join(editor.marked(ir)), lambda marked: "@calloc" in marked)
+
+    editor.nvim.input("<C-w>w/call double @weight<CR>")
+    wait_for(lambda: "".join(editor.marked(source)), lambda marked: "weight(&g->cells[i])" in marked)
+    editor.command("only")
+    assert editor.marked(ir) == []
+
+
 def test_list_the_allocations(editor):
     editor.open("grid.O0.ll", at="source_filename")
     editor.command("Irlens sites")

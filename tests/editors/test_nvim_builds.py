@@ -1,14 +1,15 @@
 """Neovim on source files, in a workspace that is opened through a link and built again and again."""
 
+import re
 import shutil
 from pathlib import Path
 
 import pytest
-from editor_tools import build, linked_to, wait_for, write_project_with_a_spy_for_a_compiler
+from editor_tools import build, linked_to, wait_for, write_pass_log, write_project_with_a_spy_for_a_compiler
 from nvim_driver import neovim
 
 from support import FIXTURES
-from support.cmake_project import configure, snapshot
+from support.cmake_project import PROJECT, configure, snapshot, write
 
 WRONG_INTERFACE = FIXTURES / "descriptors" / "wrong_interface"
 
@@ -83,6 +84,10 @@ def test_show_ir_compiles_on_the_command_and_again_on_each_write(editor, workspa
     wait_for(lambda: "".join(editor.marked(listing)), lambda marked: "sub nsw" in marked)
     assert editor.nvim.current.buffer.name.endswith("alone.c")
 
+    editor.configure({"compileFlags": ["-Dx=renamed"]})
+    editor.command("write")
+    wait_for(lambda: "".join(listing[:]), lambda text: 'name: "renamed"' in text)
+
     editor.command("s/7/seven/ | write")
     editor.expect_notice("undeclared identifier 'seven'")
 
@@ -114,4 +119,19 @@ def test_a_line_of_a_cmake_project_that_was_never_built(tmp_path):
         editor.trust(project)
         show_ir(editor, "relax.f90", "u(3) = dt")
         editor.expect_hint("store double", "u(3)")
+
+        editor.command("only")
+        editor.open("secret.c", at="memset(key")
+        editor.command("Irlens history")
+        wait_for(editor.screen, lambda screen: re.search("DSEPass removed.*memset", screen))
     assert snapshot(project) == before
+
+
+def test_a_logs_outline_is_its_passes_and_a_line_of_it_has_a_history(editor, workspace):
+    write(workspace, PROJECT)
+    write_pass_log(workspace, workspace / "passes.log")
+    editor.open("passes.log", at="call void @llvm.memset")
+    editor.command("Irlens history")
+    wait_for(editor.screen, lambda screen: re.search("DSEPass removed.*memset", screen))
+    editor.lua("vim.lsp.buf.document_symbol()")
+    wait_for(lambda: editor.nvim.call("getloclist", 0), lambda found: any("DSEPass" in each["text"] for each in found))

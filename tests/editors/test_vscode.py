@@ -300,6 +300,21 @@ def test_the_graph_zooms_and_pans_under_its_title(code):
     expect(blocks.last).to_be_in_viewport()
 
 
+def test_read_as_source(code):
+    code.open("grid.O0.ll", at="store i64 %7")
+    code.run("irlens: Read as Source")
+    wait_for(lambda: code.marked(code.other_group).strip(), lambda marked: marked == "g->nx = nx;")
+
+    code.go_to("grid.O0.ll", "call double @weight")
+    wait_for(lambda: code.marked(code.other_group), lambda marked: "weight(&g->cells[i])" in marked)
+
+    code.other_group.locator(".view-line").filter(has_text="return total").click()
+    assert "@weight" not in wait_for(lambda: code.marked(code.other_group), lambda marked: "ret double" in marked)
+    code.group.locator(".view-line").filter(has_text="weight(&g").click()
+    wait_for(lambda: code.marked(code.other_group), lambda marked: "@weight" in marked)
+    screenshot(code.page, "vscode-read")
+
+
 def test_go_to_the_source_line(code):
     code.open("grid.O0.ll", at=CALLOC)
     code.run("irlens: Go to Source Line")

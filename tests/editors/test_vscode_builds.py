@@ -4,12 +4,20 @@ import shutil
 from pathlib import Path
 
 import pytest
-from editor_tools import build, linked_to, retry, screenshot, wait_for, write_project_with_a_spy_for_a_compiler
+from editor_tools import (
+    build,
+    linked_to,
+    retry,
+    screenshot,
+    wait_for,
+    write_pass_log,
+    write_project_with_a_spy_for_a_compiler,
+)
 from playwright.sync_api import expect
 from vscode_driver import vscode
 
 from support import FIXTURES
-from support.cmake_project import configure, snapshot
+from support.cmake_project import PROJECT, configure, snapshot, write
 
 WRONG_INTERFACE = FIXTURES / "descriptors" / "wrong_interface"
 
@@ -96,7 +104,7 @@ def test_costs_stand_beside_their_lines_lead_to_the_ir_and_follow_rebuilds(code)
 
     def follow_the_link():
         code.page.mouse.move(0, 0)
-        code.line("call smooth").locator("[class*=ced-]").hover()
+        code.line("call smooth").locator("[class*=ced-]").last.hover()
         expect(code.page.locator(".monaco-hover:visible")).to_contain_text("Show IR", timeout=5000)
 
     retry(follow_the_link)
@@ -115,4 +123,19 @@ def test_a_line_of_a_cmake_project_that_was_never_built(code):
     before = snapshot(project)
     show_ir(code, "heat/relax.f90", "u(3) = dt")
     code.expect_hint("store double", "u(3)")
+
+    code.page.keyboard.press("Control+1")
+    code.open("heat/secret.c", at="memset(key")
+    code.run("irlens: Show History of This Line")
+    expect(code.line("DSEPass removed")).to_contain_text("memset")
     assert snapshot(project) == before
+
+
+def test_a_logs_outline_is_its_passes_and_a_line_of_it_has_a_history(code):
+    write(project := code.workspace / "logged", PROJECT)
+    write_pass_log(project, code.workspace / "passes.out")
+    code.open("passes.out", at="call void @llvm.memset")
+    code.run("irlens: Show History of This Line")
+    expect(code.line("DSEPass removed")).to_contain_text("memset")
+    code.type_in_palette("@DSEPass")
+    expect(code.choices.first).to_contain_text("IR Dump After DSEPass")

@@ -25,6 +25,24 @@ async def test_sites(vscode):
     assert cells["range"]["start"] == {"line": file.at(CALLOC).line, "character": 2}
 
 
+async def test_a_function_as_statements_with_the_lines_that_each_stands_for(vscode):
+    file = await vscode.open("grid.ll", GRID)
+    lifted = await vscode.request("irlens/lift", at(file, CALLOC))
+    assert (lifted["language"], lifted["first"]) == ("c", file.at("define dso_local ptr @grid_new").line)
+    assert GRID.splitlines()[lifted["last"]] == "}"
+    [statement] = [line["text"] for line in lifted["lines"] if file.at("store i64 %7").line in line["ir"]]
+    assert statement.strip() == "g->nx = nx;"
+    assert await vscode.request("irlens/lift", at(file, "source_filename")) is None
+
+
+async def test_the_history_of_other_ir_than_a_log_waits_for_leave_to_compile(vscode):
+    vscode.write("grid.c", GRID_SOURCE)
+    file = await vscode.open("grid.ll", GRID)
+    with pytest.raises(JsonRpcException) as refusal:
+        await vscode.request("irlens/history", at(file, CALLOC))
+    assert refusal.value.data == {"needsCompiler": True}
+
+
 async def test_source_location(vscode):
     file = await vscode.open("grid.ll", GRID)
     with pytest.raises(JsonRpcException, match=r"grid\.c:\d+ is missing.*sourceMap"):

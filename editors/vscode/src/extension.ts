@@ -110,7 +110,7 @@ async function showHistory(server: Server, texts: Texts, editor: vscode.TextEdit
   const { title, text } = await withCompiler("Comparing the passes", (compile, token) =>
     server.request("irlens/history", { ...cursorOf(editor), compile }, token),
   );
-  await texts.showBeside(texts.set(`History of ${title}`, text), "diff");
+  await texts.showBeside(texts.set(`History of ${title}`, text), "plaintext");
 }
 
 function activeEditor(): vscode.TextEditor {

@@ -27,6 +27,7 @@ def read_settings(section: object, root: Path | None) -> tuple[Settings, list[st
         source_map=reader.source_map(given.get("sourceMap")),
         llvm_as=reader.expanded(given.get("llvmAs"), "llvmAs"),
         build_directory=reader.path(given.get("buildDirectory"), "buildDirectory"),
+        compile_flags=reader.flags(given.get("compileFlags")),
     )
     return settings, reader.faults
 
@@ -57,6 +58,13 @@ class _Reader:
     def path(self, value: object, key: str) -> str | None:
         text = self.expanded(value, key)
         return text and os.path.normpath(os.path.join(self._root or "", text))
+
+    def flags(self, value: object) -> tuple[str, ...]:
+        if isinstance(value, list):
+            return tuple(flag for item in value if (flag := self.expanded(item, "each of compileFlags")))
+        if value not in (None, {}):
+            self._refuse("compileFlags", 'a list, such as ["-O2"]', value)
+        return ()
 
     def hints(self, value: object) -> Hints:
         names = {_camel_case(field.name): field.name for field in fields(Hints)}

@@ -17,8 +17,9 @@ def compilation(
     source: Path, scratch: Path, roots: Sequence[Path], settings: Settings
 ) -> Iterator[tuple[Compilation, list[str]]]:
     """With the notes on how its command was chosen."""
+    options = Options(settings.compile_flags, folders=(*build_folders(roots, settings), *roots))
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
-        yield compilation_of(str(source), Path(folder), Options(folders=(*build_folders(roots, settings), *roots)))
+        yield compilation_of(str(source), Path(folder), options)
 
 
 def compile_listing(source: Path, listing: Path, scratch: Path, roots: Sequence[Path], settings: Settings) -> list[str]:

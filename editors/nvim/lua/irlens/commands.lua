@@ -28,7 +28,7 @@ function commands.history()
     return say('write the file first: it is to be compiled')
   end
   ask('irlens/history', function(history)
-    windows.fill(windows.text_beside('history of ' .. history.title), vim.split(history.text, '\n'), 'diff')
+    windows.fill(windows.text_beside('history of ' .. history.title), vim.split(history.text, '\n'), '')
   end, { compile = false })
 end
 

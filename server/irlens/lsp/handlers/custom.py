@@ -10,6 +10,7 @@ from lsprotocol import types
 from irlens.checks.finding import Span
 from irlens.features.common.markup import visible
 from irlens.features.common.sources import place
+from irlens.features.lift.lifting import lift
 from irlens.features.navigation.source_code import source_places
 from irlens.features.types.layout_view import layout_view
 from irlens.lsp.asking import DocumentParams, ask, file_path
@@ -33,6 +34,25 @@ class FunctionParams:
 def layout(server: Server, params: types.TextDocumentPositionParams) -> dict[str, Any] | None:
     document = server.document(params.text_document.uri)
     return layout_view(document.analyzer, *server.mapper(document).from_position(params.position))
+
+
+@handles("irlens/lift", params=types.TextDocumentPositionParams)
+def lifted_function(server: Server, params: types.TextDocumentPositionParams) -> dict[str, Any] | None:
+    document = server.document(params.text_document.uri)
+    function = document.module.function_at(params.position.line)
+    if not (function and function.is_definition):
+        return None
+    lifted = lift(document.analyzer, function)
+    server.log_faults(document)
+    if not lifted:
+        raise RequestFailed("irlens failed in this function; the log has the fault")
+    first = document.module.line_of(function)
+    return {
+        "language": lifted.language,
+        "first": first,
+        "last": first + function.line_count - 1,
+        "lines": [{"text": visible(line.text), "ir": sorted(line.ir_lines)} for line in lifted.lines()],
+    }
 
 
 @handles("irlens/sourceLocation", params=types.TextDocumentPositionParams)
