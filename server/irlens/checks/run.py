@@ -7,7 +7,7 @@ from functools import partial
 from itertools import filterfalse
 from typing import get_args
 
-from irlens.checks import descriptors, interfaces, ir, memory
+from irlens.checks import descriptors, interfaces, ir, libraries, lifetimes, memory
 from irlens.checks.descriptors import dimension
 from irlens.checks.finding import Finding, Rule, Severity
 from irlens.checks.ir import index_range
@@ -18,7 +18,9 @@ from irlens.ir.module import Module
 from irlens.settings import Settings
 from irlens.syntax.entities import EntityKind
 
-RULES: dict[str, Rule] = {rule.code: rule for group in (descriptors, memory, interfaces, ir) for rule in group.RULES}
+RULES: dict[str, Rule] = {
+    rule.code: rule for group in (descriptors, memory, lifetimes, interfaces, libraries, ir) for rule in group.RULES
+}
 _SEVERITIES: dict[str, Severity] = {severity: severity for severity in get_args(Severity)}
 LEVELS = ("off", *_SEVERITIES)
 # Strings, named constants and type-info tables: numerous, slow to parse, and never a variable.
@@ -27,7 +29,7 @@ _FLANG_TABLE = re.compile(r"@_QQcl|@_Q\w*E[CX.]")
 
 def check_function(analyzer: Analyzer, function: Function, *, syntax: bool = True) -> list[Finding]:
     """One definition's findings, before `select`. Without `syntax`, the IR is taken to be well formed."""
-    groups = (ir, descriptors, memory) if syntax else (descriptors, memory)
+    groups = (ir, descriptors, memory, lifetimes) if syntax else (descriptors, memory, lifetimes)
     wanted = (group for group in groups if any(analyzer.settings.rules.get(rule.code) != "off" for rule in group.RULES))
     checks = (partial(group.check_function, analyzer, function) for group in wanted)
     findings = [finding for check in checks for finding in _guarded(analyzer, function.name, check)]

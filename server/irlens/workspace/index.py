@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from irlens.checks.finding import Finding
-from irlens.checks.interfaces import Unit, common_size
+from irlens.checks.interfaces import Unit, common_size, type_layout
 from irlens.checks.interfaces.findings import Definition, check_calls
+from irlens.checks.lifetimes.linking import LinkedSummaries
 
 _MAINS = ("@main", "@_QQmain")
 _CMAKE_TARGET = re.compile(r"(?:.*[/\\])?CMakeFiles[/\\][^/\\]+\.dir(?=[/\\])")
@@ -37,7 +38,7 @@ class Index:
                 yield unit.file, symbol, line, procedure.is_exported
 
     def check(self, file: str) -> list[Finding]:
-        """What the calls and common blocks of this file disagree with, in it or elsewhere."""
+        """What this file's calls, variables and uses of arrays disagree with, in it or elsewhere."""
         unit = self._units.get(file)
         if not unit:
             return []
@@ -45,7 +46,7 @@ class Index:
         findings = list(
             check_calls(unit, lambda symbol: links.definitions(unit, symbol), partial(links.are_rivals, unit))
         )
-        return findings + list(links.check_blocks(unit))
+        return [*findings, *links.check_blocks(unit), *links.linked.check(unit)]
 
     def calls_without_definition(self) -> int:
         links = self._links = self._links or _Links(self._units, self._objects)
@@ -78,6 +79,7 @@ class _Links:
         self._program = {file: target for file, target in targets.items() if target in programs}
         self._uneven = {symbol for symbol, holders in self._holders.items() if _is_uneven(symbol, holders)}
         self._reached: dict[str, set[str]] = {}
+        self.linked = LinkedSummaries(self._units, self._suppliers)
 
     def definitions(self, unit: Unit, symbol: str) -> list[Definition]:
         found = ((other.file, *other.definitions[symbol]) for other in self._suppliers(unit, symbol))
@@ -96,9 +98,11 @@ class _Links:
 
     def check_blocks(self, unit: Unit) -> Iterator[Finding]:
         for symbol, (line, block) in unit.blocks.items():
-            if symbol in self._uneven:
+            is_bound = block.is_fortran and not block.is_common
+            if symbol in self._uneven or is_bound:
                 peers = (other for other in self._holders[symbol] if other is not unit and self._linked(unit, other))
-                if finding := common_size.check(line, block, [(peer.file, *peer.blocks[symbol]) for peer in peers]):
+                others = [(peer.file, *peer.blocks[symbol]) for peer in peers]
+                if finding := common_size.check(line, block, others) or type_layout.check_variable(line, block, others):
                     yield finding
 
     def _suppliers(self, unit: Unit, symbol: str) -> list[Unit]:

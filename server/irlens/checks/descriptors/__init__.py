@@ -15,7 +15,6 @@ from irlens.checks.descriptors import (
     rank,
     stride,
     type_code,
-    unallocated,
     version,
 )
 from irlens.checks.descriptors.causes import Causes
@@ -29,7 +28,7 @@ RULES = tuple(
     rule.RULE
     for rule in (
         *(rank, type_code, elem_len, attribute, version, addendum),
-        *(dimension, field, stride, copy, unallocated, debug_info),
+        *(dimension, field, stride, copy, debug_info),
     )
 )
 
@@ -49,7 +48,7 @@ def check_function(analyzer: Analyzer, function: Function) -> Iterator[Finding]:
         yield from bad_copies.values()
         yield from headers.check(subject, causes, set(bad_copies))
         yield from attribute.check_calls(subject, causes)
-        for rule in (dimension, field, unallocated, debug_info):
+        for rule in (dimension, field, debug_info):
             yield from rule.check(subject)
 
 

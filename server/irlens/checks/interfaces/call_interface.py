@@ -1,6 +1,7 @@
 """A caller and a callee that disagree on the number, the passing or the types of arguments, or on the result."""
 
 import re
+from dataclasses import replace
 
 from irlens.checks.finding import Rule
 from irlens.checks.interfaces import type_layout
@@ -61,6 +62,8 @@ def check_count(caller: Interface, callee: Interface) -> Mismatch | None:
     are_lengths = len(surplus) <= shorter.lengths and all(map(_is_integer_value, surplus))
     if are_lengths or (callee.variadic and passed > taken):
         return None
+    if caller.is_fortran and caller.result.category == "void":  # Only a definition shows its hidden result.
+        caller = replace(caller, result_slots=callee.result_slots)
     if _source_count(caller) == _source_count(callee):
         return _other_width(caller, callee)
     expected = ("at least " if callee.variadic else "") + counted(_source_count(callee), "argument")
@@ -88,6 +91,25 @@ def check_lengths(call: Call, caller: Interface, callee: Interface) -> Mismatch 
     expected = counted(callee.lengths, "hidden character length")
     message = f"{callee.name} takes {expected} after its arguments, but this call passes {passed or 'none'}"
     return Mismatch(RULE.code, message, "information")
+
+
+def check_strings(call: Call, callee: Interface) -> Mismatch | None:
+    """A dummy of constant length takes no notice of the length that it is given."""
+    dummies = enumerate(callee.parameters[callee.hidden :], 1)
+    strings = [
+        (at, each)
+        for at, each in dummies
+        if each.passing == "reference" and each.data and each.data.category == "character"
+    ]
+    if not call.passed or not len(strings) == len(call.lengths) == callee.lengths:
+        return None
+    for (position, dummy), length in zip(strings, call.lengths, strict=True):
+        if dummy.length and length is not None and length < dummy.length:
+            actual = call.passed.parameters[position - 1 + callee.hidden]
+            pair = Pair(position, actual, dummy, call.passed, callee, is_module_procedure=False)
+            message = pair.contrast(f"a string of {counted(dummy.length, 'character')}", f"one of {length}")
+            return Mismatch(RULE.code, message, subject=pair.unnamed)
+    return None
 
 
 def check_result(call: Call, caller: Interface, callee: Interface) -> Mismatch | None:

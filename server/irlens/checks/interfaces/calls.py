@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from irlens.checks.finding import Span
-from irlens.checks.interfaces.data import from_source
+from irlens.checks.interfaces.data import constant_count, from_source
 from irlens.checks.interfaces.model import Call, Interface, Parameter
 from irlens.checks.interfaces.overlays import is_overlaid
 from irlens.checks.interfaces.parameters import bare_data, c_pointee
 from irlens.checks.interfaces.signatures import is_legacy_name, is_module_procedure, plain_interface
+from irlens.checks.libraries.tables import is_library
 from irlens.debuginfo import types as source
 from irlens.debuginfo.info import DebugInfo
 from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.faults.actuals import actuals_of, lengths_of
 from irlens.engine.facts.model import Argument, Descriptor
-from irlens.fortran.type_codes import type_of
+from irlens.fortran.type_codes import is_character, type_of
 from irlens.ir.function import Function
 from irlens.ir.values import Instruction
 
@@ -51,7 +53,20 @@ def calls_in(analyzer: Analyzer, function: Function) -> Iterator[Call]:
                 yield Call(symbol, span, analyzer.info.location(int(position[1])) if position else None, None)
         elif (call := function.body.at_line(line)) and call.call and call.call.callee == symbol:
             passed = _passed(analyzer, function, call, symbol, is_fortran)
-            yield Call(symbol, span, analyzer.info.location(call.dbg), passed, is_fortran or _is_used(call, text))
+            plain = Call(symbol, span, analyzer.info.location(call.dbg), passed, is_fortran or _is_used(call, text))
+            yield _with_values(analyzer, function, call, plain, passed)
+
+
+def _with_values(
+    analyzer: Analyzer, function: Function, instruction: Instruction, call: Call, passed: Interface
+) -> Call:
+    """The hidden lengths, and for a library all that is known of the arguments."""
+    if is_library(call.symbol):
+        actuals, is_conditional = actuals_of(analyzer, function, instruction)
+        return replace(call, actuals=actuals, is_conditional=is_conditional)
+    return (
+        replace(call, lengths=lengths_of(analyzer, function, instruction, passed.lengths)) if passed.lengths else call
+    )
 
 
 def _may_disagree(analyzer: Analyzer, symbol: str, from_fortran: bool) -> bool:
@@ -98,7 +113,15 @@ def _observe(argument: Argument, is_fortran: bool, info: DebugInfo) -> Parameter
         return Parameter("address", name=argument.expr)
     parameter = _fortran_actual(argument.pointee, argument.expr) if is_fortran else c_pointee(argument.pointee)
     count = parameter.count if argument.whole else None if is_fortran else _decayed_count(argument)
-    return replace(parameter, name=argument.expr, count=count)
+    if is_fortran and count is None and parameter.rank and _is_whole_local(argument):
+        count = constant_count(argument.pointee)  # Only a dummy's last extent of 1 may stand for more.
+    is_string = parameter.data is not None and parameter.data.category == "character"
+    return replace(parameter, name=argument.expr, count=None if is_fortran and is_string else count)
+
+
+def _is_whole_local(argument: Argument) -> bool:
+    storage = argument.points_into.allocation if argument.points_into and argument.whole else None
+    return bool(storage and argument.pointee and storage.bytes == argument.pointee.bare.size)
 
 
 def _decayed_count(argument: Argument) -> int | None:
@@ -119,6 +142,8 @@ def _fortran_actual(pointee: source.SourceType, expr: str | None) -> Parameter:
 def _descriptor(descriptor: Descriptor, info: DebugInfo) -> Parameter:
     element = None if descriptor.type_code is None else type_of(descriptor.type_code, info)
     data = from_source(element) if element else None
+    if data and is_character(descriptor.type_code):  # C spells it `char`
+        data = replace(data, category="character")
     if data and descriptor.type:
         data = replace(data, spelling=descriptor.type)
     return Parameter("descriptor", data, rank=descriptor.rank, attribute=descriptor.attribute)

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from irlens.checks.finding import Finding, Related, Rule, Span
-from irlens.checks.interfaces.model import Block
+from irlens.checks.interfaces.data import from_ir, from_source
+from irlens.checks.interfaces.model import Block, Data
 from irlens.checks.interfaces.signatures import is_legacy_name
 from irlens.debuginfo.locations import Location
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import GlobalVariable
-from irlens.ir.types import StructType
+from irlens.ir.types import ArrayType, StructType
 from irlens.syntax.entities import EntityKind
 
 RULE = Rule(
@@ -51,7 +52,22 @@ def blocks_in(analyzer: Analyzer) -> Iterator[tuple[str, Block]]:
             name, location = _declaration(analyzer, variable)
             is_common = name is not None or (analyzer.info.language == "fortran" and is_legacy_name(variable.name))
             name = name or variable.name[1:].removesuffix("_")
-            yield variable.name, Block(name, is_common, _unpadded(analyzer, variable) or size, size, location)
+            data, is_fortran = None if is_common else _element(analyzer, variable), analyzer.info.language == "fortran"
+            unpadded = _unpadded(analyzer, variable) or size
+            yield variable.name, Block(name, is_common, unpadded, size, location, data, is_fortran)
+
+
+def _element(analyzer: Analyzer, variable: GlobalVariable) -> Data | None:
+    """clang describes no `extern` variable. Of a Fortran one, only the definition counts."""
+    declared = next((each.type for each, _ in analyzer.info.global_variables(variable)), None)
+    if analyzer.info.language == "fortran" and (variable.initializer is None or analyzer.info.is_old_flang):
+        return None
+    if declared:
+        return from_source(declared)
+    element = variable.type
+    while isinstance(element, ArrayType):
+        element = element.element
+    return from_ir(element, is_fortran=False)
 
 
 def _declaration(analyzer: Analyzer, variable: GlobalVariable) -> tuple[str | None, Location | None]:

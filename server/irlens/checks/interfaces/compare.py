@@ -20,6 +20,8 @@ def mismatches(call: Call, caller: Interface, callee: Interface) -> list[Mismatc
         arguments = arguments[:1] if is_split and arguments else [count]
     elif not arguments and (lengths := _about(whole, call_interface.check_lengths(call, caller, callee))):
         arguments = [lengths]
+    elif not arguments and (short := call_interface.check_strings(call, callee)):
+        arguments = [short]
     return sorted([result, *arguments] if result else arguments, key=lambda found: found.severity != "warning")
 
 

@@ -63,7 +63,9 @@ def _check_elements(pair: Pair, passed: Data, expected: Data) -> Mismatch | None
     # Between two of flang's declarations, `integer` for `class(*)` or `type(*)` is the same untruth on both sides.
     if (pair.actual.doubtful or pair.dummy.doubtful) and (pair.actual.observed or not pair.caller.is_fortran):
         return None
-    if not alike(passed, expected) or records_differ_by_name(pair, passed, expected):
+    # Unlike bare data, a descriptor has a type code, and the runtime does not take `signed char` for a character.
+    is_other_code = pair.actual.observed and expected.category == "character" and passed.category != "character"
+    if is_other_code or not alike(passed, expected) or records_differ_by_name(pair, passed, expected):
         return _mismatch(pair, f"a descriptor of {expected.spelling}", f"one of {passed.spelling}")
     if where := type_layout.difference(passed, expected):
         return Mismatch(RULE.code, f"{pair.contrast(expected.spelling, passed.spelling)}: {where}")

@@ -9,6 +9,8 @@ from irlens.checks.finding import Finding, Related, Span
 from irlens.checks.interfaces.compare import mismatches
 from irlens.checks.interfaces.model import Call, Interface, Mismatch, Unit
 from irlens.checks.interfaces.passed import Belief
+from irlens.checks.libraries.calls import library_mismatches
+from irlens.checks.libraries.tables import is_library
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,17 @@ def check_calls(
     for symbol, group in calls.items():
         if definitions := definitions_of(symbol):
             yield from _check_callee(unit, symbol, group, definitions, are_rivals)
+        elif is_library(symbol):
+            yield from _check_library(group)
+
+
+def _check_library(calls: list[Call]) -> Iterator[Finding]:
+    reported = set()
+    for call in calls:
+        for found in library_mismatches(call):
+            if (cause := _cause(call, found)) not in reported:
+                reported.add(cause)
+                yield Finding(found.code, found.severity, found.message, call.span, call.source, subject=found.subject)
 
 
 def _check_callee(

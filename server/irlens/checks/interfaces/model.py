@@ -1,4 +1,4 @@
-"""What is kept of a module for comparing it with others: plain data that pickles small, and holds no IR text."""
+"""What is kept of a module for comparing it with others: small, plain data that holds no IR text."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from typing import Literal, TypeAlias
 
 from irlens.checks.finding import Severity, Span
 from irlens.debuginfo.locations import Location
+from irlens.engine.facts.faults.actuals import Actual
+from irlens.engine.facts.summaries.model import Summary, Variable
 
 Category: TypeAlias = Literal[
     "integer",
@@ -65,6 +67,7 @@ class Parameter:
     attribute: Literal["allocatable", "pointer", "other"] | None = None  # of a descriptor
     count: int | None = None  # the elements of a whole array, if constant
     doubtful: bool = False  # `data` is an integer type that flang also writes for what it cannot describe
+    length: int | None = None  # of a string, if constant
     observed: bool = False  # found by following the data, and not in a declaration
 
 
@@ -80,11 +83,13 @@ class Interface:
     result_in_memory: bool = False
     variadic: bool = False
     source: Location | None = None
+    result_slots: int = 0  # parameters that only the debug info shows to be for the result
 
     @property
     def hidden(self) -> int:
-        """A character function's result and its length come before the parameters of the source."""
-        return 2 if self.is_fortran and self.result.category == "character" and self.result.size is None else 0
+        """An array or string that is the result, and a string's length, come before the parameters of the source."""
+        is_string = self.is_fortran and self.result.category == "character" and self.result.size is None
+        return 2 if is_string else self.result_slots
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +99,9 @@ class Call:
     source: Location | None
     passed: Interface | None  # None where the compiler held the call to the declaration
     uses_result: bool = True
+    lengths: tuple[int | None, ...] = ()  # the hidden ones
+    actuals: tuple[Actual, ...] = ()  # only for a library that has no IR
+    is_conditional: bool = False  # likewise
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +111,7 @@ class Procedure:
     interface: Interface | None  # None if no other file can disagree with it
     is_exported: bool
     calls: tuple[Call, ...] = ()
+    summary: Summary | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +123,8 @@ class Block:
     size: int
     padded_size: int
     source: Location | None
+    data: Data | None = None  # of a variable's element
+    is_fortran: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +135,7 @@ class Unit:
     definitions: Mapping[str, tuple[int, Procedure]]
     declarations: Mapping[str, tuple[int, Procedure]]
     blocks: Mapping[str, tuple[int, Block]]
+    variables: Mapping[str, Variable] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,8 @@ def bare_data(declared: source.SourceType, *, with_members: bool = True) -> Para
         return ANY_ADDRESS
     array = declared.bare
     if not isinstance(array, source.Array):
-        return Parameter("reference", data, rank=0)
+        length = array.length if isinstance(array, source.Character) else None
+        return Parameter("reference", data, rank=0, length=length if isinstance(length, int) else None)
     # By an old convention, a last extent of 1 means that the size is not stated.
     outermost = array.subranges[-1 if array.language == "fortran" else 0].count if array.subranges else None
     count = None if outermost == 1 or data.category == "character" else constant_count(declared)

@@ -87,7 +87,7 @@ class _Reader:
         if self._is_old_flang:  # It lists the hidden lengths too.
             types = types[: len(types) - self._plain.lengths]
         result, *entries = types or (self._info.void,)
-        variables = self._variables(entries)
+        shift, variables = self._variables(entries)
         parameters: list[Parameter] = []
         for position, entry in enumerate(entries):
             if len(parameters) >= len(self._slots):
@@ -96,8 +96,9 @@ class _Reader:
         rest = self._slots[len(parameters) :]
         if len(parameters) > len(self._slots) or any(not self._plain.is_fortran or s.type is not I64 for s in rest):
             return None
+        returned = self._result(result, entries)
         return replace(
-            self._plain, parameters=tuple(parameters), lengths=len(rest), result=self._result(result, entries)
+            self._plain, parameters=tuple(parameters), lengths=len(rest), result=returned, result_slots=shift
         )
 
     def _result(self, declared: source.SourceType, entries: list[source.SourceType]) -> Data:
@@ -109,8 +110,8 @@ class _Reader:
             return plain
         return from_source(declared, with_members=self._with_members)
 
-    def _variables(self, entries: list[source.SourceType]) -> Mapping[int, Variable]:
-        """The dummies by their place among the entries, where a hidden result may come before them."""
+    def _variables(self, entries: list[source.SourceType]) -> tuple[int, Mapping[int, Variable]]:
+        """How many entries a hidden result takes, and the dummies by their place among the entries."""
         found: dict[int, Variable] = {}
         for number in dict.fromkeys(_VARIABLE.findall(self._function.text) if self._function.is_definition else ()):
             if len(found) == len(entries):
@@ -124,7 +125,7 @@ class _Reader:
             return alike, max(found, default=0) + shift == len(entries) - 1
 
         shift = max((0, 1, 2), key=fit) if self._plain.is_fortran else 0
-        return {at + shift: variable for at, variable in found.items()}
+        return shift * bool(found), {at + shift: variable for at, variable in found.items()}
 
     def _parameters(self, at: int, entry: source.SourceType, variable: Variable | None) -> list[Parameter]:
         slot, name = self._slots[at], variable.name if variable else None

@@ -1,15 +1,20 @@
 """Reduces a module to a `Unit`, in pieces that an editor can cache."""
 
 from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
 from irlens.checks.interfaces.calls import calls_in, is_comparable
 from irlens.checks.interfaces.common_size import blocks_in
-from irlens.checks.interfaces.model import Block, Procedure, Unit
-from irlens.checks.interfaces.signatures import interface_of
+from irlens.checks.interfaces.model import Block, Interface, Procedure, Unit
+from irlens.checks.interfaces.signatures import interface_of, is_legacy_name
 from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.summaries.model import Summary, Variable
+from irlens.engine.facts.summaries.summarize import summary_of, variables_of
 from irlens.ir.function import Function
 from irlens.ir.module import Module
 from irlens.syntax.entities import EntityKind
+
+_SHORT = 60  # lines
 
 
 def summarize(analyzer: Analyzer, file: str, visit: Callable[[Function], object] = lambda _: None) -> Unit:
@@ -31,19 +36,35 @@ def summarize_function(analyzer: Analyzer, function: Function) -> Procedure:
     is_exported = function.linkage not in ("private", "internal")
     try:
         interface = interface_of(function, analyzer.info) if is_exported and is_comparable(function.name) else None
-        return Procedure(interface, is_exported, tuple(calls_in(analyzer, function)) if function.is_definition else ())
+        if not function.is_definition:
+            return Procedure(interface, is_exported)
+        calls = tuple(calls_in(analyzer, function))
+        return Procedure(interface, is_exported, calls, _summary(analyzer, function, interface))
     except Exception as fault:  # It costs this function, and is counted.
         analyzer.faults.append(f"{function.name}: reading its interface and calls: {fault!r}")
         return Procedure(None, is_exported)
 
 
-def summarize_globals(analyzer: Analyzer) -> Mapping[str, Block]:
-    return dict(blocks_in(analyzer))
+def _summary(analyzer: Analyzer, function: Function, interface: Interface | None) -> Summary | None:
+    """A C function gets one only if Fortran is likely to call it, and it may use a scalar that it is given."""
+    if analyzer.unit.is_fortran:
+        return summary_of(analyzer, function)
+    scalars = (each for each in interface.parameters if each.passing == "reference") if interface else ()
+    takes_scalar = any(each.data and each.data.category in ("integer", "real", "logical") for each in scalars)
+    is_likely = is_legacy_name(function.name) or function.line_count < _SHORT
+    return summary_of(analyzer, function) if takes_scalar and is_likely else None
 
 
-def assemble(
-    file: str, module: Module, blocks: Mapping[str, Block], pieces: Iterable[tuple[Function, Procedure]]
-) -> Unit:
+class Globals(NamedTuple):
+    blocks: Mapping[str, Block]
+    variables: Mapping[str, Variable]
+
+
+def summarize_globals(analyzer: Analyzer) -> Globals:
+    return Globals(dict(blocks_in(analyzer)), variables_of(analyzer))
+
+
+def assemble(file: str, module: Module, globals_: Globals, pieces: Iterable[tuple[Function, Procedure]]) -> Unit:
     definitions: dict[str, tuple[int, Procedure]] = {}
     declarations: dict[str, tuple[int, Procedure]] = {}
     for function, piece in pieces:
@@ -53,7 +74,7 @@ def assemble(
             declarations[function.name] = module.line_of(function), piece
     placed = {
         symbol: (module.line_of(variable), block)
-        for symbol, block in blocks.items()
+        for symbol, block in globals_.blocks.items()
         if (variable := module.global_variable(symbol))
     }
-    return Unit(file, definitions, declarations, placed)
+    return Unit(file, definitions, declarations, placed, globals_.variables)

@@ -1,17 +1,17 @@
 """A derived type and a C struct that stand for each other, and are laid out differently."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from irlens.checks.finding import Rule
+from irlens.checks.finding import Finding, Related, Rule, Span
 from irlens.checks.interfaces.elements import alike
-from irlens.checks.interfaces.model import Data, Member
+from irlens.checks.interfaces.model import Block, Data, Member
 
 RULE = Rule(
     "type-layout",
     "warning",
-    "A derived type is passed as a C struct, or the reverse, and their members differ.",
+    "A derived type and a C struct, or a bind(C) variable and C's, stand for each other and differ.",
     """\
 A `bind(C)` type repeats a C struct by hand, and nothing checks the copy. When one of them gains, loses or moves a
 member, each side reads the other's bytes as something else.
@@ -30,8 +30,10 @@ end type
 ```
 
 Members are compared by offset, size and kind of type. Names, signs and nesting may differ, and `x, y, z` matches an
-array of three. A union, a bit field or a flexible array matches anything, and a `char` member may stand for padding.
-Both sides need debug info.
+array of three. Names count only where both sides have them, and they have changed places. A union, a bit field or a
+flexible array matches anything, and a `char` member may stand for padding. Both sides need debug info.
+
+A `bind(C)` variable is compared with C's variable of that name, by type and size.
 """,
 )
 
@@ -53,6 +55,43 @@ def difference(passed: Data, expected: Data, *, common_part: bool = False) -> st
                 f"at offset {offset}, {first} has {_name(other, offset, expected)}, "
                 f"and {second} has {_name(mine, offset, passed)}"
             )
+    return _changed_places(passed, expected)
+
+
+def _changed_places(passed: Data, expected: Data) -> str | None:
+    """Members of one type agree at every offset. Only their names can tell that they are in another order."""
+    ours, theirs = (
+        {each.offset: each.name.lower().replace("%", ".") for each in side.members or ()} for side in (passed, expected)
+    )
+    offsets = {name: offset for offset, name in ours.items()}
+    for offset, name in theirs.items():
+        if offsets.get(name, offset) != offset and ours.get(offset) in theirs.values():
+            first, second = (
+                ("the first", "the second")
+                if expected.spelling == passed.spelling
+                else (expected.spelling, passed.spelling)
+            )
+            return f"{first} has {name} at offset {offset}, and {second} has it at {offsets[name]}"
+    return None
+
+
+def check_variable(line: int, block: Block, others: Sequence[tuple[str, int, Block]]) -> Finding | None:
+    """A `bind(C)` variable against C's. `others` are the file, line and variable of each other unit that has it."""
+    ours = block.data
+    for file, their_line, other in others if block.is_fortran and not block.is_common and ours else ():
+        theirs = other.data
+        if other.is_fortran or not ours or not theirs:
+            continue
+        where = difference(ours, theirs)
+        is_raw = "record" in (ours.category, theirs.category) or {ours.category, theirs.category} == {"complex", "real"}
+        is_other_size = not (block.size <= other.padded_size and other.size <= block.padded_size)
+        if where or is_other_size or not (is_raw or alike(ours, theirs)):
+            here, there = (
+                f"{data.spelling} of {each.padded_size} bytes" for data, each in ((ours, block), (theirs, other))
+            )
+            message = f"{block.name} is {here} here, but {there} in C" + (f": {where}" if where else "")
+            related = (Related(f"{other.name} in C", Span(their_line), other.source, file),)
+            return Finding(RULE.code, RULE.severity, message, Span(line), block.source, related, subject=block.name)
     return None
 
 

@@ -1,0 +1,31 @@
+"""Words for an access through a null or freed address whose descriptor is not a Fortran variable's."""
+
+from collections.abc import Iterator
+
+from irlens.checks.finding import Finding, Related, Span
+from irlens.checks.lifetimes import absent, dangling, unallocated
+from irlens.engine.facts.faults.lost_data import lost_data
+from irlens.engine.facts.faults.study import Study
+
+
+def check(study: Study) -> Iterator[Finding]:
+    for found in lost_data(study):
+        first, locate = study.unit.module.line_of(study.trace.function), study.unit.info.location
+        name, verb = found.name or "the array", "writes" if found.access.opcode == "store" else "reads"
+        if found.freed:
+            rule, message = dangling.RULE, f"this {verb} {found.name or 'an array'} after it is deallocated"
+        elif found.is_argument:
+            rule, message = absent.RULE, f"{found.name or 'an argument'} is absent here, but this {verb} it"
+        else:
+            state = "associated" if found.is_pointer else "allocated"
+            rule, message = unallocated.RULE, f"{name} is not {state} here, but this {verb} it"
+        notes = (("the null base address is read here", found.read), ("deallocated here", found.freed))
+        related = [Related(text, Span(first + each.line), locate(each.dbg)) for text, each in notes if each]
+        if found.variable and found.variable.declaration:
+            related.append(Related(f"{found.variable.name} is declared here", source=found.variable.declaration))
+        source = locate(found.access.dbg)
+        while source and source.inlined_at:  # It took the caller to make the address null.
+            related.append(Related("in this inlined code", source=source))
+            source = source.inlined_at
+        span = Span(first + found.access.line)
+        yield Finding(rule.code, rule.severity, message, span, source, tuple(related), subject=found.name or "")

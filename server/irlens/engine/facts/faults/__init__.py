@@ -1,0 +1,1 @@
+"""Faults that are certain within one function. The rules in `checks/` put them into words."""

@@ -1,0 +1,101 @@
+"""Takes a branch's condition apart, and decides it where the two sides differ by a constant."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from irlens.engine.interpretation.inductions import numeric
+from irlens.engine.values.arithmetic import unguarded
+from irlens.engine.values.contents import Abstract
+from irlens.engine.values.polynomial import Number, Poly, sole_symbol, symbols_in
+from irlens.engine.values.symbols import Kind, Symbol
+
+RELATIONS: dict[str, Callable[[int, int], bool]] = {
+    **{"==": operator.eq, "!=": operator.ne, "<": operator.lt},
+    **{"<=": operator.le, ">": operator.gt, ">=": operator.ge},
+}
+_OPPOSITES = {"==": "!=", "!=": "==", ">": "<=", "<=": ">", "<": ">=", ">=": "<"}
+_DEEPEST = 6
+
+
+class Test(NamedTuple):
+    """`difference relation 0`."""
+
+    relation: str
+    difference: Number
+
+
+def implied(condition: Abstract, holds: bool, depth: int = 0) -> Iterator[Test | None]:
+    """What is true if the condition is `holds`. None stands for a part that says more than tests can."""
+    symbol = sole_symbol(condition)
+    if isinstance(condition, int):
+        yield Test("!=" if holds else "==", condition)
+    elif not isinstance(condition, Poly) or depth > _DEEPEST:
+        yield None
+    elif symbol is None and sole_symbol(1 - condition):
+        yield from implied(1 - condition, not holds, depth + 1)
+    elif symbol and (parts := _junction(symbol)):
+        if parts[0] == holds:
+            for part in parts[1:]:
+                yield from implied(part, holds, depth + 1)
+        else:
+            yield None
+    elif symbol and symbol.operator in RELATIONS:
+        left, right = map(numeric, symbol.operands)
+        if symbol.operator in ("==", "!=") and right == 0 and _is_logical(left):
+            yield from implied(left, holds == (symbol.operator == "!="), depth + 1)
+        elif left is None or right is None:
+            yield None
+        else:
+            yield Test(symbol.operator if holds else _OPPOSITES[symbol.operator], left - right)
+    else:
+        yield Test("!=" if holds else "==", condition)
+
+
+def _junction(symbol: Symbol) -> tuple[bool, Abstract, Abstract] | None:
+    """True and the two sides of an `and`, or False and those of an `or`."""
+    operands = symbol.operands
+    if symbol.operator in ("&", "|") and symbol.depth < 32 and all(map(_is_logical, operands)):
+        return symbol.operator == "&", operands[0], operands[1]
+    if symbol.operator == "?" and operands[2] == 0 and _is_comparison(operands[1]):
+        return True, operands[0], operands[1]
+    if symbol.operator == "?" and operands[1] == 1 and _is_comparison(operands[2]):
+        return False, operands[0], operands[2]
+    return None
+
+
+def _is_comparison(value: Abstract) -> bool:
+    symbol = sole_symbol(value)
+    return symbol is not None and symbol.operator in RELATIONS
+
+
+def _is_logical(value: Abstract) -> bool:
+    if not isinstance(value, Poly):
+        return value in (0, 1)
+    symbol = sole_symbol(value) or sole_symbol(1 - value)
+    if symbol is None or symbol.operator in RELATIONS:
+        return symbol is not None
+    made = symbol.point.instruction if symbol.point else None
+    return bool(made and made.type.text == "i1")
+
+
+def is_impossible(condition: Abstract, holds: bool) -> bool:
+    return any(test and decided(test) is False for test in implied(condition, holds))
+
+
+def decided(test: Test) -> bool | None:
+    difference = unguarded(test.difference)
+    return RELATIONS[test.relation](difference, 0) if isinstance(difference, int) else None
+
+
+def leaves(value: Number) -> set[Symbol]:
+    """The symbols that a value is computed from."""
+    seen, pending = set(), list(symbols_in(value))
+    while pending:
+        if (symbol := pending.pop()) not in seen:
+            seen.add(symbol)
+            for operand in symbol.operands if symbol.kind is Kind.OPERATION else ():
+                pending += symbols_in(numeric(operand) or 0)
+    return {symbol for symbol in seen if symbol.kind is not Kind.OPERATION}

@@ -1,0 +1,75 @@
+"""What the searches for faults in one function share. Each part is worked out when first needed."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.faults.paths import Paths
+from irlens.engine.facts.faults.subscripts import Subscripts
+from irlens.engine.facts.faults.trips import Trips
+from irlens.engine.facts.questions import Questions
+from irlens.engine.facts.summaries.storage import Storage
+from irlens.engine.interpretation.descriptor_cells import DescriptorCells
+from irlens.engine.interpretation.descriptor_storage import storage_of
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.unit import direct_callee
+from irlens.engine.values.symbols import Pointer
+from irlens.fortran.runtime import RuntimeCall, runtime_call
+from irlens.ir.module import Function
+
+
+class Study:
+    def __init__(self, questions: Questions) -> None:
+        self.unit, self.trace, self.resolver = questions.unit, questions.trace, questions.resolver
+        self.namer, self.site = questions.namer, questions.site
+        self.paths = Paths(self.unit, self.trace)
+        self.trips = Trips(self.unit, self.trace, self.paths)
+        self.subscripts = Subscripts(self.unit, self.trace, self.paths)
+        self.storage = Storage(self.unit, self.trace, self.paths)
+
+    def points(self, *opcodes: str) -> list[Point]:
+        """In the order that they run."""
+        found = [point for opcode in opcodes for point in self._by_opcode.get(opcode, ())]
+        return sorted(found, key=lambda point: point.index) if len(opcodes) > 1 else found
+
+    @cached_property
+    def _by_opcode(self) -> dict[str, list[Point]]:
+        found: dict[str, list[Point]] = {}
+        for point in self.trace.sequence:
+            found.setdefault(point.instruction.opcode, []).append(point)
+        return found
+
+    @cached_property
+    def runtime_calls(self) -> dict[Point, RuntimeCall]:
+        calls = ((point, point.instruction) for point in self.points("call", "invoke"))
+        return {point: call for point, each in calls if (call := runtime_call(direct_callee(each), each.types))}
+
+    def descriptor(self, point: Point, position: int, then: Point | None = None) -> DescriptorCells | None:
+        """The one that an operand points to: before the instruction, or else after the one at `then`."""
+        value, spelled = self.trace.operands.pair(point.instruction, position)
+        if not isinstance(value, Pointer) or not isinstance(spelled, Pointer):
+            return None
+        memory, reader = then.after if then else point.memory, self.trace.reader.scratch(point)
+        return DescriptorCells.at(self.unit, self.trace.operands, reader, memory, (spelled, value))
+
+    def rank(self, point: Point, position: int) -> int | None:
+        """Of the descriptor that an operand points to, by its field, its IR type or its declaration."""
+        cells = self.descriptor(point, position)
+        if cells is None or cells.rank is not None:
+            return cells.rank if cells else None
+        value, spelled = self.trace.operands.pair(point.instruction, position)
+        assert isinstance(value, Pointer) and isinstance(spelled, Pointer)
+        if (stored := storage_of(self.unit, spelled, value)) and stored[1] == 0:
+            return stored[0].rank
+        cell = self.storage.cell_at(spelled)
+        return cell.rank if cell else None
+
+
+def study_of(analyzer: Analyzer, function: Function) -> Study | None:
+    """Rules take one function at a time, so only the last is kept. None after a fault in the engine."""
+    questions, last = analyzer.facts(function).questions, analyzer.unit.cache("last study")
+    if questions and questions not in last:
+        last.clear()
+        last[questions] = Study(questions)
+    return last.get(questions)
