@@ -22,6 +22,8 @@ _IRREGULAR = re.compile(
     r"T_.*|.*_c|.*_[cf](08)?2[cf](08)?|Pcontrol|Info_create_env|Aint_.*|Address|Type_(extent|lb|ub|hvector|hindexed|struct)"
 )
 _NOT_IN_FORTRAN = ("argc", "argv")  # of MPI_Init and MPI_Init_thread
+# OpenBLAS adds these. Elsewhere, such a name is a program's own.
+_EXTENSIONS = re.compile(r"(.|dz|sc)sum|.*(axpby|geadd|3m|bf16.*|min)|i.max|sb(dot|gem.)|xerbla")
 _WIDE = ("MPI_Aint", "MPI_Offset", "MPI_Count")
 # From the MPI standard's tables: the category and size of a scalar, and how many make up one element.
 _DATATYPES = {
@@ -129,7 +131,7 @@ def mpi_datatypes() -> Iterator[str]:
 
 
 def linear_algebra() -> Iterator[str]:
-    for name, result, parameters in _prototypes(Path("/usr/include/lapack.h"), r"LAPACK_(\w+?)(?:_base)?"):
+    for name, result, parameters in _prototypes(Path("/usr/include/lapack.h"), r"LAPACK_([a-z]\w*?)(?:_base)?"):
         kinds = ("procedure" if "SELECT" in type else _SCALARS.get(_base(type), "any") for type, _ in parameters)
         dummies = (f"{each}:{kind}{'!' * (each == 'info')}" for (_, each), kind in zip(parameters, kinds, strict=True))
         yield " ".join([name, _SCALARS.get(result, "any"), *dummies])
@@ -145,7 +147,7 @@ def linear_algebra() -> Iterator[str]:
         dummies = (
             f"{each}:{'character' if 'enum' in type else words.get(_base(type), 'any')}" for type, each in parameters
         )
-        if counts.get(name) == len(parameters):
+        if counts.get(name) == len(parameters) and not _EXTENSIONS.fullmatch(name):
             yield " ".join([name, _SCALARS.get(result, "any"), *dummies])
 
 

@@ -58,16 +58,18 @@ def blocks_in(analyzer: Analyzer) -> Iterator[tuple[str, Block]]:
 
 
 def _element(analyzer: Analyzer, variable: GlobalVariable) -> Data | None:
-    """clang describes no `extern` variable. Of a Fortran one, only the definition counts."""
+    """clang describes no `extern` variable, and flang no `bind(C)` one, of which only the definition counts."""
     declared = next((each.type for each, _ in analyzer.info.global_variables(variable)), None)
-    if analyzer.info.language == "fortran" and (variable.initializer is None or analyzer.info.is_old_flang):
+    is_fortran = analyzer.info.language == "fortran"
+    if is_fortran and variable.initializer is None:
         return None
     if declared:
         return from_source(declared)
     element = variable.type
     while isinstance(element, ArrayType):
         element = element.element
-    return from_ir(element, is_fortran=False)
+    record = analyzer.unit.tables.for_ir_type(element) if is_fortran else None
+    return from_source(record) if record else from_ir(element, is_fortran)
 
 
 def _declaration(analyzer: Analyzer, variable: GlobalVariable) -> tuple[str | None, Location | None]:

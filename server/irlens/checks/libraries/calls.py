@@ -96,6 +96,7 @@ def _by_value(row: Routine, call: Call, size: int) -> Iterator[Mismatch]:
             message = f"this call passes a constant for {dummy.name}, but {row.name} writes it"
             yield Mismatch(constant.RULE.code, message, subject=subject)
         elif dummy.kind == "status" and actual.room and not actual.room.terms and not row.is_checked:
-            if (count := actual.room.constant // size) < _SHORTEST_STATUS:
+            count = actual.room.constant // size
+            if count < _SHORTEST_STATUS and not mpi_buffer.is_sentinel(actual.symbol):
                 expected = f"argument {position} ({dummy.name}) of {row.name} is an array of MPI_STATUS_SIZE integers"
                 yield Mismatch(call_interface.RULE.code, f"{expected}, but this call passes {count}", subject=subject)

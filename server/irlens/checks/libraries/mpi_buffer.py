@@ -37,7 +37,7 @@ branch, and a common block's variable may stand for all that follows it. Derived
 """,
 )
 
-_SENTINELS = re.compile(r"mpi_?(priv|fcmb|fortran_|f08_)|mpir_f08|mpi_in_place|mpi_bottom", re.IGNORECASE)
+_SENTINELS = re.compile(r"mpi_?(priv|fcmb|fortran_|f08_)|mpir_f08|mpi_(in_place|bottom|status(es)?_ignore)", re.IGNORECASE)
 _OPEN_MPI_COMMUNICATORS = range(3)  # world, self and null
 _SMALL = 1 << 16  # Open MPI numbers its handles from 0, as other libraries do in another order.
 _OF_DEFAULT_KIND = re.compile(r"MPI_2?(INTEGER|LOGICAL|REAL|COMPLEX|DOUBLE_PRECISION|DOUBLE_COMPLEX)")
@@ -48,7 +48,7 @@ def check(row: Routine, call: Call, passed: Interface, integer_size: int) -> Ite
         if max(buffer.address, buffer.datatype) >= min(len(call.actuals), len(passed.parameters)):
             return
         actual, parameter = call.actuals[buffer.address], passed.parameters[buffer.address]
-        if _SENTINELS.search(f"{actual.symbol} {parameter.name}") or (buffer.is_for_root and call.is_conditional):
+        if is_sentinel(actual.symbol) or (buffer.is_for_root and call.is_conditional):
             continue
         subject, name = (
             f"{row.dummies[buffer.address].name} of {row.name}",
@@ -70,6 +70,11 @@ def check(row: Routine, call: Call, passed: Interface, integer_size: int) -> Ite
                 has = f"has {actual.room.constant} bytes, but {count.constant} of {stated.name} take {needed.constant}"
                 message = f"is {short} bytes too short for this count of {stated.name}" if count.terms else has
                 yield Mismatch(RULE.code, f"{subject}{name} {message}", subject=subject)
+
+
+def is_sentinel(symbol: str | None) -> bool:
+    """Such as `MPI_IN_PLACE`, which is known by its address."""
+    return symbol is not None and _SENTINELS.search(symbol) is not None
 
 
 def _datatype(row: Routine, call: Call, buffer: Buffer, integer_size: int) -> Datatype | None:

@@ -44,7 +44,8 @@ class LinkedSummaries:
             return {}
         # The variables of every main program have the same prefix.
         others = (each for each in self._units.values() if _MAIN not in each.definitions)
-        return {slot: fact for each in (*others, unit) for slot, fact in _unallocated(each, "declared")}
+        found = (pair for each in (*others, unit) for pair in _unallocated(each, "declared"))
+        return {slot: fact for slot, fact in found if slot not in self._never_allocated}
 
     def always(self, body: Body) -> Callable[[Slot], Fact | None]:
         never = self._never_allocated

@@ -22,7 +22,7 @@ _DOES = {
 _STORY = {
     "allocated": "{} is allocated here",
     "deallocated": "{} is deallocated here",
-    "nullified": "{} has no memory from here on",
+    "nullified": "{} is set to unallocated or null here",
     "associated": "{} is associated here",
     "moved": "the allocation of {} is moved here",
     "found null": "this test finds that {} is not there",
@@ -41,7 +41,7 @@ def findings(file: str, outcomes: list[Outcome]) -> Iterator[Finding]:
     for outcome, fault, source in found:
         rule = shape_mismatch.RULE if fault.limit and fault.limit.kind == "extent" else _RULES[fault.trouble]
         is_callees_own = _line(source) != _line(fault.source) and (_line(fault.source), fault.trouble) in lines
-        keys = {(rule.code, _line(source) or fault.line, fault.name)}
+        keys: set[object] = {(rule.code, _line(source) or fault.line, fault.name)}
         if fault.causes and fault.trouble != "bounds":
             keys.add((rule.code, fault.causes[-1], fault.name))
         if not is_callees_own and not keys & seen:
@@ -55,7 +55,7 @@ def findings(file: str, outcomes: list[Outcome]) -> Iterator[Finding]:
 
 
 def _line(source: Location | None) -> tuple[str, int] | None:
-    return source and (source.file, source.line)
+    return (source.file, source.line) if source else None
 
 
 def _frames(source: Location | None) -> list[Location]:

@@ -82,10 +82,11 @@ def _tagged(study: Study, point: Point) -> str | None:
 def _after_free(study: Study, point: Point, address: Pointer) -> Lost | None:
     for flow in study.trace.flows.get(address.base, ()):
         free = flow.point
-        if direct_callee(free.instruction) == "@free" and free.index < point.index:
-            if study.paths.guard(point.block).last < study.paths.position.get(free.block, -1):
-                if study.trace.body.flow.dominates(free.block, point.block):
-                    return Lost(point.instruction, _tagged(study, point), True, freed=free.instruction)
+        if direct_callee(free.instruction) != "@free" or free.index > point.index:
+            continue
+        is_unguarded = study.paths.guard(point.block).last < study.paths.position.get(free.block, -1)
+        if is_unguarded and study.trace.body.flow.dominates(free.block, point.block):
+            return Lost(point.instruction, _tagged(study, point), True, freed=free.instruction)
     return None
 
 

@@ -15,10 +15,10 @@ from irlens.engine.facts.analyzer import Analyzer
 from irlens.engine.facts.faults.extents import Origin, origin_of, size_of
 from irlens.engine.facts.faults.study import Study, study_of
 from irlens.engine.facts.faults.trips import Trip
-from irlens.engine.facts.instructions.addresses import place_of_access
 from irlens.engine.facts.model import Quantity
 from irlens.engine.interpretation.descriptor_cells import EXTENT, STRIDE, as_number
 from irlens.engine.interpretation.trace import Point
+from irlens.engine.places.accesses import place_of_access
 from irlens.engine.places.paths import Subscripts
 from irlens.engine.places.places import Place
 from irlens.engine.unit import Unit
@@ -129,7 +129,7 @@ class _Search:
                 yield from (found for found in sections if found and self._is_sure(point))
 
     def _is_sure(self, point: Point) -> bool:
-        """Unrolling and inlining make copies of a line for cases that never come about, as in a search that ends early."""
+        """Unrolling and inlining copy a line for cases that never come about, as in a search that ends early."""
         position = self._unit.info.position(point.instruction.dbg)
         if not self._paths.is_optimised or self._paths.guard(point.block).last < 0:
             return True
@@ -188,17 +188,16 @@ class _Search:
             return self._by_place(point)
         if size is None or (isinstance(offset, int) and not is_fortran):
             return None
-        if any(it.elementwise for _, each in self._study.subscripts.by_access.get(point, ()) for it in each):
-            if not self._is_section(point):
-                return None
+        if not self._fits_its_expression(point):
+            return None
         for value, trip in self._trips.reached(offset, point.block):
             if beyond := self._beyond(value, self._unit.layout.store_size(type) or 1, size):
                 return self._blank(point, address)._replace(trip=trip, beyond=beyond)
         return None
 
-    def _is_section(self, point: Point) -> bool:
-        """It fits the expression that it is part of, so it is no matter of shapes."""
-        subscripts = (it for _, each in self._study.subscripts.by_access[point] for it in each if it.elementwise)
+    def _fits_its_expression(self, point: Point) -> bool:
+        """Or else the shapes are at fault, and not a section's bounds."""
+        subscripts = (it for _, each in self._study.subscripts.by_access.get(point, ()) for it in each if it.elementwise)
         return all(
             it.elementwise and self._trips.count(it.elementwise) == self._trips.plain(it.extent) for it in subscripts
         )

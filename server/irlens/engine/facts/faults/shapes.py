@@ -8,6 +8,7 @@ from typing import NamedTuple
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.engine.facts.descriptors.descriptor_search import find_in_memory
 from irlens.engine.facts.descriptors.descriptors import expression_of
+from irlens.engine.facts.faults.actuals import is_constant
 from irlens.engine.facts.faults.extents import Origin, origin_of
 from irlens.engine.facts.faults.study import Study, study_of
 from irlens.engine.facts.model import Quantity
@@ -136,6 +137,7 @@ def _side(study: Study, point: Point, position: int, dimension: int) -> Side:
         else None
     )
     found = find_in_memory(study.resolver, point, position, point.memory, is_known=True)
-    text = expression_of(namer, found) if found else None
+    is_literal = isinstance(value, Pointer) and is_constant(study, value)
+    text = expression_of(namer, found) if found and not is_literal else None
     is_one_of_several = (study.rank(point, position) or 0) > 1
     return Side(text, dimension + 1 if is_one_of_several else None, namer.quantity(study.trips.plain(extent)), origin)

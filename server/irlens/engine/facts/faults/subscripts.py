@@ -36,7 +36,7 @@ class _Term(NamedTuple):
     """flang adds `(subscript - lower) * 1 * stride` for each dimension, and then multiplies `stride * extent`."""
 
     total: Instruction
-    difference: Instruction
+    difference: Instruction | int  # which is folded if both are constants
     stride: Value
 
 
@@ -97,9 +97,14 @@ class Subscripts:
         if declared and len(declared) < len(terms):
             declared = None
         for from_last, term in enumerate(terms):
-            value = self._number(term.difference, 0) if term else None
-            lower = self._number(term.difference, 1) if term else None
-            if term is None or value is None or lower is None:
+            if term is None:
+                continue
+            if isinstance(term.difference, int):
+                if described := self._in_descriptor(term):
+                    yield Subscript(*described[:2], term.difference + 1, 1, described[2], None, False)
+                continue
+            value, lower = self._number(term.difference, 0), self._number(term.difference, 1)
+            if value is None or lower is None:
                 continue
             loop = self._elementwise(term.difference)
             if described := self._in_descriptor(term):
@@ -120,13 +125,16 @@ class Subscripts:
             product = self._maker(total.operands[0], "mul")
             scaled = self._maker(product.operands[0], "mul") if product else None
             difference = self._maker(scaled.operands[0], "sub") if scaled and scaled.operands[1] == 1 else None
-            terms.append(_Term(total, difference, product.operands[1]) if product and difference else None)
+            step = difference or (product.operands[0] if product else None)
+            is_term = product is not None and (difference is not None or isinstance(step, int))
+            terms.append(_Term(total, step, product.operands[1]) if is_term and product and isinstance(step, (int, Instruction)) else None)
             index = total.operands[1]
         return terms if isinstance(index, int) else []
 
     def _in_descriptor(self, term: _Term) -> tuple[int, int, Number, bool] | None:
         """The dimension, rank and extent, beside the lower bound or stride that was read from a descriptor."""
-        for operand, part in ((term.difference.operands[1], LOWER), (term.stride, STRIDE)):
+        lower = term.difference if isinstance(term.difference, int) else term.difference.operands[1]
+        for operand, part in ((lower, LOWER), (term.stride, STRIDE)):
             load = self._maker(operand, "load")
             field = self._maker(load.operands[0], "getelementptr") if load else None
             match field.operands if field and isinstance(field.source_type, StructType) else ():

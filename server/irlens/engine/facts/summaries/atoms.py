@@ -39,7 +39,7 @@ class Atoms:
             self._atoms[symbol] = atom
             at = symbol.location if symbol.kind is Kind.LOAD else None
             variable = self._study.storage.object(at.base) if at and at.offset == 0 else None
-            if variable and variable.name and variable.type and symbol.type:
-                if variable.type.bare.size == self._study.unit.layout.size(symbol.type):
-                    self.names[atom] = variable.name
+            size = self._study.unit.layout.size(symbol.type) if symbol.type else None
+            if variable and variable.name and variable.type and variable.type.bare.size == size:
+                self.names[atom] = variable.name
         return self._atoms[symbol]

@@ -40,6 +40,10 @@ def _argument(recorder: Recorder, point: Point, position: int) -> Argument:
         return Argument(value=recorder.atoms.linear(value, only_known=True))
     if not isinstance(value, Pointer) or not isinstance(spelled, Pointer):
         return Argument()
+    if len(choices := [each for each in value.base.choices if not is_null(each)]) == 1 < len(value.base.choices):
+        is_parameter = isinstance(choices[0], Pointer) and choices[0].base.kind is Kind.PARAMETER
+        if is_parameter and isinstance(choices[0], Pointer) and _is_optional(recorder, point, position):
+            value = spelled = choices[0]
     if is_null(spelled):
         return Argument(given="absent")
     number, afterwards = _integer(recorder, point, value)
@@ -50,6 +54,12 @@ def _argument(recorder: Recorder, point: Point, position: int) -> Argument:
     is_present = value.base.kind in (Kind.STACK, Kind.GLOBAL)
     address = _address(recorder, point, spelled)
     return Argument(address, "present" if is_present else "unknown", value=number, afterwards=afterwards)
+
+
+def _is_optional(recorder: Recorder, point: Point, position: int) -> bool:
+    """flang hands on an optional dummy as `present(x) ? x : null`."""
+    choice = recorder.study.trace.body.definitions.get(str(point.instruction.operands[position]))
+    return choice is not None and choice.opcode in ("phi", "select") and not recorder.study.paths.is_optimised
 
 
 def _address(recorder: Recorder, point: Point, spelled: object) -> Slot | None:

@@ -92,14 +92,19 @@ class MemorySteps:
         if not offsets or cell is None or not cell.rank or cell.attribute not in ("allocatable", "pointer"):
             return
         end = self._unit.header.addendum_at(cell.rank)
-        if all(isinstance(offset, int) and dimensions <= offset < end for offset in offsets):
-            if not self._is_tested_beside(point, source):
-                self._recorder.use(point, self._recorder.slot(source, point), "size")
+        is_size = all(isinstance(offset, int) and dimensions <= offset < end for offset in offsets)
+        if is_size and not self._is_tested_beside(point, source):
+            self._recorder.use(point, self._recorder.slot(source, point), "size")
 
     def _is_tested_beside(self, point: Point, descriptor: Pointer) -> bool:
         """`allocated(a) .and. size(a) > 0` works out both sides, and does no harm."""
-        tested = (self._trace.spelled(each, 0) for each in point.block.instructions if each.opcode == "ptrtoint")
-        return any(isinstance(base, Pointer) and base.base.address == descriptor for base in tested)
+        for test in point.block.instructions:
+            base = self._trace.spelled(test, 0) if test.opcode == "ptrtoint" else None
+            if isinstance(base, Pointer) and base.base.address == descriptor:
+                here, there = (self._unit.info.position(each.dbg) for each in (point.instruction, test))
+                if test.line < point.instruction.line or not here or not there or there.line == here.line:
+                    return True
+        return False
 
     def loop_start(self, point: Point) -> None:
         """The loop of an array expression takes its count from an operand, and never starts if that is unallocated."""
@@ -112,6 +117,16 @@ class MemorySteps:
             count = self._trace.spelled(phi, phi.labels.index(point.block.label))
             for load in symbols_in(count) if isinstance(count, Poly) and branch.opcode == "br" else ():
                 self._use_of_extent(point, load.address)
+
+    def loop_guard(self, point: Point) -> None:
+        """The same in optimised code, which asks whether the extent is positive. A test that it moved up is frozen."""
+        made, branch = self._trace.body.definitions, point.instruction
+        test = made.get(str(branch.operands[0])) if self._is_optimised and branch.operands else None
+        load = made.get(str(test.operands[0])) if test and test.flags[-1:] == ("sgt",) and test.operands[1:] == (0,) else None
+        field = self._trace.spelled(load, 0) if load and load.opcode == "load" and test and test.dbg else None
+        read = self._trace.points.get(load) if load else None
+        if isinstance(field, Pointer) and read and read.block is point.block and not self._recorder.has_changed(read, point):
+            self._use_of_extent(point, field)
 
     def _use_of_extent(self, point: Point, field: Pointer | None) -> None:
         header = self._unit.header
@@ -127,7 +142,8 @@ class MemorySteps:
         if owner and owner.path:
             if not self._frees_blindly:
                 self._recorder.use(point, owner, "deallocate")
-            self._recorder.change(point, self._recorder.step(point)._replace(action="free", slot=owner))
+            verb: Verb | None = "deallocate" if self._is_optimised else None
+            self._recorder.change(point, self._recorder.step(point)._replace(action="free", slot=owner, verb=verb))
 
     def _write(self, point: Point, address: Pointer, size: int | None, is_descriptor: bool) -> None:
         recorder, known = self._recorder, self._storage.object(address.base)

@@ -106,7 +106,7 @@ class Step(NamedTuple):
     source: Location | None = None
     slot: Slot | None = None
     other: Slot | None = None  # what is copied or moved
-    verb: Verb | None = None  # of a use
+    verb: Verb | None = None  # of a use; also marks an allocation with `stat=`, and a `free` that sets no null
     limits: tuple[Limit, ...] = ()
     bounds: tuple[Bounds | None, ...] = ()
     size: int | None = None  # of what is forgotten; None for the whole object

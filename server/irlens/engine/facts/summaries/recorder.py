@@ -45,16 +45,16 @@ class Recorder:
         if slot is None or (not slot.path and slot.root[0] not in "pr"):
             return
         earlier = None if limits else self._uses.get((slot, verb))
-        if earlier and self.study.trace.body.flow.dominates(earlier.block, point.block):
-            if not slot.path or not self._has_changed(earlier, point):
-                return
+        is_same = earlier and (not slot.path or not self.has_changed(earlier, point))
+        if earlier and is_same and self.study.trace.body.flow.dominates(earlier.block, point.block):
+            return
         self._uses[slot, verb] = point
         self.steps[point].append(self.step(point)._replace(action="use", slot=slot, verb=verb, limits=limits))
 
     def note_read(self, address: Pointer, point: Point) -> None:
         self._reads[address].append(point)
 
-    def _has_changed(self, earlier: Point, later: Point) -> bool:
+    def has_changed(self, earlier: Point, later: Point) -> bool:
         return bisect_left(self._changes, earlier.index) != bisect_left(self._changes, later.index)
 
     def _read_of(self, load: Symbol, point: Point) -> Point | None:
@@ -72,7 +72,7 @@ class Recorder:
         return None
 
     def _is_current(self, load: Symbol, read: Point | None, point: Point) -> bool:
-        if read and read.block is point.block and not self._has_changed(read, point):
+        if read and read.block is point.block and not self.has_changed(read, point):
             return True
         return load.location is not None and self.study.paths.held(point, load.location, PTR) == load.value
 

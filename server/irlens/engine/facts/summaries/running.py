@@ -9,7 +9,7 @@ from irlens.engine.facts.faults.conditions import RELATIONS
 from irlens.engine.facts.summaries.calling import Calling
 from irlens.engine.facts.summaries.model import Bounds, Condition, Edge, Limit, Linear, Name, Node, Slot, Step
 from irlens.engine.facts.summaries.outcomes import Body, Fault, Need, Outcome, Trouble
-from irlens.engine.facts.summaries.states import UNKNOWN, Event, Fact, Happening, State
+from irlens.engine.facts.summaries.states import UNKNOWN, Event, Fact, Happening, State, Status
 
 _MOST_VISITS = 12  # of a node, on average
 _MOST_NEEDS = 64
@@ -55,7 +55,7 @@ class Run:
             self._second_trip(header, state)
         outcome.needs = list(self._needs.values())
         if self._summary.is_optimised:  # One line may have become several, of which only some are at fault.
-            outcome.faults = [each for each in outcome.faults if (each.source, each.name) not in self._sound_uses]
+            outcome.faults = [each for each in outcome.faults if each.trouble == "bounds" or (each.source, each.name, each.trouble == "absent") not in self._sound_uses]
         return outcome
 
     def _settled(self) -> dict[int, State] | None:
@@ -82,7 +82,7 @@ class Run:
             for edge in nodes[at].edges:
                 if after and (following := self._along(edge, after)):
                     if edge.target <= at and edge.target != header:  # an inner loop, which is not run to its end here
-                        if not states[edge.target].is_like(states[edge.target].joined(following)):
+                        if edge.target not in states or not states[edge.target].is_like(states[edge.target].joined(following)):
                             return
                     else:
                         states[edge.target] = (
@@ -146,9 +146,11 @@ class Run:
             event = self._event("deallocated", slot, step)
             self.release(state, old, event)
             new = Fact("null", story=old.story[:1] if old.status == "allocated" else ()).told(event)
-            new = new._replace(is_reported=old.is_reported)
+            # Optimised code may leave the address in the descriptor, and read it for a pointer that had it.
+            status: Status = "dangling" if step.verb and old.status != "null" else "null"
+            new = new._replace(status=status, is_reported=old.is_reported)
         elif step.action == "nullify":
-            is_explained = old.status == "null" or (old.status == "dangling" and old.story[-1].source == step.source)
+            is_explained = old.status == "null" or (old.status == "dangling" and self._is_freed_at(old, step))
             new = (
                 old._replace(status="null", token=None)
                 if is_explained
@@ -169,6 +171,10 @@ class Run:
             if new.status != "allocated":  # It is as sure as what it was taken from.
                 return state.set(slot, new)
         return state.set(slot, self._fresh(new, slot))
+
+    def _is_freed_at(self, fact: Fact, step: Step) -> bool:
+        freed = fact.story[-1].source
+        return not freed or not step.source or freed.line == step.source.line
 
     def _token(self, state: State, key: Hashable) -> Hashable:
         """Those that hold what this step made on an earlier trip do not hold what it makes now."""
@@ -231,7 +237,7 @@ class Run:
         trouble = None if need.conditions else _trouble(fact, slot, need)
         guard = node.last_guard if self._summary.is_optimised else node.opaque_guard
         if trouble is None and self._is_reporting and not self._is_second_trip:
-            self._sound_uses.add((step.source, self._names.get(slot)))
+            self._sound_uses.add((step.source, self._names.get(slot), not slot.path))
         if trouble and (fact.is_direct or guard < fact.since):
             if not fact.is_reported:
                 self.report(trouble, step, slot, need, callee, fact.story)
@@ -278,8 +284,8 @@ class Run:
     ) -> None:
         if self._is_reporting and self._summary.is_fortran:
             name = (self._names.get(slot) if slot else None) or (need.name if slot and slot.root[0] == "@" else None)
-            where = self._body.line + step.line, step.source
-            fault = Fault(trouble, need.verb, name, *where, story, callee, need, *bounds, self._is_second_trip)
+            where, (limit, held, rank) = (self._body.line + step.line, step.source), bounds
+            fault = Fault(trouble, need.verb, name, *where, story, callee, need, limit, held, rank, self._is_second_trip)
             self._outcome.faults.append(fault)
 
     def _call(self, state: State, step: Step) -> bool:
@@ -324,7 +330,7 @@ class Run:
         given, slot, bounds = calling.given(need.slot), calling.slot(need.slot), calling.bounds(need.slot)
         if given == "absent" or (given == "constant" and need.verb == "write"):
             if not conditions:
-                self.report(given, step, None, need, called.name)
+                self.report("absent" if given == "absent" else "constant", step, None, need, called.name)
         elif calling.is_made_for_call(need.slot):
             if not conditions and self._node.opaque_if < 0:
                 self.compare(step, slot, need, called.name, bounds, ())

@@ -98,11 +98,11 @@ class RuntimeSteps:
         return not is_plain and not isinstance(element, source.Character)
 
     def _may_run_programs_code(self, point: Point, position: int) -> bool:
-        """A final procedure or a defined assignment, which flang lists among a type's special bindings."""
+        """A final procedure or a defined assignment, which flang lists in a table that the optimiser may drop."""
         cache = self._unit.cache("has special bindings")
         if not cache:
             cache["any"] = any(sign in self._unit.module.buffer.data for sign in (b"EXsX", b"E.s."))
-        return cache["any"] and self._may_hold_descriptors(point, position)
+        return (cache["any"] or self._study.paths.is_optimised) and self._may_hold_descriptors(point, position)
 
     def _data(self, point: Point, position: int) -> Slot | None:
         """The start of what a descriptor describes."""

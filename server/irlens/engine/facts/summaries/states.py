@@ -164,5 +164,6 @@ def _joined(one: Fact, other: Fact) -> Fact:
     if one.status != other.status or (one.status == "entry" and token is None):
         return Fact(token=token)
     bounds = one.bounds if one.bounds == other.bounds else ()
+    story = other.story if one.story and one.story[-1].what in ("found null", "found allocated") else one.story
     flags = one.is_direct and other.is_direct, one.is_reported and other.is_reported
-    return Fact(one.status, token, max(one.since, other.since), *flags, one.story, bounds)
+    return Fact(one.status, token, max(one.since, other.since), *flags, story, bounds)

@@ -112,6 +112,7 @@ class _Summarizer:
     def _branch(self, point: Point) -> None:
         block = point.block
         self._memory.loop_start(point)
+        self._memory.loop_guard(point)
         condition = self._paths.condition(block, spelled=True)
         for target in self._paths.successors[block] if condition is not None and self._study.unit.is_fortran else ():
             tests = []
@@ -179,6 +180,8 @@ class _Summarizer:
             if loop and isinstance(count, int) and count > 1
             else ()
         )
+        if len({edge.target for edge in edges}) == 1 < len(self._paths.successors[block]):
+            edges = [Edge(edges[0].target)]  # The test decides nothing that matters here.
         has_tests = end is not None and any(edge.tests for edge in edges)
         return Node(
             self._paths.position[block],
