@@ -25,4 +25,5 @@ def warnings_of(sources, level, folder, flags=()):
         index.update(summarize(analyzer, source.name, visit))
         assert analyzer.faults == []
     found += [finding for source in sources for finding in index.check(source.name)]
+    assert index.faults == []
     return [((Path(each.source.file).name, each.source.line, each.code), each) for each in found]

@@ -123,9 +123,12 @@ def _check(batch: Batch, settings: Settings, store: Store | None) -> tuple[list[
         common.note(f"no debug info in {counted(bare, 'object')}; build with -g to have types compared")
     index = index_of(results)
     try:
-        return list(reports(results, index, settings)), len(results), _gaps([it for _, it in results], index)
+        found = list(reports(results, index, settings))
     except InputError as error:  # A file went away between its two readings.
         raise common.Failure(str(error)) from None
+    for fault in index.faults:
+        batch.fail(f"internal error in {fault}")
+    return found, len(results), _gaps([it for _, it in results], index)
 
 
 def _gaps(modules: list[Checked], index: Index) -> list[str]:

@@ -48,6 +48,11 @@ class Index:
         )
         return [*findings, *links.check_blocks(unit), *links.linked.check(unit)]
 
+    @property
+    def faults(self) -> list[str]:
+        """Inside irlens, in the checks so far."""
+        return self._links.linked.faults if self._links else []
+
     def calls_without_definition(self) -> int:
         links = self._links = self._links or _Links(self._units, self._objects)
         calls = (

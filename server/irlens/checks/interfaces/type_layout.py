@@ -91,7 +91,9 @@ def check_variable(line: int, block: Block, others: Sequence[tuple[str, int, Blo
             )
             message = f"{block.name} is {here} in Fortran, but {there} in C" + (f": {where}" if where else "")
             related = (Related(f"{other.name} in C", Span(their_line), other.source, file),)
-            return Finding(RULE.code, RULE.severity, message, Span(line), block.source or other.source, related, subject=block.name)
+            return Finding(
+                RULE.code, RULE.severity, message, Span(line), block.source or other.source, related, subject=block.name
+            )
     return None
 
 

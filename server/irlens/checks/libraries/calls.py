@@ -12,6 +12,7 @@ from irlens.checks.libraries import mpi_buffer
 from irlens.checks.libraries.tables import Dummy, Routine, routine
 from irlens.checks.lifetimes import constant
 from irlens.engine.facts.faults.actuals import Actual
+from irlens.fortran.type_codes import describe
 
 _TYPES: dict[str, tuple[Category, int]] = {
     **{"real4": ("real", 4), "real8": ("real", 8), "complex4": ("complex", 8), "complex8": ("complex", 16)},
@@ -42,7 +43,10 @@ def _data(category: Category, size: int) -> Data:
 
 
 def _typed(parameter: Parameter, actual: Actual) -> Parameter:
-    """A literal or an expression has only its temporary's type."""
+    """A literal or an expression has only its temporary's type, and a descriptor its type code."""
+    stated = describe(actual.type_code) if actual.type_code is not None and not parameter.data else None
+    if stated and stated.category in _CATEGORIES and stated.elem_len:
+        return replace(parameter, data=_data(_CATEGORIES[stated.category], stated.elem_len))
     if parameter.data or not actual.scalar or parameter.passing == "value":
         return parameter
     return replace(parameter, passing="reference", data=_data(_CATEGORIES[actual.scalar[0]], actual.scalar[1]), rank=0)

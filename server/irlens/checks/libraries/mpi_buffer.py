@@ -37,7 +37,9 @@ branch, and a common block's variable may stand for all that follows it. Derived
 """,
 )
 
-_SENTINELS = re.compile(r"mpi_?(priv|fcmb|fortran_|f08_)|mpir_f08|mpi_(in_place|bottom|status(es)?_ignore)", re.IGNORECASE)
+_SENTINELS = re.compile(
+    r"mpi_?(priv|fcmb|fortran_|f08_)|mpir_f08|mpi_(in_place|bottom|status(es)?_ignore)", re.IGNORECASE
+)
 _OPEN_MPI_COMMUNICATORS = range(3)  # world, self and null
 _SMALL = 1 << 16  # Open MPI numbers its handles from 0, as other libraries do in another order.
 _OF_DEFAULT_KIND = re.compile(r"MPI_2?(INTEGER|LOGICAL|REAL|COMPLEX|DOUBLE_PRECISION|DOUBLE_COMPLEX)")

@@ -21,6 +21,7 @@ class LinkedSummaries:
     def __init__(self, units: Mapping[str, Unit], suppliers: Callable[[Unit, str], Sequence[Unit]]) -> None:
         self._units, self._suppliers = units, suppliers
         self._program = Program(self)
+        self.faults = self._program.faults
 
     def check(self, unit: Unit) -> Iterator[Finding]:
         bodies = (self._body(unit, symbol) for symbol in unit.definitions)

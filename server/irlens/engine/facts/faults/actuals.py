@@ -28,6 +28,7 @@ class Actual(NamedTuple):
     room: Linear | None = None  # bytes from there to the end of its object
     scalar: tuple[str, int] | None = None  # the category and size of a temporary that holds one value
     is_constant: bool = False
+    type_code: int | None = None  # of a descriptor
     is_copy: bool = False  # made for the call on every path, and freed after it
 
 
@@ -53,7 +54,7 @@ def _actual(study: Study, atoms: Atoms, point: Point, position: int) -> Actual:
     value = study.trace.value(point.instruction, position)
     if not isinstance(value, Pointer):
         return Actual(atoms.linear(value))
-    is_copy = _is_copy(study, point, value.base)
+    is_copy, cells = _is_copy(study, point, value.base), None
     if value.base.is_temporary and value.base.type and layout_of(value.base.type, study.unit.module):
         cells = study.descriptor(point, position)
         value = start if cells and isinstance(start := cells.base[0], Pointer) else Pointer(value.base, -1)
@@ -66,6 +67,7 @@ def _actual(study: Study, atoms: Atoms, point: Point, position: int) -> Actual:
         atoms.linear(size - value.offset) if size is not None and is_inside else None,
         _scalar(study, base.type) if base.type and (base.is_temporary or is_constant(study, value)) else None,
         is_constant(study, value),
+        cells.type_code if cells else None,
         is_copy,
     )
 

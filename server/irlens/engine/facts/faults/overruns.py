@@ -197,7 +197,9 @@ class _Search:
 
     def _fits_its_expression(self, point: Point) -> bool:
         """Or else the shapes are at fault, and not a section's bounds."""
-        subscripts = (it for _, each in self._study.subscripts.by_access.get(point, ()) for it in each if it.elementwise)
+        subscripts = (
+            it for _, each in self._study.subscripts.by_access.get(point, ()) for it in each if it.elementwise
+        )
         return all(
             it.elementwise and self._trips.count(it.elementwise) == self._trips.plain(it.extent) for it in subscripts
         )

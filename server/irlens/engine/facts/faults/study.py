@@ -17,6 +17,7 @@ from irlens.engine.unit import direct_callee
 from irlens.engine.values.symbols import Pointer
 from irlens.fortran.runtime import RuntimeCall, runtime_call
 from irlens.ir.module import Function
+from irlens.ir.types import StructType
 
 
 class Study:
@@ -51,7 +52,19 @@ class Study:
         if not isinstance(value, Pointer) or not isinstance(spelled, Pointer):
             return None
         memory, reader = then.after if then else point.memory, self.trace.reader.scratch(point)
+        if value.base.is_temporary and then is None and (made := self._made_once(value, point)):
+            first = DescriptorCells.at(self.unit, self.trace.operands, reader, made.after, (spelled, value))
+            if first.attribute == 0:
+                return first
         return DescriptorCells.at(self.unit, self.trace.operands, reader, memory, (spelled, value))
+
+    def _made_once(self, temporary: Pointer, use: Point) -> Point | None:
+        """flang may pass one descriptor to several calls. A callee changes only an allocatable's or a pointer's."""
+        if len(self.trace.flows.get(temporary.base, ())) < 2:
+            return None
+        stores = self.trace.stores_to(temporary)
+        is_whole = len(stores) == 1 and isinstance(stores[0].instruction.types[0], StructType)
+        return stores[0] if is_whole and self.trace.body.flow.dominates(stores[0].block, use.block) else None
 
     def rank(self, point: Point, position: int) -> int | None:
         """Of the descriptor that an operand points to, by its field, its IR type or its declaration."""

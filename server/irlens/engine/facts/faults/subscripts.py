@@ -127,7 +127,11 @@ class Subscripts:
             difference = self._maker(scaled.operands[0], "sub") if scaled and scaled.operands[1] == 1 else None
             step = difference or (product.operands[0] if product else None)
             is_term = product is not None and (difference is not None or isinstance(step, int))
-            terms.append(_Term(total, step, product.operands[1]) if is_term and product and isinstance(step, (int, Instruction)) else None)
+            terms.append(
+                _Term(total, step, product.operands[1])
+                if is_term and product and isinstance(step, (int, Instruction))
+                else None
+            )
             index = total.operands[1]
         return terms if isinstance(index, int) else []
 

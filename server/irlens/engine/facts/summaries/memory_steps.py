@@ -122,10 +122,19 @@ class MemorySteps:
         """The same in optimised code, which asks whether the extent is positive. A test that it moved up is frozen."""
         made, branch = self._trace.body.definitions, point.instruction
         test = made.get(str(branch.operands[0])) if self._is_optimised and branch.operands else None
-        load = made.get(str(test.operands[0])) if test and test.flags[-1:] == ("sgt",) and test.operands[1:] == (0,) else None
+        load = (
+            made.get(str(test.operands[0]))
+            if test and test.flags[-1:] == ("sgt",) and test.operands[1:] == (0,)
+            else None
+        )
         field = self._trace.spelled(load, 0) if load and load.opcode == "load" and test and test.dbg else None
         read = self._trace.points.get(load) if load else None
-        if isinstance(field, Pointer) and read and read.block is point.block and not self._recorder.has_changed(read, point):
+        if (
+            isinstance(field, Pointer)
+            and read
+            and read.block is point.block
+            and not self._recorder.has_changed(read, point)
+        ):
             self._use_of_extent(point, field)
 
     def _use_of_extent(self, point: Point, field: Pointer | None) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
@@ -9,6 +10,8 @@ from irlens.engine.facts.summaries.model import Slot
 from irlens.engine.facts.summaries.outcomes import Body, Outcome
 from irlens.engine.facts.summaries.running import Run
 from irlens.engine.facts.summaries.states import Fact
+
+_log = logging.getLogger(__name__)
 
 Key = tuple[str, int]  # a function's file and line
 
@@ -29,14 +32,21 @@ class Links(Protocol):
 class Program:
     def __init__(self, links: Links) -> None:
         self._links = links
+        self.faults: list[str] = []
         self._outcomes: dict[Key, Outcome | None] = {}
 
     def outcome(self, body: Body) -> Outcome | None:
         for cycle in self._cycles(body):
-            self._outcomes.update(
-                {each[:2]: self._run(each).outcome() if each.summary.nodes else None for each in cycle}
-            )
+            self._outcomes.update({each[:2]: self._guarded(each) for each in cycle})
         return self._outcomes[body[:2]]
+
+    def _guarded(self, body: Body) -> Outcome | None:
+        try:
+            return self._run(body).outcome() if body.summary.nodes else None
+        except Exception as error:  # It costs this function, which its callers then take to be unknown.
+            self.faults.append(f"{body.summary.name}: following its summary: {error!r}")
+            _log.error("internal fault in %s", self.faults[-1], exc_info=error)
+            return None
 
     def run(self, body: Body) -> Run:
         """One that has yet to be made, for a caller who wants to watch it."""

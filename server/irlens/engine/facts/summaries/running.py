@@ -55,7 +55,12 @@ class Run:
             self._second_trip(header, state)
         outcome.needs = list(self._needs.values())
         if self._summary.is_optimised:  # One line may have become several, of which only some are at fault.
-            outcome.faults = [each for each in outcome.faults if each.trouble == "bounds" or (each.source, each.name, each.trouble == "absent") not in self._sound_uses]
+            outcome.faults = [
+                each
+                for each in outcome.faults
+                if each.trouble == "bounds"
+                or (each.source, each.name, each.trouble == "absent") not in self._sound_uses
+            ]
         return outcome
 
     def _settled(self) -> dict[int, State] | None:
@@ -82,7 +87,9 @@ class Run:
             for edge in nodes[at].edges:
                 if after and (following := self._along(edge, after)):
                     if edge.target <= at and edge.target != header:  # an inner loop, which is not run to its end here
-                        if edge.target not in states or not states[edge.target].is_like(states[edge.target].joined(following)):
+                        if edge.target not in states or not states[edge.target].is_like(
+                            states[edge.target].joined(following)
+                        ):
                             return
                     else:
                         states[edge.target] = (
@@ -285,7 +292,9 @@ class Run:
         if self._is_reporting and self._summary.is_fortran:
             name = (self._names.get(slot) if slot else None) or (need.name if slot and slot.root[0] == "@" else None)
             where, (limit, held, rank) = (self._body.line + step.line, step.source), bounds
-            fault = Fault(trouble, need.verb, name, *where, story, callee, need, limit, held, rank, self._is_second_trip)
+            fault = Fault(
+                trouble, need.verb, name, *where, story, callee, need, limit, held, rank, self._is_second_trip
+            )
             self._outcome.faults.append(fault)
 
     def _call(self, state: State, step: Step) -> bool:

@@ -74,6 +74,8 @@ class Storage:
             root = f"p{position}"
         else:
             return None
+        if base.kind is Kind.PARAMETER and not self._unit.is_fortran:
+            return Object(Slot(root), self._c_name(base), None)
         variable = self.variable(base)
         type = variable.type if variable else None
         is_whole = (
@@ -89,6 +91,12 @@ class Storage:
         homes = [each for each in self._trace.variables.homes.get(base, ()) if each.value == Pointer(base)]
         own = (home for home in sorted(homes, key=lambda home: home.frame is not None) if not home.is_indirect)
         return next((home.variable for home in own if not home.offset), None)
+
+    def _c_name(self, parameter: Symbol) -> str | None:
+        """C's variable holds the address, in a register or in the slot that it is first stored to."""
+        slots = (flow.target.base for flow in self._trace.flows.get(parameter, ()) if flow.target)
+        holders = (binding.variable for binding in self._trace.variables.holders.get(parameter, ()))
+        return next((each.name for each in (*holders, *map(self.variable, slots)) if each and each.argument), None)
 
     def _behind(self, load: Symbol) -> Object | None:
         address = load.address
