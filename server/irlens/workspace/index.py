@@ -46,7 +46,9 @@ class Index:
         findings = list(
             check_calls(unit, lambda symbol: links.definitions(unit, symbol), partial(links.are_rivals, unit))
         )
-        return [*findings, *links.check_blocks(unit), *links.linked.check(unit)]
+        mismatched = {finding.span.line for finding in findings}  # What such a callee does is beside the point.
+        uses = (finding for finding in links.linked.check(unit) if finding.span.line not in mismatched)
+        return [*findings, *links.check_blocks(unit), *uses]
 
     @property
     def faults(self) -> list[str]:
