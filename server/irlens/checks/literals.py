@@ -1,15 +1,13 @@
 """Where an integer constant stands in its line, so that a finding can underline it and a fix replace it."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias
 
 from irlens.checks.finding import Fix, Span
+from irlens.engine.facts.headers.causes import Route
 from irlens.ir.module import Module
 from irlens.ir.types import IntType, Type
 from irlens.ir.values import Aggregate, Instruction, Splat, Value
 from irlens.syntax.tokens import Token, TokenKind
-
-Route: TypeAlias = tuple[int, ...]  # an operand's position, then an element's in each aggregate around the constant
 
 
 def literal_span(module: Module, line: int, operands: Sequence[Value], types: Sequence[Type], route: Route) -> Span:

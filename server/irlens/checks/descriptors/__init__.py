@@ -17,11 +17,11 @@ from irlens.checks.descriptors import (
     type_code,
     version,
 )
-from irlens.checks.descriptors.causes import Causes
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding
 from irlens.engine.facts.analyzer import Analyzer
-from irlens.engine.unit import Unit
+from irlens.engine.facts.faults.study import study_of
+from irlens.engine.facts.headers.causes import Causes
 from irlens.ir.module import Function, GlobalVariable
 
 RULES = tuple(
@@ -39,12 +39,11 @@ _SIGN = re.compile(
 
 
 def check_function(analyzer: Analyzer, function: Function) -> Iterator[Finding]:
-    unit = analyzer.unit
-    if not function.is_definition or not _may_have_descriptors(unit) or not _SIGN.search(function.text):
+    if not function.is_definition or not _may_have_descriptors(analyzer) or not _SIGN.search(function.text):
         return
-    if questions := analyzer.facts(function).questions:
-        subject = Subject(questions)
-        causes, bad_copies = Causes(subject), dict(copy.check(subject))
+    if study := study_of(analyzer, function):
+        subject = Subject(study)
+        causes, bad_copies = Causes(study), dict(copy.check(subject))
         yield from bad_copies.values()
         yield from headers.check(subject, causes, set(bad_copies))
         yield from attribute.check_calls(subject, causes)
@@ -53,16 +52,17 @@ def check_function(analyzer: Analyzer, function: Function) -> Iterator[Finding]:
 
 
 def check_global(analyzer: Analyzer, variable: GlobalVariable) -> Iterator[Finding]:
-    if _may_have_descriptors(analyzer.unit):
-        yield from headers.check_global(analyzer.unit, variable)
-        yield from debug_info.check_global(analyzer.unit, variable)
+    if _may_have_descriptors(analyzer):
+        yield from headers.check_global(analyzer, variable)
+        yield from debug_info.check_global(analyzer, variable)
 
 
 def check_module(analyzer: Analyzer) -> Iterator[Finding]:
     if analyzer.unit.is_fortran:
-        yield from debug_info.check_module(analyzer.unit)
+        yield from debug_info.check_module(analyzer)
 
 
-def _may_have_descriptors(unit: Unit) -> bool:
+def _may_have_descriptors(analyzer: Analyzer) -> bool:
     """In another language, a struct with the same fields is the user's own."""
+    unit = analyzer.unit
     return unit.is_fortran or unit.has_c_descriptors or unit.info.language == "other"

@@ -1,7 +1,8 @@
 """The flag that says that a pointer to the dynamic type follows the dimensions."""
 
-from irlens.checks.descriptors.sightings import Complaint, Sighting
+from irlens.checks.descriptors.complaint import Complaint
 from irlens.checks.finding import Rule
+from irlens.engine.facts.headers.sightings import Sighting
 from irlens.fortran import type_codes
 
 RULE = Rule(

@@ -1,10 +1,10 @@
 """The element length against the type code, the dynamic type and the declaration."""
 
-from irlens.checks.descriptors.sightings import Complaint, Sighting
+from irlens.checks.descriptors.complaint import Complaint, declared_as
 from irlens.checks.finding import Related, Rule
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Basic, Character
-from irlens.engine.values.arithmetic import is_null
+from irlens.engine.facts.headers.sightings import Sighting
 from irlens.fortran import type_codes
 
 RULE = Rule(
@@ -50,13 +50,13 @@ def _by_declaration(sighting: Sighting) -> Expected | None:
     if not declared or not sighting.wrote(sighting.unit.header.elem_len):
         return None
     element = declared.element
-    is_fixed = isinstance(element, Character) and isinstance(element.length, int) and not is_null(cells.base[0])
+    is_fixed = isinstance(element, Character) and isinstance(element.length, int) and not sighting.is_unallocated
     if element is None or not element.size or not (is_fixed or isinstance(element, Basic)):
         return None
     if element.size == cells.elem_len[0]:
         return "", element.size, ()
     reason = f"{declared.name} is declared {spell(element)}, which takes {element.size} bytes"
-    return reason, element.size, declared.related
+    return reason, element.size, declared_as(declared)
 
 
 def _by_contents(sighting: Sighting, length: int) -> Expected | None:
@@ -68,7 +68,7 @@ def _by_contents(sighting: Sighting, length: int) -> Expected | None:
         return f"{stated.spelling} takes {stated.elem_len} bytes", stated.elem_len, ()
     if stated.category == "character" and stated.kind and length % stated.kind:
         return f"{stated.spelling} takes a multiple of {stated.kind} bytes", None, ()
-    if cells.type_code == type_codes.STRUCT and sighting.written is None and not is_null(cells.base[0]):
+    if cells.type_code == type_codes.STRUCT and sighting.written is None and not sighting.is_unallocated:
         record = sighting.found.dynamic_record(sighting.unit)
         if record and record.size is not None:
             return f"{spell(record)} takes {record.size} bytes", record.size, ()

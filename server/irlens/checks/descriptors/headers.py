@@ -1,20 +1,16 @@
 """Runs the rules on a descriptor's fields, and reports each wrong value once, where it was written."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from irlens.checks.descriptors import addendum, attribute, elem_len, rank, stride, type_code, version
-from irlens.checks.descriptors.causes import Cause, Causes, route_in
-from irlens.checks.descriptors.declarations import declared_of
-from irlens.checks.descriptors.sightings import Complaint, Sighting, Sightings
+from irlens.checks.descriptors.complaint import Complaint
 from irlens.checks.descriptors.subject import Subject
 from irlens.checks.finding import Finding, Span
 from irlens.checks.literals import literal_span, replacement
 from irlens.debuginfo.locations import Location
-from irlens.engine.facts.globals import initial_descriptors, outside_functions
-from irlens.engine.facts.naming import Namer
-from irlens.engine.languages import language_named
-from irlens.engine.unit import Unit
+from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.headers.causes import Cause, Causes, route_in
+from irlens.engine.facts.headers.sightings import Sighting, Sightings, initial_sightings
 from irlens.ir.module import GlobalVariable
 from irlens.ir.values import Instruction
 
@@ -36,7 +32,7 @@ def check(subject: Subject, causes: Causes, bad_copies: set[Instruction]) -> Ite
 
 def _blamed(subject: Subject, causes: Causes, bad_copies: set[Instruction]) -> dict[Cause, Finding]:
     blamed: dict[Cause, Finding] = {}
-    for sighting, blame in Sightings(subject, causes).all(bad_copies):
+    for sighting, blame in Sightings(subject.study, causes).all(bad_copies):
         assert sighting.point is not None
         found = complaints(sighting)
         verdict = None if found else stride.judge(subject, sighting)
@@ -47,21 +43,22 @@ def _blamed(subject: Subject, causes: Causes, bad_copies: set[Instruction]) -> d
         for complaint in found:
             cause = blame(complaint.offset, complaint.size) or Cause(sighting.point.instruction)
             follows_from_type = complaint.rule in (elem_len.RULE, addendum.RULE)
-            is_explained = follows_from_type and blame(subject.unit.header.type_at, 1) in blamed
+            is_explained = follows_from_type and blame(sighting.unit.header.type_at, 1) in blamed
             if cause not in blamed and not is_explained and cause.instruction not in bad_copies:
                 blamed[cause] = _finding(complaint, subject.span(*cause), subject.source(cause.instruction))
     return blamed
 
 
-def check_global(unit: Unit, variable: GlobalVariable) -> Iterator[Finding]:
-    resolver, line = outside_functions(unit), unit.module.line_of(variable)
-    for start, found in initial_descriptors(resolver, variable):
-        declared = declared_of(resolver, found, partial(Namer, resolver, None, language_named(unit.info.language)))
-        for complaint in complaints(Sighting(unit, found, declared)):
+def check_global(analyzer: Analyzer, variable: GlobalVariable) -> Iterator[Finding]:
+    module, line = analyzer.module, analyzer.module.line_of(variable)
+    for start, sighting in initial_sightings(analyzer, variable):
+        for complaint in complaints(sighting):
             assert variable.initializer is not None
-            route = route_in(unit.layout, variable.initializer, variable.type, start + complaint.offset, complaint.size)
-            span = literal_span(unit.module, line, [variable.initializer], [variable.type], (0, *(route or ())))
-            owner = found.place.variable if found.place else None
+            route = route_in(
+                module.layout, variable.initializer, variable.type, start + complaint.offset, complaint.size
+            )
+            span = literal_span(module, line, [variable.initializer], [variable.type], (0, *(route or ())))
+            owner = sighting.found.place.variable if sighting.found.place else None
             yield _finding(complaint, span, owner.declaration if owner else None)
 
 

@@ -1,7 +1,8 @@
 """The rank field against the descriptor's own dimensions, and against the declaration."""
 
-from irlens.checks.descriptors.sightings import Complaint, Sighting
+from irlens.checks.descriptors.complaint import Complaint, declared_as
 from irlens.checks.finding import Rule
+from irlens.engine.facts.headers.sightings import Sighting
 from irlens.fortran.descriptor import MAX_RANK
 
 RULE = Rule(
@@ -35,7 +36,7 @@ def judge(sighting: Sighting) -> Complaint | None:
             return None  # The debug info is the odd one out, which is another rule's.
         message = f"{declared.name} is declared with rank {declared.rank}, but this descriptor says rank {rank}"
         right = declared.rank if room in (None, declared.rank) else None
-        return Complaint(RULE, message, at, 1, "the rank", right, declared.related)
+        return Complaint(RULE, message, at, 1, "the rank", right, declared_as(declared))
     if room is not None and (rank != room if sighting.is_flangs else rank > room):
         message = f"this descriptor has room for {dimensions(room)}, but says rank {rank}"
         return Complaint(RULE, message, at, 1, "the rank", room if sighting.is_flangs else None)

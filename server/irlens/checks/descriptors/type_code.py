@@ -1,8 +1,9 @@
 """The type code against the declared element type."""
 
-from irlens.checks.descriptors.sightings import Complaint, Sighting
+from irlens.checks.descriptors.complaint import Complaint, declared_as
 from irlens.checks.finding import Rule
 from irlens.debuginfo.spelling import spell
+from irlens.engine.facts.headers.sightings import Sighting
 from irlens.fortran import type_codes
 
 RULE = Rule(
@@ -35,7 +36,7 @@ def judge(sighting: Sighting) -> Complaint | None:
     if declared and declared.element and wanted and not (stated and _agree(stated, wanted)):
         said = f"{stated.spelling} (type code {code})" if stated else f"{code}, which is no type code"
         message = f"{declared.name} is declared {spell(declared.element)}, but this descriptor says {said}"
-        return Complaint(RULE, message, at, 1, "the type code", right, declared.related)
+        return Complaint(RULE, message, at, 1, "the type code", right, declared_as(declared))
     if stated is None:
         message = f"type codes are -1 and 1 to {type_codes.HIGHEST}, but this descriptor says {code}"
         return Complaint(RULE, message, at, 1, "the type code")

@@ -1,7 +1,8 @@
 """The version field."""
 
-from irlens.checks.descriptors.sightings import Complaint, Sighting
+from irlens.checks.descriptors.complaint import Complaint
 from irlens.checks.finding import Rule
+from irlens.engine.facts.headers.sightings import Sighting
 from irlens.fortran.descriptor import VERSIONS, version_in
 
 RULE = Rule(

@@ -10,20 +10,25 @@ from irlens.engine.facts.faults.subscripts import Subscripts
 from irlens.engine.facts.faults.trips import Trips
 from irlens.engine.facts.questions import Questions
 from irlens.engine.facts.summaries.storage import Storage
+from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.descriptor_cells import DescriptorCells
 from irlens.engine.interpretation.descriptor_storage import storage_of
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.unit import direct_callee
+from irlens.engine.values.contents import Abstract
+from irlens.engine.values.polynomial import Number
 from irlens.engine.values.symbols import Pointer
+from irlens.fortran.descriptor import DescriptorLayout
 from irlens.fortran.runtime import RuntimeCall, runtime_call
-from irlens.ir.module import Function
+from irlens.ir.module import Function, GlobalVariable
 from irlens.ir.types import StructType
+from irlens.ir.values import Instruction
 
 
 class Study:
     def __init__(self, questions: Questions) -> None:
         self.unit, self.trace, self.resolver = questions.unit, questions.trace, questions.resolver
-        self.namer, self.site = questions.namer, questions.site
+        self.namer = questions.namer
         self.paths = Paths(self.unit, self.trace)
         self.trips = Trips(self.unit, self.trace, self.paths)
         self.subscripts = Subscripts(self.unit, self.trace, self.paths)
@@ -45,6 +50,26 @@ class Study:
     def runtime_calls(self) -> dict[Point, RuntimeCall]:
         calls = ((point, point.instruction) for point in self.points("call", "invoke"))
         return {point: call for point, each in calls if (call := runtime_call(direct_callee(each), each.types))}
+
+    @cached_property
+    def copies(self) -> list[Point]:
+        calls = (point for point in self.points("call") if len(point.instruction.operands) >= 3)
+        return [point for point in calls if effects_of(self.unit, point.instruction).is_copy]
+
+    def stored(self, instruction: Instruction, position: int) -> tuple[DescriptorLayout, Number] | None:
+        """The descriptor that the IR's types put behind a pointer operand, and the offset in it."""
+        value, spelled = self.trace.operands.pair(instruction, position)
+        if isinstance(value, Pointer) and isinstance(spelled, Pointer):
+            return storage_of(self.unit, spelled, value)
+        return None
+
+    def definition(self, address: Abstract) -> Instruction | GlobalVariable | None:
+        """The `alloca` or global that an address lies in."""
+        if not isinstance(address, Pointer):
+            return None
+        if address.base.point and address.base.point.instruction.opcode == "alloca":
+            return address.base.point.instruction
+        return self.unit.module.global_variable(address.base.name or "")
 
     def descriptor(self, point: Point, position: int, then: Point | None = None) -> DescriptorCells | None:
         """The one that an operand points to: before the instruction, or else after the one at `then`."""
@@ -71,11 +96,10 @@ class Study:
         cells = self.descriptor(point, position)
         if cells is None or cells.rank is not None:
             return cells.rank if cells else None
-        value, spelled = self.trace.operands.pair(point.instruction, position)
-        assert isinstance(value, Pointer) and isinstance(spelled, Pointer)
-        if (stored := storage_of(self.unit, spelled, value)) and stored[1] == 0:
+        if (stored := self.stored(point.instruction, position)) and stored[1] == 0:
             return stored[0].rank
-        cell = self.storage.cell_at(spelled)
+        spelled = self.trace.spelled(point.instruction, position)
+        cell = self.storage.cell_at(spelled) if isinstance(spelled, Pointer) else None
         return cell.rank if cell else None
 
 

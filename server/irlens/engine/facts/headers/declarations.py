@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from irlens.checks.finding import Related, Span
 from irlens.debuginfo import types as source
 from irlens.debuginfo.locations import Location
 from irlens.debuginfo.spelling import declare
@@ -33,15 +32,20 @@ class Declared:
         return self.make_namer().expression(self.place)
 
     @property
-    def related(self) -> tuple[Related, ...]:
+    def text(self) -> str:
+        return declare(self.place.type, self.name)
+
+    @property
+    def source(self) -> Location | None:
         path, variable = self.place.path, self.place.variable
-        where: Location | None = path.enclosing[-1].record.declaration if path.member and path.enclosing else None
-        where = where or (variable.declaration if variable else None)
-        line = self.make_namer().resolver.unit.module.metadata.line_of(variable.number) if variable else None
-        if where is None and line is None:
-            return ()
-        span = None if line is None else Span(line)
-        return (Related(f"declared as {declare(self.place.type, self.name)}", span, where),)
+        where = path.enclosing[-1].record.declaration if path.member and path.enclosing else None
+        return where or (variable.declaration if variable else None)
+
+    @property
+    def line(self) -> int | None:
+        """Of its variable's debug info, in the IR."""
+        variable = self.place.variable
+        return self.make_namer().resolver.unit.module.metadata.line_of(variable.number) if variable else None
 
 
 def declared_of(resolver: Resolver, found: Found, make_namer: Callable[[], Namer]) -> Declared | None:

@@ -1,9 +1,8 @@
 """Follows a field back through copies and `insertvalue` chains, to the instruction that wrote its value."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from irlens.checks.descriptors.subject import Subject
-from irlens.checks.literals import Route
+from irlens.engine.facts.faults.study import Study
 from irlens.engine.interpretation.operands import element_at
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.values.symbols import Pointer, Symbol
@@ -11,6 +10,8 @@ from irlens.fortran.runtime import Action
 from irlens.ir.layout import DataLayout
 from irlens.ir.types import Type
 from irlens.ir.values import Aggregate, Instruction, Value
+
+Route: TypeAlias = tuple[int, ...]  # an operand's position, then an element's in each aggregate around the constant
 
 _MOST_STEPS = 128
 # The argument that gives each field its value.
@@ -44,10 +45,10 @@ def route_in(layout: DataLayout, value: Value, type: Type, offset: int, size: in
 class Causes:
     """It is asked only about a value that is the same on every path, so any write that reaches it is a cause."""
 
-    def __init__(self, subject: Subject) -> None:
-        self._subject = subject
-        self._trace = subject.trace
-        self._layout = subject.unit.layout
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self._trace = study.trace
+        self._layout = study.unit.layout
         self._writes: dict[Symbol, list[tuple[Point, Pointer]]] | None = None
 
     def in_memory(self, after: Point, address: Pointer, size: int, steps: int = 0) -> Cause | None:
@@ -85,8 +86,8 @@ class Causes:
 
     def _in_write(self, point: Point, offset: int, size: int, steps: int) -> Cause | None:
         write = point.instruction
-        if call := self._subject.runtime_calls.get(point):
-            field = self._subject.unit.header.field_at(offset)
+        if call := self._study.runtime_calls.get(point):
+            field = self._study.unit.header.field_at(offset)
             if field is None or field.dim is not None or field.name == "version":
                 return None
             position = _ARGUMENTS[call.action].get(field.name)
@@ -104,9 +105,9 @@ class Causes:
     def _writes_to(self, base: Symbol) -> list[tuple[Point, Pointer]]:
         if self._writes is None:
             self._writes = {}
-            subject = self._subject
-            calls = (point for point, call in subject.runtime_calls.items() if call.action in HEADER_WRITERS)
-            for point in sorted((*subject.points("store"), *subject.copies, *calls), key=lambda each: each.index):
+            study = self._study
+            calls = (point for point, call in study.runtime_calls.items() if call.action in HEADER_WRITERS)
+            for point in sorted((*study.points("store"), *study.copies, *calls), key=lambda each: each.index):
                 target = self._trace.value(point.instruction, int(point.instruction.opcode == "store"))
                 if isinstance(target, Pointer):
                     self._writes.setdefault(target.base, []).append((point, target))
