@@ -142,6 +142,15 @@ def test_the_editors_index_is_kept_for_its_next_start(build, analysed):
     assert scanned(build) == first and not analysed
 
 
+def test_a_split_test_gives_the_index_nothing_either_way(cache, tmp_path):
+    parts = "".join(f";--- {name}.ll\ndefine void @{name}() {{\n  ret void\n}}\n" for name in "ab")
+    write(tmp_path / "build/split.ll", f"; RUN: split-file %s %t\n{parts}")
+    answer(tmp_path / "build")
+    from_cache = scanned(tmp_path / "build")
+    cache.rename(tmp_path / "deleted")
+    assert scanned(tmp_path / "build") == from_cache
+
+
 def test_a_verifier_that_did_not_answer_is_asked_again(cache, tmp_path, monkeypatch):
     def run_out_of_memory(*_, **__):
         raise child.LLVMError("LLVM stopped with status -9")

@@ -70,6 +70,12 @@ def test_the_level_is_overridden(project):
         assert "@use" in result.stdout and "memset" not in result.stdout
 
 
+def test_the_pass_that_removed_a_line_is_named(project):
+    result = run_irlens("passes", "secret.c:8", "-O2")
+    assert result.exit_code == 0, result.stderr
+    assert any("DSEPass removed" in line and "memset" in line for line in result.stdout.splitlines())
+
+
 def test_a_whole_project_is_checked(project):
     result = run_irlens("check", "build/compile_commands.json", "--format", "json")
     found = [json.loads(line) for line in result.stdout.splitlines()]

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from irlens.llvm import child
 
-_VERSION = re.compile(rb"LLVM version (\d+)")
+_VERSION = re.compile(rb"(?:LLVM|clang|flang|flang-new) version (\d+)")
 
 
 def installed(tool: str, at_least: int = 0) -> list[tuple[int, str]]:
-    """The release and path of each `llvm-dis`, `llvm-dis-23` and so on in `PATH`, newest first."""
+    """The release and path of each `llvm-dis`, `llvm-dis-23` and so on in `PATH`, newest first. `tool` is a pattern."""
     found = [each for each in _installed(tool, os.environ.get("PATH", "")) if each[0] >= at_least]
     return sorted(found, key=lambda each: -each[0])
 

@@ -45,8 +45,8 @@ class Report:
 
 def summarize_input(each: Input, settings: Settings) -> tuple[Unit, list[str]]:
     """With the faults."""
-    analyzer = Analyzer(each.module(), settings)
-    return summarize(analyzer, each.name), analyzer.faults
+    analyzer = Analyzer(module := each.module(), settings)
+    return Unit(each.name, {}, {}, {}) if module.is_split else summarize(analyzer, each.name), analyzer.faults
 
 
 def check_input(each: Input, settings: Settings) -> Checked:

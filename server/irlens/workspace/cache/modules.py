@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from irlens.checks.interfaces import Unit
-from irlens.checks.ir import version
 from irlens.checks.ir.llvm_verifier import UNAVAILABLE
+from irlens.llvm import tools
 from irlens.settings import Settings
 from irlens.workspace.cache.results import Results
 from irlens.workspace.cache.store import Store
@@ -16,13 +16,15 @@ def checked_once(each: Input, settings: Settings, store: Store | None) -> Checke
     if not store:
         return check_input(each, settings)
     each, results = _opened(each, store)
-    if found := results.get(Checked, settings):
+    # What was compiled just now is text too, but is not verified. The system's LLVM verifies what is too new for ours.
+    question = settings, None if each.is_bitcode else tools.installed("llvm-as")
+    if found := results.get(Checked, question):
         return replace(found, unit=replace(found.unit, file=each.name))
     found = check_input(each, settings)
-    # A fault may have come from a lack of memory or time, and the system's llvm-as may change unseen.
-    is_unverified = any(finding.code in (UNAVAILABLE.code, version.RULE.code) for finding in found.findings)
+    # A fault may have come from a lack of memory or time, and the user's own llvm-as may change unseen.
+    is_unverified = any(finding.code == UNAVAILABLE.code for finding in found.findings)
     if not found.faults and not is_unverified and (each.is_bitcode or not settings.llvm_as):
-        results.put(found, settings)
+        results.put(found, question)
         results.put(found.unit, settings.allocators)
     return found
 

@@ -1,7 +1,6 @@
 """Chooses the program that compiles a file."""
 
 import os
-import re
 import shlex
 import shutil
 import subprocess
@@ -9,13 +8,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from irlens.llvm import tools
 from irlens.workspace.compiling.database import Entry
 from irlens.workspace.compiling.languages import Language
 from irlens.workspace.inputs import InputError
 
 _LAUNCHERS = ("ccache", "sccache", "distcc", "icecc", "buildcache")
-_ON_PATH = {"clang": r"clang(?:-(\d+))?", "flang": r"flang(?:-new)?(?:-(\d+))?", "rustc": "rustc()"}
-_VERSION = re.compile(r"(?:version|rustc) (\d+)\.")
 _PROBE_SECONDS = 60
 
 
@@ -33,7 +31,7 @@ def choose(entry: Entry) -> Choice:
     while words and Path(words[0]).stem in _LAUNCHERS:
         del words[0]
     if not words:
-        return Choice(_newest(family, os.environ.get("PATH", "")), ())
+        return Choice(_newest(family), ())
     own = _installed(words[0], entry.directory)
     if own and Path(own).name.startswith("mpi") and (wrapped := _unwrapped(own)):
         words[:1] = wrapped
@@ -41,7 +39,7 @@ def choose(entry: Entry) -> Choice:
     # `cc` may be a link to clang. The name still matters, as `clang++` and `clang` are one file.
     if own and family in Path(own).name + Path(own).resolve().name:
         return Choice(own, tuple(words[1:]))
-    return Choice(_newest(family, os.environ.get("PATH", "")), tuple(words[1:]), Path(words[0]).name)
+    return Choice(_newest(family), tuple(words[1:]), Path(words[0]).name)
 
 
 def ask(*command: str) -> str:
@@ -69,21 +67,7 @@ def _unwrapped(wrapper: str) -> tuple[str, ...]:
     return tuple(words) if words and shutil.which(words[0]) else ()
 
 
-@cache
-def _newest(family: str, search_path: str) -> str:
-    pattern = re.compile(_ON_PATH[family] + r"(?:\.exe)?")
-    versions: dict[str, str | None] = {}
-    for folder in filter(os.path.isabs, search_path.split(os.pathsep)):
-        for name in sorted(os.listdir(folder)) if os.path.isdir(folder) and os.access(folder, os.R_OK) else ():
-            if (found := pattern.fullmatch(name)) and (program := shutil.which(os.path.join(folder, name))):
-                versions[program] = found[1]
-    if not versions:
-        raise InputError(f"no {family} is on PATH to compile it; install one, or give irlens the IR")
-    if len(versions) == 1:
-        return next(iter(versions))
-    return max(versions, key=lambda program: int(versions[program] or _version(program)))
-
-
-def _version(program: str) -> int:
-    found = _VERSION.search(ask(program, "--version"))
-    return int(found[1]) if found else 0
+def _newest(family: str) -> str:
+    for _, program in tools.installed("flang(?:-new)?" if family == "flang" else family):
+        return program
+    raise InputError(f"no {family} is on PATH to compile it; install one, or give irlens the IR")
