@@ -16,7 +16,7 @@ from irlens.engine.expressions.scalars import (
     is_truth,
     read_as,
 )
-from irlens.engine.expressions.tree import Cast, Constant, Expr, Operation, Origin, Product, Sum, added, total
+from irlens.engine.expressions.tree import LIBRARY, Cast, Constant, Expr, Operation, Origin, Product, Sum, added, total
 from irlens.engine.values.polynomial import Poly, sole_symbol, symbols_in
 from irlens.ir.types import FloatType, IntType, Type, VectorType
 from irlens.ir.values import Instruction
@@ -57,7 +57,8 @@ def binary(computation: Computation, instruction: Instruction) -> Scalar | None:
     if bits == 1:
         return conditions.truth(computation, instruction)
     if distance := _between_pointers(computation, instruction):
-        return Scalar(distance, width=bits)
+        is_size = instruction.opcode != "sub" or bool(distance.marks & LIBRARY)
+        return Scalar(distance, as_unsigned=is_size, width=bits)
     left, right = computation.part(instruction, 0), computation.part(instruction, 1)
     amount = constant_in(right)
     if opcode == "or" and "disjoint" in instruction.flags and amount is not None and 0 < amount < 16:

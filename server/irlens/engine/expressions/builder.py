@@ -19,11 +19,13 @@ from irlens.engine.expressions.tree import (
     Origin,
     says_nothing,
 )
+from irlens.engine.interpretation.allocators import ALLOCATORS
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.places import Place, Root
 from irlens.engine.places.resolver import Resolver
 from irlens.engine.places.scopes import Frame
+from irlens.engine.unit import direct_callee
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, Poly
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
@@ -105,7 +107,9 @@ class Builder:
         """By the instruction whose result it is."""
         made = symbol.point.instruction if symbol.point and symbol.point is not self.point else None
         own = Pointer(symbol) if symbol.is_pointer else symbol.number
-        if made is None or made.opcode == "load" or self.resolver.trace.operands.result(made)[1] != own:
+        if made is None or made.opcode == "load" or direct_callee(made) in ALLOCATORS:  # no one writes `malloc(8)->x`
+            return None
+        if self.resolver.trace.operands.result(made)[1] != own:
             return None
         found = self.computation().result(made)
         return None if found is None or says_nothing(found) else found

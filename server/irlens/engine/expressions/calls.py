@@ -9,7 +9,6 @@ from irlens.debuginfo.type_names import without_template_arguments
 from irlens.debuginfo.types import Pointer, Signature
 from irlens.engine.expressions import loads
 from irlens.engine.expressions.tree import UNKNOWN, UNKNOWN_PART, Call, Expr, dereferenced, is_nameless, says_nothing
-from irlens.engine.interpretation.allocators import ALLOCATORS
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.values import symbols
 from irlens.ir.types import PTR
@@ -43,7 +42,7 @@ def _callee(computation: Computation, point: Point) -> tuple[str, Expr | None] |
     """A function's name, a method's with its object, or no name and the pointer that is called."""
     unit, builder, call = computation.unit, computation.builder, point.instruction.call
     if callee := unit.callee(point.instruction):
-        if callee.name in ALLOCATORS or callee.name.startswith(("@llvm.", "@__", "@_FortranA")):
+        if callee.name.startswith(("@llvm.", "@__", "@_FortranA")):
             return None
         subprogram = unit.info.subprogram(callee)
         name = subprogram.name if subprogram else source_name(callee.name)

@@ -21,10 +21,10 @@ from irlens.engine.expressions.tree import (
     is_nameless,
 )
 from irlens.engine.interpretation.changes import Change
-from irlens.engine.places import fit
+from irlens.engine.places import fit, preferences
 from irlens.engine.places.descriptor_fields import inquiry
 from irlens.engine.places.evidence import Evidence, access_of
-from irlens.engine.places.paths import PAST_THE_POINTEE, Subscripts, Substring
+from irlens.engine.places.paths import Subscripts, Substring
 from irlens.engine.places.places import Place, Root, Via
 from irlens.ir.types import PTR
 
@@ -129,13 +129,13 @@ def _from_visible_root(builder: Builder, subject: Place) -> Place:
     evidence = Evidence(used_as=subject.type.bare)
     for each in (evidence, Evidence(access=access_of(resolver.unit, PTR)))[: 1 + is_pointer]:
         found = resolver.best(builder.near(subject.address.base), subject.address, each, builder.point)
-        if found and found.path.cost >= PAST_THE_POINTEE > subject.path.cost:
+        if found and found.path.cost >= preferences.PAST_THE_POINTEE > subject.path.cost:
             continue  # `n[2].next` is no other name for `((job *)n)->owner`
         if (
             found
             and _is_visible(builder, found.root)
             and not found.ties
-            and found.misfit < fit.WRONG
+            and found.misfit < preferences.WRONG
             and fit.same_type(found.type, subject.type)
         ):
             return found

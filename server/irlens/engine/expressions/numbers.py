@@ -30,7 +30,7 @@ from irlens.engine.expressions.tree import (
 )
 from irlens.engine.interpretation.changes import Change
 from irlens.engine.interpretation.variables import Binding
-from irlens.engine.places import accesses, fit
+from irlens.engine.places import accesses, fit, preferences
 from irlens.engine.places.do_variables import Counting
 from irlens.engine.places.evidence import access_of
 from irlens.engine.values import arithmetic
@@ -42,7 +42,6 @@ from irlens.ir.types import int_type
 if TYPE_CHECKING:
     from irlens.engine.expressions.builder import Builder
 
-_DOUBTFUL = 12  # the misfit from which a place no longer names what was loaded from it
 _LARGEST_STEP_BACK = 1024  # `a[n-1]` stays above 0, and a sum with a bias such as `-0xffffff` need not
 _NEARBY = 16  # instructions
 _DEEPEST_OPERATION = 27
@@ -234,7 +233,7 @@ def by_origin(builder: Builder, symbol: Symbol) -> Expr | None:
 def _loaded(builder: Builder, symbol: Symbol) -> Expr | None:
     resolver = builder.resolver
     place = resolver.of_load(symbol)
-    name = sole_name(builder, place) if place and place.misfit < _DOUBTFUL else None
+    name = sole_name(builder, place) if place and place.misfit < preferences.DOUBTFUL_VALUE else None
     if place is None or name is None or accesses.is_bit_field(place):
         return None
     if place.is_descriptor:

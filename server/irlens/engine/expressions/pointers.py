@@ -26,15 +26,13 @@ from irlens.engine.expressions.tree import (
     is_nameless,
     total,
 )
-from irlens.engine.places import fit
+from irlens.engine.places import fit, preferences
 from irlens.engine.places.evidence import Evidence, evidence_of
 from irlens.engine.places.resolver import pointee_of
 from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
 
 if TYPE_CHECKING:
     from irlens.engine.expressions.builder import Builder
-
-_DOUBTFUL = 9
 
 
 class Typed(NamedTuple):
@@ -160,7 +158,7 @@ def _address_of_place(builder: Builder, asked: tuple[Pointer, SourceType | None]
     address = Pointer(pointer.base, pointer.offset)
     evidence = Evidence(used_as=wanted.bare) if wanted else evidence_of(builder.resolver.unit, pointer)
     place = builder.resolver.best(builder.near(pointer.base), address, evidence, builder.point)
-    if place is None or place.misfit >= _DOUBTFUL or place.ties or not place.is_named:
+    if place is None or place.misfit >= preferences.DOUBTFUL_ADDRESS or place.ties or not place.is_named:
         return None
     name, array = builder.place(place), place.type.bare
     if isinstance(array, Array) and builder.conventions.has_addresses:

@@ -123,7 +123,13 @@ def is_never_negative(
     if made is None:
         return False
     opcode, flags = made.opcode, made.flags
-    if opcode == "zext" or ("nuw" in flags and "nsw" in flags) or (opcode == "lshr" and made.operands[1] != 0):
+    is_square = opcode == "mul" and "nsw" in flags and made.operands[0] == made.operands[1]
+    if (
+        is_square
+        or opcode == "zext"
+        or ("nuw" in flags and "nsw" in flags)
+        or (opcode == "lshr" and made.operands[1] != 0)
+    ):
         return True
     parts = (
         is_never_negative(trace, point, each, depth + 1, made.result if opcode == "phi" else assumed)

@@ -116,6 +116,12 @@ class Variables:
             self.by_operand[name].append(binding)
         return now.set(key, binding)
 
+    def add(self, binding: Binding, operand: str | None) -> None:
+        """One that no record states."""
+        self._list(binding)
+        if operand:
+            self.by_operand[operand].append(binding)
+
     def assign_home(self, record: Instruction, address: Abstract, index: int, operate: Operate) -> None:
         """A `dbg_assign` also says where the assigned part of its variable lives."""
         assert record.debug is not None

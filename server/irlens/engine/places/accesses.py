@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from irlens.debuginfo.types import Character
 from irlens.engine.interpretation.trace import Point
-from irlens.engine.places import fit, uses
+from irlens.engine.places import fit, preferences, uses
 from irlens.engine.places.evidence import Access, Evidence, evidence_of
-from irlens.engine.places.paths import PAST_THE_POINTEE, Subscripts, Substring
+from irlens.engine.places.paths import Subscripts, Substring
 from irlens.engine.places.places import Place, Via
 from irlens.engine.places.resolver import Resolver
 from irlens.engine.values.symbols import Pointer
@@ -34,7 +34,9 @@ def _place_of_access(resolver: Resolver, point: Point) -> tuple[Place | None, Ac
     place = resolver.of_access(address, access, point)
     value = resolver.trace.value(instruction, -1) if place is None or place.is_inferred else address
     if value != address and isinstance(value, Pointer) and (place is None or not address.base.is_pointer):
-        return resolver.of_access(value, access, point) or place, access  # it went through an integer or a `void *`
+        found = resolver.of_access(value, access, point)  # it went through an integer or a `void *`
+        is_elsewhere = found and found.root.seen_at and not resolver.is_on_a_path(found.root.seen_at, point)
+        return place if is_elsewhere else found or place, access
     if place and access and is_bit_field(place):
         access = uses.with_bits(resolver, instruction, access)
         place = resolver.of_access(address, access, point)
@@ -71,7 +73,9 @@ def _place_of_address(resolver: Resolver, point: Point) -> tuple[Place | None, A
         place = resolver.resolve(address, evidence._replace(access=access), point, is_result=True)
     if place is None and access:
         place = resolver.resolve(address, evidence._replace(access=None), point, is_result=True)
-        is_sure = place and place.path.cost < PAST_THE_POINTEE and not place.is_inferred and not access.struct
+        is_sure = (
+            place and place.path.cost < preferences.PAST_THE_POINTEE and not place.is_inferred and not access.struct
+        )
         return place if is_sure else None, None
     if place and _is_cast_of(place, address) and (outer := _as_part(resolver, address, point)):
         return outer, None
@@ -91,7 +95,9 @@ def _as_part(resolver: Resolver, address: Pointer, point: Point) -> Place | None
     """The member that lies at an address which is used as something else, such as a buffer for a value."""
     known = resolver.roots.near(address.base, point) + resolver.inferred.elsewhere(address, point, is_typed=True)
     place = resolver.best((root for root in known if root.origin != address), address, Evidence(), point)
-    is_clear = place and place.misfit < fit.GOOD and place.path.member and not place.ties and not place.alternatives
+    is_clear = (
+        place and place.misfit < preferences.GOOD and place.path.member and not place.ties and not place.alternatives
+    )
     return place if is_clear else None
 
 
@@ -149,7 +155,7 @@ def covered(resolver: Resolver, place: Place, access: Access, point: Point | Non
         left = access.size - distance
         lane = Access(left, "block") if access.lanes == 1 else Access(access.size // access.lanes, access.kind)
         part = resolver.best([place.root], place.address + distance, Evidence(access=lane), point)
-        if part is None or part.misfit >= fit.WRONG + place.root.cost or part.path.rest != 0:
+        if part is None or part.misfit >= preferences.WRONG + place.root.cost or part.path.rest != 0:
             distance += 1  # padding
         else:
             objects.append(part)

@@ -11,7 +11,7 @@ from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.types import Record, SourceType
 from irlens.engine.interpretation.trace import Flow, Point
 from irlens.engine.interpretation.variables import Binding
-from irlens.engine.places import fit
+from irlens.engine.places import preferences
 from irlens.engine.places.evidence import Evidence, evidence_of
 from irlens.engine.places.paths import has_descriptor
 from irlens.engine.places.places import Place, Root, Via, is_void, root_behind, root_held_in
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 _MOST_MERGES = 12
 _MOST_FLOWS = 24
-_BACKWARD = 2.0
 
 
 @dataclass(slots=True)
@@ -94,7 +93,7 @@ class Destinations:
             return None  # a dummy argument may have another shape and type
         root = root_held_in(place, origin) if place else root_behind(destination.type, origin)
         if root:
-            root.cost, root.is_inferred = _BACKWARD, not is_fortran
+            root.cost, root.is_inferred = preferences.BY_WHERE_IT_GOES, not is_fortran
             root.is_receiver = destination.variable is not None and destination.variable.name == "this" and not place
             root.seen_at = None if is_fortran else destination.point or self._trace.point_at(destination.index)
             root.stored_at, root.binding = (destination.point, destination.binding) if root.holder else (None, None)
@@ -141,7 +140,11 @@ class Destinations:
         resolver, address = self._resolver, place.address
         roots = [root for root in resolver.roots.near(address.base, point) if not _is_void_pointer(root.type)]
         typed = resolver.best(roots, address, evidence, point)
-        return typed if typed and typed.misfit < fit.WRONG / 2 and not typed.ties and _holds_pointer(typed) else place
+        return (
+            typed
+            if typed and typed.misfit < preferences.PART_OF_IT and not typed.ties and _holds_pointer(typed)
+            else place
+        )
 
 
 def _is_void_pointer(type: SourceType) -> bool:

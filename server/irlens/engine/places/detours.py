@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
+from irlens.engine.places import preferences
 from irlens.engine.places.fit import is_leaf
-from irlens.engine.places.paths import PAST_THE_POINTEE, Path, Subscripts
+from irlens.engine.places.paths import Path, Subscripts
 from irlens.engine.places.places import Root, Via
 from irlens.engine.values.polynomial import Number, Poly
 from irlens.engine.values.symbols import Pointer
 
-_PAST_THE_REFERENCE = 8.5  # `(&x)[2]` is legal, but any other reading is likelier
 _NEIGHBOURHOOD = 128  # bytes
-_FAR_ALONG = 0.5  # `first[193]` is more likely the member that follows the array `first`
-_ROUNDABOUT = 1.0  # `end[i-n]` for `begin[i]`
 
 
 def detour(root: Root, address: Pointer, offset: Number, path: Path) -> float | None:
@@ -19,12 +17,12 @@ def detour(root: Root, address: Pointer, offset: Number, path: Path) -> float | 
     start, is_backward = root.origin.offset, type(offset) is int and offset < 0
     if is_backward and address.base.is_distinct and root.via is Via.POINTER and not root.name:
         return None  # a pointer to a later part of an object says nothing of an earlier one
-    if path.cost >= PAST_THE_POINTEE and _is_guess(root, is_backward):
+    if path.cost >= preferences.PAST_THE_POINTEE and _is_guess(root, is_backward):
         return None
     if type(start) is int and not _is_indexed(path):
         return 0.0
     own = address.offset.terms if isinstance(address.offset, Poly) else ()
-    cost = _ROUNDABOUT if isinstance(start, Poly) and any(term not in own for term in start.terms) else 0.0
+    cost = preferences.ROUNDABOUT if isinstance(start, Poly) and any(term not in own for term in start.terms) else 0.0
     if cost and not root.name and not root.holder:
         return None
     if not _is_indexed(path):
@@ -32,7 +30,7 @@ def detour(root: Root, address: Pointer, offset: Number, path: Path) -> float | 
     if start != 0 and not root.name and not root.holder:
         return None  # a type that was seen at a later part of an object says nothing of its neighbours
     is_far = type(offset) is int and abs(offset) > _NEIGHBOURHOOD and is_leaf(root.type)
-    return cost + _PAST_THE_REFERENCE * root.is_reference + _FAR_ALONG * is_far
+    return cost + preferences.PAST_THE_REFERENCE * root.is_reference + preferences.FAR_ALONG * is_far
 
 
 def _is_indexed(path: Path) -> bool:

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Record
 from irlens.engine.interpretation.trace import Point
-from irlens.engine.places import fit
+from irlens.engine.places import preferences
 from irlens.engine.places.evidence import Evidence
-from irlens.engine.places.inferred_roots import CAST
-from irlens.engine.places.paths import PAST_THE_POINTEE, Subscripts
+from irlens.engine.places.paths import Subscripts
 from irlens.engine.places.places import Place, Root, Via
 
 if TYPE_CHECKING:
@@ -23,7 +22,7 @@ def reconsidered(resolver: Resolver, place: Place, evidence: Evidence, point: Po
     """`p[1].x` stands unless `p` looks like a pointer to a base, as in C's way of inheriting."""
     root, first = place.root, place.path.steps[0] if place.path.steps else None
     record = root.type.bare
-    if place.path.cost < PAST_THE_POINTEE or root.via is not Via.POINTER or not isinstance(record, Record):
+    if place.path.cost < preferences.PAST_THE_POINTEE or root.via is not Via.POINTER or not isinstance(record, Record):
         return place
     index = first.steps[-1] if isinstance(first, Subscripts) else None
     is_stated = evidence.anchors or (evidence.access and evidence.access.struct)
@@ -40,9 +39,9 @@ def reconsidered(resolver: Resolver, place: Place, evidence: Evidence, point: Po
     larger = [each for each in _extensions(resolver, record) if isinstance(offset, int) and offset < (each.size or 0)]
     if not larger:
         return as_element
-    cast = Root(Via.POINTER, root.origin, larger[0], cost=CAST, is_inferred=True)
+    cast = Root(Via.POINTER, root.origin, larger[0], cost=preferences.BY_A_CAST, is_inferred=True)
     found = resolver.best([cast], place.address, evidence, point) if len(larger) == 1 else None
-    return found if found and found.misfit < CAST + fit.GOOD and not found.ties else None
+    return found if found and found.misfit < preferences.BY_A_CAST + preferences.GOOD and not found.ties else None
 
 
 def _is_unoptimised(resolver: Resolver) -> bool:

@@ -8,29 +8,24 @@ from functools import lru_cache
 from irlens.debuginfo import types as source
 from irlens.debuginfo.type_names import stem_of
 from irlens.debuginfo.types import Array, Basic, Character, Enumeration, Record, SourceType
+from irlens.engine.places import preferences
 from irlens.engine.places.evidence import Access, Anchor, Evidence
-from irlens.engine.places.paths import PAST_THE_POINTEE, Path, Subscripts, Substring, has_descriptor
+from irlens.engine.places.paths import Path, Subscripts, Substring, has_descriptor
 from irlens.engine.unit import Unit
 from irlens.engine.values.polynomial import Number, Poly, constant_part
 from irlens.ir.types import ArrayType, NamedType, StructType, Type, VectorType
 
-GOOD = 3.0  # below this, nothing is gained by looking further
-WRONG = 28.0  # from this on, the object is not named
-_CONTRADICTED = 100.0
-_AGAINST_TAG = 20.0
-_TAG_AGREES = 0.5  # in place of the cost of `p[2].x`, where an alias tag finds its struct just there
-_MISALIGNED = 30.0
 _IR_NAME = re.compile(r'%"?(?:struct|class|union)\.(.*?)(?:\.\d+|\.base)*"?')
 _POINTER_TAG = re.compile(r"p(\d+) (.*)")
 
 
 def misfit(unit: Unit, path: Path, evidence: Evidence) -> float:
     against = _against_evidence(unit, path, evidence)
-    if path.cost >= PAST_THE_POINTEE and not _is_borne_out(path, evidence, against):
-        return path.cost + against + WRONG
-    is_tagged = against < _TAG_AGREES and evidence.access and evidence.access.struct
-    if path.cost >= PAST_THE_POINTEE and is_tagged and not _has_unknown_subscript(path):
-        return path.cost + against - PAST_THE_POINTEE + _TAG_AGREES
+    if path.cost >= preferences.PAST_THE_POINTEE and not _is_borne_out(path, evidence, against):
+        return path.cost + against + preferences.WRONG
+    is_tagged = against < preferences.PAST_THE_POINTEE_BY_TAG and evidence.access and evidence.access.struct
+    if path.cost >= preferences.PAST_THE_POINTEE and is_tagged and not _has_unknown_subscript(path):
+        return path.cost + against - preferences.PAST_THE_POINTEE + preferences.PAST_THE_POINTEE_BY_TAG
     return path.cost + against
 
 
@@ -42,37 +37,45 @@ def _is_borne_out(path: Path, evidence: Evidence, against: float) -> bool:
     """A far-fetched path needs the evidence on its side. Any byte fits a `char`, so that is none."""
     first = path.steps[0] if path.steps else None
     if not isinstance(first, Subscripts) or not first.is_pointer or not isinstance(index := first.steps[-1], int):
-        return against < 4.5
+        return against < preferences.BORNE_OUT
     is_told = bool(evidence.access and (evidence.access.size > 1 or evidence.access.struct))
     is_told = is_told or any(
         isinstance(each, Poly) for step in path.steps if isinstance(step, Subscripts) for each in step.steps
     )
-    return against < GOOD and (is_told or index <= 0 or len(path.steps) == 1 or bool(evidence.target))
+    return against < preferences.GOOD and (is_told or index <= 0 or len(path.steps) == 1 or bool(evidence.target))
 
 
 def _against_evidence(unit: Unit, path: Path, evidence: Evidence) -> float:
     total = 0.0
     for anchor in evidence.anchors:
         if not passes_anchor(unit, path, anchor):
-            total += _CONTRADICTED if anchor.is_certain else 3.0 if anchor is evidence.anchors[0] else 0.3
+            total += preferences.OUT if anchor.is_certain else _missed(anchor, evidence)
     access, type = evidence.access, path.type.bare
     if access and access.struct and not unit.is_fortran and not _passes_tag(unit, path, *access.struct):
-        total += _AGAINST_TAG
+        total += preferences.AGAINST_THE_TAG
     if has_descriptor(type, path.member):
         inside = isinstance(path.rest, int) and 0 <= path.rest < 400
-        total += 2.0 if inside and _is_past_dimensions(unit, path) else 0.0
+        total += preferences.OTHER_TYPE if inside and _is_past_dimensions(unit, path) else 0.0
         is_record = isinstance(evidence.used_as, Record) or (path.member and isinstance(evidence.target, NamedType))
-        total += 2.0 if is_record and not access else 0.0
-        return total if inside else total + (1.0 if _is_dimension(path, evidence) else _MISALIGNED)
+        total += preferences.OTHER_TYPE if is_record and not access else 0.0
+        return (
+            total
+            if inside
+            else total + (preferences.CHOSEN_DIMENSION if _is_dimension(path, evidence) else preferences.MISALIGNED)
+        )
     if path.rest != 0:
-        total += _MISALIGNED
+        total += preferences.MISALIGNED
     if evidence.target is not None and (not access or evidence.anchors):
-        total += _against_target(unit, path, evidence.target) * (0.05 if access else 1)
+        total += _against_target(unit, path, evidence.target) * (preferences.TARGET_BESIDE_ACCESS if access else 1)
     if access:
         return total + _against_access(unit, path, access)
     if evidence.used_as is not None and not same_type(type, evidence.used_as):
-        total += 2.0
-    return total + 0.01 * len(path.steps)
+        total += preferences.OTHER_TYPE
+    return total + preferences.EACH_STEP * len(path.steps)
+
+
+def _missed(anchor: Anchor, evidence: Evidence) -> float:
+    return preferences.LAST_STRUCT_MISSED if anchor is evidence.anchors[0] else preferences.EARLIER_STRUCT_MISSED
 
 
 def _is_past_dimensions(unit: Unit, path: Path) -> bool:
@@ -174,10 +177,10 @@ def _against_target(unit: Unit, path: Path, target: Type) -> float:
     elif isinstance(target, NamedType):
         fits = isinstance(type, Record) and is_ir_type(unit, type, target)
         if not fits and any(at != 0 and is_ir_type(unit, record, target) for at, record, _ in path.enclosing):
-            return 0.2  # as in `_is_at`
+            return preferences.INSIDE_ITS_TYPE  # as in `_is_at`
     else:
         fits = type.size == size and (isinstance(body, StructType) or not isinstance(type, (Record, Array)))
-    return 0.0 if fits else 2.0
+    return 0.0 if fits else preferences.OTHER_TYPE
 
 
 def is_leaf(type: SourceType) -> bool:
@@ -189,23 +192,41 @@ def _against_access(unit: Unit, path: Path, access: Access) -> float:
     if member and member.is_bit_field:
         return _against_bits(path, access)
     if isinstance(type, Character) or (path.steps and isinstance(path.steps[-1], Substring)):
-        return 0.0 if access.kind in ("block", "integer") else 14.0
+        return 0.0 if access.kind in ("block", "integer") else preferences.PART_OF_IT
     size = type.size
     if not is_leaf(type):
         is_opaque = isinstance(type, Record) and type.is_declaration
         is_whole = (size == access.size and not is_opaque) or (size in (None, access.size) and access.kind == "block")
         if is_whole and not (member and member.is_base and type.language != "fortran"):
-            return (0.0 if access.kind == "block" else 2.5) + 0.01 * len(path.steps)
-        return 20.0 + 0.01 * len(path.steps) if access.kind == "block" else WRONG
+            return (0.0 if access.kind == "block" else preferences.WHOLE_AS_A_SCALAR) + preferences.EACH_STEP * len(
+                path.steps
+            )
+        return (
+            preferences.UNKNOWN_SIZE + preferences.EACH_STEP * len(path.steps)
+            if access.kind == "block"
+            else preferences.WRONG
+        )
     if size is None:
-        return 20.0
+        return preferences.UNKNOWN_SIZE
     lane = access.size // access.lanes
     if access.kind == "block":
-        return 0.5 if size == access.size else 1.0 if size < access.size else 14.0
+        return (
+            preferences.SCALAR_IN_A_COPY
+            if size == access.size
+            else preferences.FIRST_OF_A_COPY
+            if size < access.size
+            else preferences.PART_OF_IT
+        )
     if size != lane and not (size == 16 and lane in (10, 8) and access.kind == "float"):
         is_merged = access.kind == "integer" or access.lanes > 1  # only integers are widened and narrowed
-        return WRONG if not is_merged else 10.0 if size < lane else 14.0
-    return _against_kind(unit, type, access) + (1.0 if size > lane > 0 and lane != 10 else 0.0)
+        return (
+            preferences.WRONG
+            if not is_merged
+            else preferences.FIRST_OF_SEVERAL
+            if size < lane
+            else preferences.PART_OF_IT
+        )
+    return _against_kind(unit, type, access) + (preferences.WIDER_REAL if size > lane > 0 and lane != 10 else 0.0)
 
 
 def _against_bits(path: Path, access: Access) -> float:
@@ -213,8 +234,8 @@ def _against_bits(path: Path, access: Access) -> float:
     first = member.bit_offset - 8 * distance if isinstance(distance, int) else 0
     if access.bits:
         start, count = access.bits
-        return 0.0 if first < start + count and start < first + (member.bits or 0) else 14.0
-    return 0.5 if first < 8 * access.size else 14.0
+        return 0.0 if first < start + count and start < first + (member.bits or 0) else preferences.PART_OF_IT
+    return preferences.SOME_BIT_FIELD if first < 8 * access.size else preferences.PART_OF_IT
 
 
 def _against_kind(unit: Unit, type: SourceType, access: Access) -> float:
@@ -225,14 +246,16 @@ def _against_kind(unit: Unit, type: SourceType, access: Access) -> float:
     else:
         kind = "integer" if isinstance(type, (Basic, Enumeration)) and type.name != "decltype(nullptr)" else access.kind
     if kind != access.kind:
-        return 4.0 if access.kind == "integer" else 9.0
-    cost = 0.4 if access.receiver is not None and not same_type(type, access.receiver) else 0.0
+        return preferences.MOVED_AS_AN_INTEGER if access.kind == "integer" else preferences.OTHER_KIND
+    cost = preferences.OTHER_POINTEE if access.receiver is not None and not same_type(type, access.receiver) else 0.0
     if isinstance(type, source.Pointer) and (tagged := _POINTER_TAG.fullmatch(access.tag)) and tagged[1] == "1":
         pointee = type.target.bare
         if tagged[2].startswith("_ZTS") != isinstance(pointee, (Record, Enumeration)) and pointee.name:
-            cost += 0.4
+            cost += preferences.OTHER_POINTEE
         elif isinstance(pointee, Record) and _stem(pointee.name) not in tagged[2] and "_ZTSS" not in tagged[2]:
-            cost += 3.5  # `_ZTSS` starts the names that the standard library abbreviates
+            cost += (
+                preferences.OTHER_STRUCT_POINTED_TO
+            )  # `_ZTSS` starts the names that the standard library abbreviates
     return cost
 
 

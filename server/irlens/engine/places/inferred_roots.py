@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import SourceType
 from irlens.engine.interpretation.trace import Point
+from irlens.engine.places import preferences
 from irlens.engine.places.evidence import Evidence, access_of, evidence_of
 from irlens.engine.places.ir_types import type_of
 from irlens.engine.places.places import Root, Via
@@ -18,10 +19,6 @@ from irlens.ir.types import NamedType
 if TYPE_CHECKING:
     from irlens.engine.places.resolver import Resolver
 
-CAST = 5.0
-_ON_THE_WAY = 1.2  # every path here saw the pointer with this type
-_FURTHER_ON = 2.2
-_ON_ANOTHER_PATH = 7.0
 _MOST_RECORDS = 6
 _MOST_SIGHTINGS = 12
 _MOST_ACCESSES = 48
@@ -50,7 +47,9 @@ class InferredRoots:
         step = address.trail
         is_descriptor = step and not isinstance(step.type, NamedType) and layout_of(step.type, self._unit.module)
         if step and is_descriptor and (type := type_of(self._unit, step.type)):
-            yield Root(Via.OBJECT, Pointer(address.base, step.start), type, cost=CAST, is_inferred=True)
+            yield Root(
+                Via.OBJECT, Pointer(address.base, step.start), type, cost=preferences.BY_A_CAST, is_inferred=True
+            )
 
     def elsewhere(self, address: Pointer, point: Point | None, is_typed: bool) -> list[Root]:
         """The types that the pointer has at other instructions. If it `is_typed` here, or is a `void *`, a
@@ -67,11 +66,11 @@ class InferredRoots:
             before = [seen.index for seen in points if dominates(seen.block, point.block)]
             if before:  # of two casts, the nearer one is likelier
                 nearest = min(abs(point.index - index) for index in before)
-                cost = _ON_THE_WAY + 0.5 * nearest / (nearest + 20)
+                cost = preferences.SEEN_ON_THE_WAY + preferences.SEEN_LONG_AGO * nearest / (nearest + 20)
             elif any(dominates(point.block, seen.block) for seen in points):
-                cost = _FURTHER_ON
+                cost = preferences.SEEN_FURTHER_ON
             elif not is_typed:
-                cost = _FURTHER_ON if len(sightings) == 1 else _ON_ANOTHER_PATH
+                cost = preferences.SEEN_FURTHER_ON if len(sightings) == 1 else preferences.SEEN_ON_ANOTHER_PATH
             else:
                 continue
             roots.append(root.at_cost(cost + root.cost))
@@ -103,9 +102,19 @@ class InferredRoots:
             if isinstance(address, Pointer) and address.base is base and not self._unit.is_fortran:
                 access = access_of(self._unit, user.type if user.result else user.types[0], user)
                 for root in self.casts(address, evidence_of(self._unit, address, access)):
-                    yield root.at_cost(0.1 + root.is_lookalike), self._trace.points[user]
+                    yield (
+                        root.at_cost(preferences.SEEN_IN_AN_ACCESS + preferences.LOOKALIKE * root.is_lookalike),
+                        self._trace.points[user],
+                    )
 
 
 def _cast(address: Pointer, distance: Number, type: SourceType, is_lookalike: bool) -> Root:
     origin = Pointer(address.base, address.offset - distance)
-    return Root(Via.POINTER, origin, type, cost=CAST + is_lookalike, is_inferred=True, is_lookalike=is_lookalike)
+    return Root(
+        Via.POINTER,
+        origin,
+        type,
+        cost=preferences.BY_A_CAST + preferences.LOOKALIKE * is_lookalike,
+        is_inferred=True,
+        is_lookalike=is_lookalike,
+    )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from irlens.debuginfo.types import Record
 from irlens.engine.interpretation.inductions import step_of
 from irlens.engine.interpretation.trace import Point
-from irlens.engine.places import fit
+from irlens.engine.places import fit, preferences
 from irlens.engine.places.evidence import Evidence
 from irlens.engine.places.paths import Subscripts
 from irlens.engine.places.places import Place, Root, Via
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 _MOST_ALTERNATIVES = 8
 _MOST_VISITS = 40
-_MERGED = 1.3
 
 
 def merged_place(resolver: Resolver, address: Pointer, evidence: Evidence, point: Point | None) -> Place | None:
@@ -35,11 +34,11 @@ def merged_place(resolver: Resolver, address: Pointer, evidence: Evidence, point
             break
         at, is_here = pending.pop(0)
         place = resolver.resolve_plainly(at, evidence, point) if at is not address else None
-        if at.base.kind in (Kind.MERGE, Kind.LOOP) and (place is None or place.misfit >= fit.GOOD):
+        if at.base.kind in (Kind.MERGE, Kind.LOOP) and (place is None or place.misfit >= preferences.GOOD):
             if at.base not in seen:
                 seen.add(at.base)
                 pending += _incoming(resolver, at, is_here)
-        elif place and place.misfit < fit.WRONG:
+        elif place and place.misfit < preferences.WRONG:
             found.append(place)
             is_exact = is_exact and is_here
         else:
@@ -48,14 +47,16 @@ def merged_place(resolver: Resolver, address: Pointer, evidence: Evidence, point
     if not found:
         return None
     lowest = min(place.misfit for place in found)
-    likely = [place for place in found if place.misfit < lowest + 10]
+    likely = [place for place in found if place.misfit < lowest + preferences.FAR_BEHIND]
     is_exact = is_exact and not pending and len(likely) == len(found)
     first = min(likely, key=lambda place: place.misfit)
     agree = all(
         fit.same_type(place.type, first.type) and _member_name(place) == _member_name(first) for place in likely
     )
     if is_exact or (agree and resolver.unit.is_fortran):
-        return replace(first, misfit=lowest + _MERGED, alternatives=tuple(likely) if len(likely) > 1 else ())
+        return replace(
+            first, misfit=lowest + preferences.THROUGH_A_MERGE, alternatives=tuple(likely) if len(likely) > 1 else ()
+        )
     place = _anonymous(resolver, first, address, evidence, point) if agree else None
     return None if place and misfits and _is_doubtful(place.root, misfits) else place
 
@@ -81,7 +82,11 @@ def chosen_place(resolver: Resolver, address: Pointer, evidence: Evidence, point
         if place is None:
             return None
         places.append(place)
-    return replace(places[0], misfit=max(place.misfit for place in places) + _MERGED, alternatives=tuple(places))
+    return replace(
+        places[0],
+        misfit=max(place.misfit for place in places) + preferences.THROUGH_A_MERGE,
+        alternatives=tuple(places),
+    )
 
 
 def _constant_arms(symbol: Symbol) -> list[int]:
@@ -119,5 +124,5 @@ def _anonymous(
     if not exact and (not roots or isinstance(like.path.steps[-1], Subscripts)):
         exact = [Root(Via.POINTER, Pointer(address.base), like.type)]
     root = (exact or roots[-1:])[0]
-    root.cost, root.is_inferred = like.misfit + _MERGED, True
+    root.cost, root.is_inferred = like.misfit + preferences.THROUGH_A_MERGE, True
     return resolver.best([root], address, evidence, point)

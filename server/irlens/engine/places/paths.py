@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Array, Basic, Character, Member, Record, SourceType, VariableBound
+from irlens.engine.places import preferences
 from irlens.engine.places.evidence import Evidence
 from irlens.engine.places.stretches import MANY, Stretches, reach
 from irlens.engine.places.subscripts import Axis, Shape, Solution, solve
@@ -17,11 +18,8 @@ from irlens.engine.values.polynomial import Number, Poly, constant_part, symbols
 
 _MOST_PATHS = 96
 _DEEPEST = 24
-_FAR_OUTSIDE = 9.0  # `a[i+40]` in an array of 8
-_OUT_OF_RANGE = 12.0
-_UNKNOWN_SUBSCRIPT = 9.0
+_SMALL_OFFSET = 16
 _FLEXIBLE = ([None], [-1], [0], [1])  # how a trailing array that runs on is declared
-PAST_THE_POINTEE = 8.0  # `p[1].x` is rarer than a pointer to something larger than its type says
 
 
 class Subscripts(NamedTuple):
@@ -141,7 +139,12 @@ class Walker:
         elif isinstance(type, Character):
             if path.rest != 0 and (type.size is None or isinstance(path.rest, Poly) or 0 < path.rest < type.size):
                 is_scaled = isinstance(path.rest, Poly) and type.kind not in path.rest.terms.values()
-                yield replace(path, steps=(*path.steps, Substring(path.rest)), rest=0, cost=path.cost + 2.5 * is_scaled)
+                yield replace(
+                    path,
+                    steps=(*path.steps, Substring(path.rest)),
+                    rest=0,
+                    cost=path.cost + preferences.SCALED_SUBSTRING * is_scaled,
+                )
         elif isinstance(type, Basic) and type.encoding == "complex" and type.language == "fortran" and type.size:
             half = type.size // 2
             if path.rest in (0, half):
@@ -222,7 +225,7 @@ class Walker:
                 continue  # they may be subscripts of an array inside the element
             beyond = _axis_beyond(shape, solution, is_open)
             cost = path.cost + _cost(shape, solution, element, is_pointer, beyond is None)
-            cost += _OUT_OF_RANGE if beyond is not None else 0
+            cost += preferences.OUT_OF_RANGE if beyond is not None else 0
             # flang 19 gives every array without a descriptor a lower bound of 1.
             is_inferred = path.is_inferred or solution.is_inferred or self._unit.info.is_old_flang
             if array and array.language != "fortran" and solution.rest == 0:
@@ -276,21 +279,25 @@ def _axis_beyond(shape: Shape, solution: Solution, is_open: bool) -> int | None:
 
 
 def _cost(shape: Shape, solution: Solution, element: SourceType, is_pointer: bool, may_run_on: bool) -> float:
-    """The smaller the constants in the subscripts, the likelier that they were written so."""
     cost = 0.0
     for step, axis in zip(solution.steps, shape.axes, strict=True):
         if step is None:
-            cost += _UNKNOWN_SUBSCRIPT / len(shape.axes)
+            cost += preferences.UNKNOWN_SUBSCRIPTS / len(shape.axes)
         elif isinstance(step, Poly):
             constant = step.constant + constant_part(axis.lower or 0)
             outside = isinstance(axis.extent, int) and abs(constant) >= axis.extent > 1
-            cost += 0.1 + min(0.05 * abs(constant), 0.4) + (1.5 if abs(constant) > 16 and axis.extent else 0)
-            cost += _FAR_OUTSIDE if outside else 0
-            if len(shape.axes) > 1 or not is_pointer:  # `a[6*k+l]` is rarer than `b[k][l]`
-                cost += 0.2 * sum(abs(factor) != 1 for factor in step.terms.values())
+            cost += preferences.VARYING_SUBSCRIPT + min(
+                preferences.EACH_UNIT_OF_OFFSET * abs(constant), preferences.ANY_SMALL_OFFSET
+            )
+            cost += preferences.LARGE_OFFSET if abs(constant) > _SMALL_OFFSET and axis.extent else 0
+            cost += preferences.FAR_OUTSIDE if outside else 0
+            if len(shape.axes) > 1 or not is_pointer:
+                cost += preferences.SCALED_SUBSCRIPT * sum(abs(factor) != 1 for factor in step.terms.values())
         elif isinstance(axis.extent, int) and step >= axis.extent > 1 and not solution.is_written:
-            cost += _FAR_OUTSIDE * may_run_on  # a trailing array that is meant to run on is declared with 0 or 1
+            cost += (
+                preferences.FAR_OUTSIDE * may_run_on
+            )  # a trailing array that is meant to run on is declared with 0 or 1
     last = solution.steps[-1]
     if is_pointer and isinstance(last, int) and last and isinstance(element.bare, Record) and not solution.is_written:
-        cost += PAST_THE_POINTEE
+        cost += preferences.PAST_THE_POINTEE
     return cost

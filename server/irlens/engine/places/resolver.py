@@ -10,7 +10,7 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Array, Character, Member, MemberPointer, SourceType
 from irlens.engine.interpretation.changes import Changes
 from irlens.engine.interpretation.trace import Point, Trace
-from irlens.engine.places import fit
+from irlens.engine.places import fit, preferences
 from irlens.engine.places.callees import Callees
 from irlens.engine.places.described_shapes import described_shape
 from irlens.engine.places.destinations import Destinations
@@ -20,7 +20,7 @@ from irlens.engine.places.evidence import Access, Evidence, access_of, evidence_
 from irlens.engine.places.inferred_roots import InferredRoots
 from irlens.engine.places.loop_counters import LoopCounters
 from irlens.engine.places.merges import chosen_place, merged_place
-from irlens.engine.places.paths import PAST_THE_POINTEE, Path, Walker
+from irlens.engine.places.paths import Path, Walker
 from irlens.engine.places.places import Place, Root, Via, is_void
 from irlens.engine.places.roots import DEEPEST, Roots
 from irlens.engine.places.scopes import Scopes
@@ -30,10 +30,6 @@ from irlens.engine.values.polynomial import Number, Poly, constant_part, sole_sy
 from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
 from irlens.ir.types import PTR, Type
 from irlens.ir.values import Instruction
-
-_TIE = 0.004
-_NOT_THE_OPERAND = 0.25
-_ITSELF = 1.5
 
 Fits = tuple[float, tuple[Path, ...]]
 
@@ -73,21 +69,21 @@ class Resolver:
             return None
         roots = self.roots.near(address.base, point)
         best = self.best(self._nearest(roots, address), address, evidence, point, is_result)
-        if len(roots) >= MANY and (best is None or best.misfit >= fit.WRONG):
+        if len(roots) >= MANY and (best is None or best.misfit >= preferences.WRONG):
             best = self.best(roots, address, evidence, point, is_result)
-        if best is None or best.misfit >= fit.GOOD:
+        if best is None or best.misfit >= preferences.GOOD:
             for found in self._further(address, evidence, point, is_result, bool(roots)):
                 if found and (best is None or found.misfit < best.misfit):
                     best = found
-                if best and best.misfit < fit.GOOD:
+                if best and best.misfit < preferences.GOOD:
                     break
-        if best and best.path.cost >= PAST_THE_POINTEE and not self.unit.is_fortran:
+        if best and best.path.cost >= preferences.PAST_THE_POINTEE and not self.unit.is_fortran:
             best = reconsidered(self, best, evidence, point)
-        best = best if best and best.misfit < fit.WRONG else None
+        best = best if best and best.misfit < preferences.WRONG else None
         if self.temporary_root and not (best and best.root.has_source_name):
             root = self.temporary_root(address.base, best.root if best else None)
             best = (self.best([root], address, evidence, point, is_result) if root else None) or best
-        return best if best and best.misfit < fit.WRONG else None
+        return best if best and best.misfit < preferences.WRONG else None
 
     def _nearest(self, roots: list[Root], address: Pointer) -> list[Root]:
         """Each member of a common block is a root of its own."""
@@ -113,14 +109,14 @@ class Resolver:
         roots = self.last_resorts(base, is_typed)
         # A cast that another branch makes says nothing about this one.
         if point and roots and (is_typed or self.is_void_pointer(base)):
-            roots = [root for root in roots if root.seen_at is None or self._is_on_a_path(root.seen_at, point)]
+            roots = [root for root in roots if root.seen_at is None or self.is_on_a_path(root.seen_at, point)]
         yield self.best(roots, address, evidence, point, is_result)
 
     def is_void_pointer(self, base: Symbol) -> bool:
         type = self.type_of_symbol(base, None) if base.kind is not Kind.CALL else None
         return type is not None and isinstance(type.bare, source.Pointer) and is_void(type.bare.target)
 
-    def _is_on_a_path(self, one: Point, other: Point) -> bool:
+    def is_on_a_path(self, one: Point, other: Point) -> bool:
         dominates = self.trace.body.flow.dominates
         return dominates(one.block, other.block) or dominates(other.block, one.block)
 
@@ -138,7 +134,7 @@ class Resolver:
         if not roots and address.base.kind is Kind.CALL:
             roots = self.last_resorts(address.base, is_typed=False)
         best = self.best(roots, address, evidence, point)
-        return best if best and best.misfit < fit.WRONG else None
+        return best if best and best.misfit < preferences.WRONG else None
 
     def of_access(self, address: Pointer, access: Access | None, point: Point | None) -> Place | None:
         if point and point.instruction.opcode != "store":
@@ -200,21 +196,21 @@ class Resolver:
         best: Place | None = None
         operand = address.trail.start if address.trail else address.offset
         for root in roots:
-            if best is not None and root.cost > best.misfit + _TIE:
+            if best is not None and root.cost > best.misfit + preferences.TIE:
                 continue
             offset = address.offset - root.origin.offset
             score, paths = self._paths(root, offset, evidence, point)
             further = (detour(root, address, offset, paths[0]) if offset != 0 else 0.0) if paths else None
             if further is None:
                 continue
-            score += root.cost + further + (_NOT_THE_OPERAND if root.origin.offset != operand else 0)
+            score += root.cost + further + (preferences.NOT_THE_OPERAND if root.origin.offset != operand else 0)
             if is_result and offset == 0 and operand != address.offset:
-                score += _ITSELF
-            if best is None or score < best.misfit - _TIE:
+                score += preferences.ITS_OWN_VARIABLE
+            if best is None or score < best.misfit - preferences.TIE:
                 best = Place(root, paths[0], address, score, paths if len(paths) > 1 else ())
-            elif score < best.misfit + _TIE and root.name is None and root.holder is None:
+            elif score < best.misfit + preferences.TIE and root.name is None and root.holder is None:
                 _note_rival(best, Place(root, paths[0], address, score))
-            elif score < best.misfit + _TIE and _is_other_reading(root, best.root):
+            elif score < best.misfit + preferences.TIE and _is_other_reading(root, best.root):
                 best.alternatives = (*(best.alternatives or (replace(best),)), Place(root, paths[0], address, score))
         return best
 
@@ -251,7 +247,7 @@ class Resolver:
     def _fittest(self, paths: list[Path], evidence: Evidence) -> Fits:
         scored = [(fit.misfit(self.unit, path, evidence), path) for path in paths]
         lowest = min((score for score, _ in scored), default=0.0)
-        tied = {_route(path): path for score, path in reversed(scored) if score < lowest + _TIE}
+        tied = {_route(path): path for score, path in reversed(scored) if score < lowest + preferences.TIE}
         return lowest, tuple(reversed(tied.values()))
 
     def _through_member_pointer(self, address: Pointer, point: Point | None) -> Place | None:

@@ -11,7 +11,7 @@ from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.types import Record, SourceType
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding, is_nameable
-from irlens.engine.places import fit
+from irlens.engine.places import fit, preferences
 from irlens.engine.places.c_pointers import targets_from_c
 from irlens.engine.places.captured import captured_as, captured_roots
 from irlens.engine.places.evidence import Evidence, access_of
@@ -30,10 +30,6 @@ if TYPE_CHECKING:
     from irlens.engine.places.resolver import Resolver
 
 DEEPEST = 40  # of loads and merges that a type is carried through
-_STRUCTURAL = 0.6
-_BY_SIGNATURE = 1.2
-_RANGE = 1.1  # the reference that a range-for makes to its container
-_IN_ANOTHER_CALL = 3.5
 
 
 class Roots:
@@ -63,7 +59,7 @@ class Roots:
             return last[2]
         held: list[Root] = []
         for rank, binding, variable in self._scopes.holders(base, point, ranks):
-            cost = _RANGE if variable.name.startswith("__range") else rank and min(0.7 * rank, 1.0)
+            cost = preferences.BY_A_RANGE_FOR if variable.name.startswith("__range") else rank and _frames_out(rank)
             held += [self._at_cost(it, cost) for it in self.of_binding(binding)] if cost else self.of_binding(binding)
         roots = held + self._homes(base, ranks, point) + roots if base in variables.homes else held + roots
         self._last_asked[base] = point.bindings, ranks, roots
@@ -79,7 +75,7 @@ class Roots:
         evidence = Evidence(access=self._resolver.pointer_access())
         holder = self._resolver.best(self.of_binding(current[-1]), load.address, evidence, point)
         root = root_held_in(holder, Pointer(load)) if holder else None
-        return [root.at_cost(_STRUCTURAL)] if root else []
+        return [root.at_cost(preferences.BY_ITS_PLACE)] if root else []
 
     def _homes(self, base: Symbol, ranks: Ranks, point: Point) -> list[Root]:
         variables = self._trace.variables
@@ -98,7 +94,9 @@ class Roots:
             if self._unit.is_fortran and not is_current and self._has_other_name(binding, current):
                 continue  # the name of an `associate` or `select type` further on, or in another branch
             rank = self._scopes.rank_of(binding, ranks)
-            cost = (0.0 if is_current else 0.5) + (_IN_ANOTHER_CALL if rank is None else min(0.7 * rank, 1.0))
+            cost = (0.0 if is_current else preferences.NO_LONGER_CURRENT) + (
+                preferences.IN_ANOTHER_CALL if rank is None else _frames_out(rank)
+            )
             for root in self.of_binding(binding):
                 if (key := (root.origin, root.type, cost)) not in seen:
                     seen.add(key)
@@ -127,7 +125,12 @@ class Roots:
         base = dummy.origin.base
         name = name_by_tags(self._unit, self._trace, base) if dummy.origin.offset == 0 else None
         return Root(
-            Via.OBJECT, dummy.origin, dummy.type, name, cost=cost + (0 if name else _IN_ANOTHER_CALL), is_inferred=True
+            Via.OBJECT,
+            dummy.origin,
+            dummy.type,
+            name,
+            cost=cost + (0 if name else preferences.IN_ANOTHER_CALL),
+            is_inferred=True,
         )
 
     def _at_cost(self, root: Root, cost: float) -> Root:
@@ -191,7 +194,7 @@ class Roots:
         elif base.kind is Kind.CALL and base.point:
             signature = self._resolver.callees.signature(base.point)
             if signature and signature.types and (root := root_behind(signature.types[0], origin)):
-                root.cost = _STRUCTURAL
+                root.cost = preferences.BY_ITS_PLACE
                 yield root
         elif base.kind in (Kind.MERGE, Kind.LOOP) and base.point and base.point.instruction.opcode == "phi":
             yield from self.kept(base, base.point)
@@ -201,7 +204,7 @@ class Roots:
             if self._unit.is_fortran and (tagged := self.undeclared(base)):
                 yield from tagged
             elif type := type_of(self._unit, base.type):
-                yield Root(Via.OBJECT, origin, type, base.name, cost=_STRUCTURAL, is_inferred=True)
+                yield Root(Via.OBJECT, origin, type, base.name, cost=preferences.BY_ITS_PLACE, is_inferred=True)
 
     def kept(self, base: Symbol, point: Point) -> list[Root]:
         """The place that it was stored in and still is; for a phi, on each path, as in "grow, then append"."""
@@ -214,7 +217,7 @@ class Roots:
         root = root_held_in(place, Pointer(base)) if place and not place.ties else None
         if root is None:
             return []
-        root.cost, root.stored_at = _STRUCTURAL, point if point is base.point else keeper.access
+        root.cost, root.stored_at = preferences.BY_ITS_PLACE, point if point is base.point else keeper.access
         return [root]
 
     def undeclared(self, base: Symbol) -> list[Root]:
@@ -236,7 +239,9 @@ class Roots:
             return
         for each in [place.with_path(path) for path in place.ties] or [place]:
             if root := root_held_in(each, Pointer(base)):
-                root.cost = _STRUCTURAL + (4.0 if place.ties or not place.is_type_certain else 0)
+                root.cost = preferences.BY_ITS_PLACE + (
+                    preferences.FROM_AN_UNSURE_PLACE if place.ties or not place.is_type_certain else 0
+                )
                 root.is_inferred = bool(place.ties)
                 yield root
 
@@ -257,7 +262,7 @@ class Roots:
                 name = tagged or parameter.name
                 root = Root(Via.OBJECT, origin, type, name) if is_object else root_behind(type, origin)
                 if root:
-                    root.cost = _BY_SIGNATURE
+                    root.cost = preferences.BY_SIGNATURE
                     yield root
 
     def of_global(self, origin: Pointer) -> Iterator[Root]:
@@ -274,6 +279,10 @@ class Roots:
             is_made_up = declared.name.startswith(("@.", "@_QQ", "@__const", '@"')) or declared.name[1].isdigit()
             name = declared.name if is_made_up else source_name(declared.name)
             yield Root(Via.OBJECT, origin, stored, name, is_inferred=True)
+
+
+def _frames_out(count: int) -> float:
+    return min(preferences.EACH_FRAME_OUT * count, preferences.ANY_FRAME_OUT)
 
 
 def _is_plain_array(type: SourceType) -> bool:

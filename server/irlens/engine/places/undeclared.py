@@ -9,6 +9,7 @@ from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.types import SourceType, Subrange
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Trace
+from irlens.engine.places import preferences
 from irlens.engine.places.ir_types import type_of, undeclared_descriptor
 from irlens.engine.places.places import Root, Via
 from irlens.engine.places.subscripts import Axis
@@ -22,7 +23,6 @@ from irlens.fortran.statements import Shaped, allocated
 from irlens.ir.types import NamedType, PointerType, Type, VectorType
 from irlens.ir.values import Instruction
 
-_COST = 2.5
 _MOST_USES = 64
 _NAMING_TAGS = ("dummy arg data/", "allocated data/", "direct data/", "target data/")
 
@@ -38,7 +38,7 @@ def undeclared_roots(unit: Unit, trace: Trace, written: Written, base: Symbol) -
     if base.kind is Kind.STACK and base.type is not None and allocated_count(trace, base, 1) == 1:
         type = type_of(unit, base.type) if name else None
     if type is not None:
-        yield Root(Via.OBJECT, origin, type, name or base.name, cost=_COST, is_inferred=True)
+        yield Root(Via.OBJECT, origin, type, name or base.name, cost=preferences.BY_ALIAS_TAGS, is_inferred=True)
     elif name:
         yield from array_by_use(
             unit, trace, base, name, written.axes(stated, base.point) if stated and base.point else None
@@ -54,7 +54,13 @@ def array_by_use(unit: Unit, trace: Trace, base: Symbol, name: str, stated: list
         shape = used_shape(trace, base, element.bare.size or 1, offsets, stated)
         type = unit.info.array_of(element, (Subrange(1, None),) * len(shape.axes)) if shape.axes else element
         yield Root(
-            Via.OBJECT, Pointer(base), type, name, cost=_COST, is_inferred=True, shape=shape if shape.axes else None
+            Via.OBJECT,
+            Pointer(base),
+            type,
+            name,
+            cost=preferences.BY_ALIAS_TAGS,
+            is_inferred=True,
+            shape=shape if shape.axes else None,
         )
 
 

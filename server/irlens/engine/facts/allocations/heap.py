@@ -12,7 +12,7 @@ from irlens.engine.facts.allocations.element_types import Guess, count_of, eleme
 from irlens.engine.facts.model import Allocation, Fact, Quantity
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point
-from irlens.engine.places import fit
+from irlens.engine.places import fit, preferences
 from irlens.engine.places.destinations import Destination
 from irlens.engine.places.evidence import Evidence
 from irlens.engine.places.resolver import Resolver, pointee_of
@@ -204,5 +204,5 @@ def _users_name(namer: Namer, destination: Destination) -> str | None:
         return None
     there, evidence = namer.at(destination.point), Evidence(access=resolver.pointer_access())
     place = resolver.best(there.near(place.address.base), place.address, evidence, there.point)
-    owner = library_object(there.place(place)) if place and place.misfit < fit.WRONG else None
+    owner = library_object(there.place(place)) if place and place.misfit < preferences.WRONG else None
     return there.text(owner) if owner and there.as_shown(owner).is_users_own else None

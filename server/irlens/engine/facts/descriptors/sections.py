@@ -9,7 +9,7 @@ from irlens.engine.expressions.tree import UNKNOWN, UNKNOWN_PART, Expr, Index, O
 from irlens.engine.facts.descriptors.descriptor_terms import canonical, plain_extent
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
-from irlens.engine.places import fit
+from irlens.engine.places import fit, preferences
 from irlens.engine.places.described_shapes import cells_behind
 from irlens.engine.places.descriptor_fields import declared_rank, element_of
 from irlens.engine.places.evidence import Access, Evidence
@@ -153,7 +153,13 @@ def target_of(namer: Namer, cells: DescriptorCells) -> Place | None:
         place = namer.resolver.best(
             [place.root], place.address, Evidence(used_as=place.path.enclosing[-1].record), None
         )
-    if place is None or place.is_descriptor or place.ties or place.misfit >= 10 + fit.GOOD or not place.is_named:
+    if (
+        place is None
+        or place.is_descriptor
+        or place.ties
+        or place.misfit >= preferences.FIRST_OF_SEVERAL + preferences.GOOD
+        or not place.is_named
+    ):
         return None
     if isinstance(array := place.type.bare, Array) and (size := array.target.bare.size):
         first = Evidence(access=Access(size, "block", 1)) if array.size else Evidence(used_as=array.target.bare)

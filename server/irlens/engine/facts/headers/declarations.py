@@ -10,13 +10,15 @@ from irlens.debuginfo.spelling import declare
 from irlens.debuginfo.types import Array, Basic, SourceType
 from irlens.engine.facts.descriptors.descriptor_search import Found
 from irlens.engine.facts.naming import Namer
-from irlens.engine.places import fit
+from irlens.engine.places import preferences
 from irlens.engine.places.descriptor_fields import declared_attribute, declared_rank, element_of
 from irlens.engine.places.places import Place, is_void
 from irlens.engine.places.resolver import Resolver
 from irlens.fortran import type_codes
 
-_WORST_FIT = 5 + fit.GOOD  # a cast to the type that a `getelementptr` names, and nothing worse
+_WORST_FIT = (
+    preferences.BY_A_CAST + preferences.GOOD
+)  # a cast to the type that a `getelementptr` names, and nothing worse
 
 
 @dataclass

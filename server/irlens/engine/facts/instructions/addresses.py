@@ -13,7 +13,7 @@ from irlens.engine.facts.model import Container, Fact, SourceObject
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Point
-from irlens.engine.places import fit
+from irlens.engine.places import fit, preferences
 from irlens.engine.places.accesses import covered, is_bit_field, with_lanes
 from irlens.engine.places.descriptor_fields import declared_rank, field_of, labels
 from irlens.engine.places.evidence import Access, Evidence, access_of, evidence_of
@@ -50,7 +50,7 @@ def describe(fact: Fact, namer: Namer, place: Place, access: Access | None) -> N
             _note_rows(fact, namer, place)
     if fact.is_brief and fact.expr:
         return
-    if place.root.cost >= 5 and place.root.via is Via.POINTER and place.path.enclosing:
+    if place.root.cost >= preferences.BY_A_CAST and place.root.via is Via.POINTER and place.path.enclosing:
         fact.evidence = f"used as {spell(place.root.type)}"
     describe_origin(fact, place)
 
@@ -180,7 +180,7 @@ def describe_element(fact: Fact, namer: Namer, point: Point, offset: int, type: 
         place = resolver.best([root], origin + offset, Evidence(access=access), point)
     else:
         return
-    if place and place.misfit < fit.WRONG:
+    if place and place.misfit < preferences.WRONG:
         describe(fact, namer, place, access)
 
 

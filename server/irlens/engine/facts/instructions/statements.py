@@ -7,9 +7,10 @@ from irlens.engine.expressions.computations import COMPUTING, Computation
 from irlens.engine.expressions.designators import sole_name
 from irlens.engine.expressions.intrinsics import function_of
 from irlens.engine.expressions.literals import as_type
-from irlens.engine.expressions.tree import NULL_POINTER, Constant, Expr, Name
+from irlens.engine.expressions.tree import NULL_POINTER, Constant, Expr, IrName, Name
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.naming import Namer
+from irlens.engine.interpretation.allocators import ALLOCATORS
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places import accesses, uses
@@ -57,9 +58,10 @@ def describe_store(fact: Fact, namer: Namer, store: Point, place: Place | None, 
             and place.type.bare.size == access.size // access.lanes
         )
         value = computation.operand(instruction, 0, place.type if place and is_whole else None)
+    made = namer.resolver.trace.body.definitions.get(str(instruction.operands[0]))
+    is_new = isinstance(value, IrName) and made is not None and direct_callee(made) in ALLOCATORS and is_object
     # A parameter on its way to its slot, or a value whose debug record came before its store.
-    if value is not None and value == fact.tree:
-        made = namer.resolver.trace.body.definitions.get(str(instruction.operands[0]))
+    if is_new or (value is not None and value == fact.tree):
         value = computation.result(made) if made and made.opcode != "load" else None
     fact.stored = _text(namer, value)
 

@@ -26,7 +26,7 @@ from irlens.engine.facts.model import Allocation, Fact, Reason, Temporary
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
-from irlens.engine.places import fit
+from irlens.engine.places import preferences
 from irlens.engine.places.evidence import Access, Evidence
 from irlens.engine.places.resolver import pointee_of
 from irlens.engine.unit import direct_callee
@@ -183,7 +183,11 @@ class LibraryCalls:
             return None
         namer = self._namer(point)
         place = namer.resolver.best(namer.near(address.base), Pointer(address.base, address.offset), evidence, point)
-        name = namer.as_shown(namer.place(place)) if place and place.misfit < fit.WRONG and not place.ties else None
+        name = (
+            namer.as_shown(namer.place(place))
+            if place and place.misfit < preferences.WRONG and not place.ties
+            else None
+        )
         return namer.text(name) if name and name.is_users_own else None
 
     def _receiver(self, entry: Entry, point: Point) -> str | None:
