@@ -13,7 +13,7 @@ from irlens.engine.values.arithmetic import COMPARISONS
 from irlens.ir.blocks import Block
 from irlens.ir.body import Body
 from irlens.ir.types import I1, FloatType, IntType, PointerType, VectorType
-from irlens.ir.values import Instruction, Splat, Value
+from irlens.ir.values import Instruction, Special, Splat, Value
 
 if TYPE_CHECKING:
     from irlens.engine.expressions.computations import Computation
@@ -121,6 +121,13 @@ def _of_integers(computation: Computation, instruction: Instruction, holds: bool
     type = type.element if isinstance(type, VectorType) else type
     if isinstance(type, PointerType):
         return _of_pointers(computation, instruction, sign)
+    if (
+        instruction.operands[1] == 0
+        and sign in ("==", "!=")
+        and (cast := computation.made_by(instruction.operands[0], "ptrtoint"))
+    ):
+        as_pointers = replace(instruction, operands=(cast.operands[0], Special.NULL), types=cast.types * 2)
+        return _of_pointers(computation, as_pointers, sign)
     left, right = computation.part(instruction, 0), computation.part(instruction, 1)
     bits, info = type.bits if isinstance(type, IntType) else 64, computation.unit.info
     limit = right.expr.value if isinstance(right.expr, Constant) and isinstance(right.expr.value, int) else None

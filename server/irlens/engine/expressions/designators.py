@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Array, Member, Record, SourceType
+from irlens.engine.expressions.literals import string_at
 from irlens.engine.expressions.tree import (
     Constant,
     Expr,
@@ -160,7 +161,7 @@ def _keeps_its_name(builder: Builder, root: Root) -> bool:
 
 def _name(builder: Builder, root: Root, name: str) -> Expr:
     if root.has_ir_name:
-        return IrName(name, root.type)
+        return string_at(builder.resolver.unit, root.origin) or IrName(name, root.type)
     origin = Origin.DEBUG_INFO if not root.is_inferred else Origin.ALIAS_TAG if root.shape else Origin.SYMBOL
     type = root.variable.type if root.variable and root.via is not Via.OBJECT else root.type
     is_foreign = root.binding is not None and builder.resolver.scopes.rank_of(root.binding, builder.ranks) is None

@@ -13,6 +13,7 @@ from irlens.engine.unit import Unit
 from irlens.engine.values import symbols
 from irlens.engine.values.contents import Abstract
 from irlens.ir.types import Type
+from irlens.ir.values import Special
 
 if TYPE_CHECKING:
     from irlens.engine.expressions.builder import Builder
@@ -76,6 +77,8 @@ def presence(builder: Builder, address: Abstract, object: Expr) -> Expr:
         attribute = declared_attribute(builder.resolver.unit, place)
         if attribute or not isinstance(place.type.bare, Array):
             return Operation("allocated" if attribute == "allocatable" else "associated", object)
+    if load and load.kind is symbols.Kind.CALL:  # the memory of a local whose descriptor the optimiser has dropped
+        return Operation("allocated", object)
     if load and load.kind is symbols.Kind.PARAMETER:
         return Operation("present", object)
     return Operation("!=", Operation("loc", object), Constant(0))
@@ -87,7 +90,8 @@ def string_at(unit: Unit, address: symbols.Pointer, length: int | None = None) -
     variable = unit.module.global_variable(base.name or "") if base.kind is symbols.Kind.GLOBAL else None
     if variable is None or not variable.is_constant or not isinstance(start, int) or start < 0:
         return None
-    if not isinstance(data := variable.initializer, bytes) or not variable.name.startswith(_LITERALS):
+    data = b"" if variable.initializer is Special.ZERO and variable.type.text == "[1 x i8]" else variable.initializer
+    if not isinstance(data, bytes) or not variable.name.startswith(_LITERALS):
         return None
     text = data[start:][:length].removesuffix(b"\0").decode(errors="replace")
     return Constant(text[:_LONGEST_STRING] + "…" * (len(text) > _LONGEST_STRING))

@@ -43,6 +43,7 @@ class _Cell(NamedTuple):
     location: Pointer
     size: int
     tag: AliasTag | None
+    value: Abstract
 
 
 class Changes:
@@ -120,7 +121,7 @@ class Changes:
         cell = self._cell(found.access) if found else None
         return (
             found
-            if found and cell and not self._may_write(start, point, cell._replace(location=found.location))
+            if found and cell and not self._may_write(start, point, cell._replace(location=found.location, value=None))
             else None
         )
 
@@ -178,7 +179,12 @@ class Changes:
         instruction = access.instruction
         location = self._trace.value(instruction, -1)
         size = self._unit.layout.store_size(instruction.type if instruction.result else instruction.types[0])
-        return _Cell(location, size, self._unit.tag(instruction)) if isinstance(location, Pointer) and size else None
+        value = self._trace.operands.result(instruction)[0] if instruction.result else self._trace.value(instruction, 0)
+        return (
+            _Cell(location, size, self._unit.tag(instruction), value)
+            if isinstance(location, Pointer) and size
+            else None
+        )
 
     @cached_property
     def _writers(self) -> dict[Block, list[Point]]:
@@ -228,6 +234,8 @@ class Changes:
         other = self._cell(point) if instruction.opcode == "store" else None
         if other is None:
             return not base.is_isolated
+        if other.value == cell.value and other.size == cell.size and other.value is not None:
+            return False
         if other.location.base is base and isinstance(distance := other.location.offset - cell.location.offset, int):
             return -other.size < distance < cell.size
         if other.location.base is not base and (

@@ -10,6 +10,7 @@ from irlens.engine.interpretation.escapes import Escapes
 from irlens.engine.interpretation.false_records import is_callees_dummy, sunk_into
 from irlens.engine.interpretation.inductions import adds_to_counter
 from irlens.engine.interpretation.machine import Machine
+from irlens.engine.interpretation.merged_variables import with_phi
 from irlens.engine.interpretation.spills import spilled_values
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding, join_bindings
@@ -182,6 +183,9 @@ class _Interpreter:
             sequence.append(point)
             if instruction.opcode == "phi" and instruction.result:
                 machine.define(instruction, self._phi(point))
+                if not self._is_reentered(block):
+                    paths = {source.label: edge.bindings for source, edge in self._incoming(block).items()}
+                    bindings = with_phi(trace, point, bindings, paths)
             else:
                 machine.execute(point)
                 point.after = machine.memory
