@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from irlens.debuginfo.types import Array, Member, Record, SourceType
 from irlens.engine.expressions.literals import string_at
 from irlens.engine.expressions.tree import (
+    Cast,
     Constant,
     Expr,
     Field,
@@ -53,6 +54,8 @@ def place(builder: Builder, subject: Place, lanes: int = 1) -> Expr:
             expr = Index(expr, (Range(builder.number(step.start + 1), end),), None, origin)
         elif position < last and (step.is_base or not step.name):
             through += (step,)
+        elif (step.is_base or not step.name) and any(each.bit_offset or each.is_virtual for each in (*through, step)):
+            expr = _unnamed_part(builder, expr, type, (*through, step), origin)
         else:
             record = type.bare
             expr = Field(expr, step, record if isinstance(record, Record) else None, through, origin)
@@ -60,6 +63,16 @@ def place(builder: Builder, subject: Place, lanes: int = 1) -> Expr:
     if subject.member_pointer is not None:
         return Operation(".*", expr, builder.number(subject.member_pointer), type=subject.type)
     return expr
+
+
+def _unnamed_part(builder: Builder, owner: Expr, type: SourceType, path: tuple[Member, ...], origin: Origin) -> Expr:
+    """A base or an anonymous member that lies further in is not its owner: it has another address."""
+    while not path[-1].name and isinstance(inner := path[-1].type.bare, Record) and inner.members:
+        path += (inner.members[0],)
+    if path[-1].is_base and builder.conventions.has_addresses:
+        base = path[-1].type
+        return dereferenced(Cast(address_of(owner), builder.resolver.unit.info.pointer_to(base), origin), base)
+    return Field(owner, path[-1], type.bare if isinstance(type.bare, Record) else None, path[:-1], origin)
 
 
 def _element(
