@@ -135,3 +135,12 @@ def test_a_local_variable_ends_a_repeated_load(tmp_path):
     text = "void f(double *s, double *out, int *at, int n) {{ {0}\nfor (int i = 0; i < n; i++) out[at[i]] = {1}; }}\n"
     assert "repeated-load" in kinds_of_cost(tmp_path / "before.c", text.format("", "*s + i"))
     assert kinds_of_cost(tmp_path / "after.c", text.format("double own = *s;", "own + i")) == ["scalar-loop"]
+
+
+def test_loops_that_thin_lto_has_yet_to_vectorise_are_not_judged(tmp_path):
+    (tmp_path / "a.c").write_text("void f(float *a, int n) { for (int i = 0; i < n; i++) a[i] += 1; }\n")
+    for kind in ("thin", "full"):
+        run(f"clang-{LLVM}", "-O2", "-g", f"-flto={kind}", "-c", "a.c", "-o", f"{kind}.o", cwd=tmp_path)
+    thin, full = (run_irlens("costs", tmp_path / f"{kind}.o") for kind in ("thin", "full"))
+    assert "scalar loop" not in thin.stdout and "-flto=thin" in thin.stderr
+    assert "vector loop" in full.stdout

@@ -18,7 +18,7 @@ from irlens.features.costs.verdicts import verdict
 from irlens.features.listings.records import Json, allocation_json, loop_json
 from irlens.features.listings.sites import allocations, location_of, users_view
 from irlens.ir.blocks import Block
-from irlens.ir.module import Function
+from irlens.ir.module import Function, Module
 
 Kind: TypeAlias = Literal[
     "heap-temporary", "dead-vector-loop", "repeated-load", "stack-temporary", "scalar-loop", "vector-loop"
@@ -103,10 +103,18 @@ def by_line(found: Iterable[Cost]) -> list[LineCosts]:
 def module_costs(
     analyzer: Analyzer, remarks: Sequence[Remark], functions: Iterable[Function], selection: Selection
 ) -> Iterator[Cost]:
+    is_final = not awaits_link(analyzer.module)
     for function in functions:
         if subprogram := analyzer.info.subprogram(function):
-            found = _Routine(analyzer, function, remarks).costs(subprogram.is_optimised)
+            found = _Routine(analyzer, function, remarks).costs(subprogram.is_optimised and is_final)
             yield from (cost for cost in found if cost.location.line and selection.has(cost.location))
+
+
+def awaits_link(module: Module) -> bool:
+    """With ThinLTO the vectoriser runs only in the linker. clang flags both kinds of LTO, and the full one again."""
+    nodes = filter(None, map(module.metadata.node, module.metadata.named("llvm.module.flags")))
+    flags = {node.items[1] for node in nodes if len(node.items) > 1 and isinstance(node.items[1], str)}
+    return "EnableSplitLTOUnit" in flags and "ThinLTO" not in flags
 
 
 class _Routine:
@@ -115,7 +123,7 @@ class _Routine:
         self._body, self._start = function.body, analyzer.module.line_of(function)
         self._remarks = remarks
 
-    def costs(self, is_optimised: bool) -> Iterator[Cost]:
+    def costs(self, judges_loops: bool) -> Iterator[Cost]:
         if not self._has_users_code():
             return
         loops = self._analyzer.facts(self._function).source_loops()
@@ -123,7 +131,7 @@ class _Routine:
         for subject in allocations(self._analyzer, [self._function], hidden_only=True):
             yield from self._allocation(subject)
         remarks = FunctionRemarks(self._analyzer, self._function, self._remarks)
-        for loop in loops if is_optimised else ():
+        for loop in loops if judges_loops else ():
             yield from self._loop(loop, remarks)
 
     def _has_users_code(self) -> bool:

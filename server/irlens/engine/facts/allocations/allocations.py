@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from irlens.debuginfo.types import Array
 from irlens.engine.conventions import conventions_of
 from irlens.engine.expressions.tree import Call, Operation
 from irlens.engine.facts.allocations import allocate, heap
@@ -78,12 +79,20 @@ class Allocations:
         elif self._is_flangs and runtime_calls.may_allocate(instruction):
             runtime_calls.describe(self.temporaries, fact, namer, point)
         elif self._is_flangs and self.temporaries.names.is_result(point):
-            why = Temporary("function", namer.text(self.temporaries.names.reference(point)))
-            fact.allocation = Allocation("heap", self.temporaries.statements.routine_called(point), temporary=why)
+            fact.allocation = self._result(namer, point)
         if self._library:
             self._library.describe(fact, point)
         if fact.allocation:
             fact.allocation.loop_depth = self._depth(point)
+
+    def _result(self, namer: Namer, call: Point) -> Allocation:
+        """An allocatable one, whose shape only the function knows."""
+        why = Temporary("function", namer.text(self.temporaries.names.reference(call), wide=True))
+        allocation = Allocation("heap", self.temporaries.statements.routine_called(call), temporary=why)
+        signature = namer.resolver.callees.signature(call)
+        if signature and len(signature.types) > 1 and isinstance(array := signature.types[1].bare, Array):
+            allocation.element, allocation.shape = array.target, [("?", "?")] * len(array.subranges)
+        return allocation
 
     def _describe_malloc(self, fact: Fact, namer: Namer, point: Point, site: Site) -> None:
         allocate.describe_inline(fact, namer, site)

@@ -23,7 +23,7 @@ _STRING_INTERNALS = re.compile(
     r"_M_(create|mutate|append|assign|construct|replace|replace_aux)|__(grow_by|init|assign_)\w*"
 )
 ALLOCATOR = re.compile(r"@(_Zn[wa]|malloc$|calloc$|realloc$)")
-LIBRARY = re.compile(r"@_ZN?K?(St|9__gnu_cxx)")
+LIBRARY = re.compile(r"@_ZZ?N?K?(St|9__gnu_cxx)")
 # In a mangled name: a constructor or an assignment that takes a const reference to its own class.
 COPIES = re.compile(r"(C[1-4]|aS)(B\w+?)?ERKS\w{0,2}_$")
 _TAKES_NOTHING = re.compile(r"(C[1-4]|aS)(B\w+?)?E(v|OS\w{0,2}_)$")
