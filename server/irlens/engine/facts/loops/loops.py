@@ -41,7 +41,7 @@ class Loops:
         self._motions = self._counters.motions
         self._accesses = LoopAccesses(questions, self._motions)
         self._overlaps = OverlapChecks(self._trace, self._counters.shapes, self._accesses)
-        self._versions = Versions(self._trace, self._counters.shapes, self._accesses, self._location)
+        self.versions = Versions(self._trace, self._counters.shapes, self._accesses, self._location)
         self._guards = Guards(questions, self._accesses, self._overlaps)
         self._described: dict[Loop, LoopFact] = {}
         self._titles: dict[Loop, str] = {}
@@ -66,7 +66,7 @@ class Loops:
 
     def source_loops(self) -> list[SourceLoop]:
         """Each before those inside it."""
-        return [self._source_loop(versions) for versions in self._versions.all]
+        return [self._source_loop(versions) for versions in self.versions.all]
 
     def _source_loop(self, versions: list[Loop]) -> SourceLoop:
         give_way()
@@ -81,7 +81,7 @@ class Loops:
 
     def _loop(self, loop: Loop) -> LoopFact:
         if loop not in self._described:
-            shape, versions = self._counters.shapes.of(loop), self._versions.of(loop)
+            shape, versions = self._counters.shapes.of(loop), self.versions.of(loop)
             shape = LoopShape("remainder") if self._only_looks_like_vector(loop, versions) else shape
             role = "scalar" if shape.role == "remainder" and self._stands_in(loop, versions) else shape.role
             found = LoopFact(role, self._location(loop), shape.width, shape.interleave)
@@ -90,7 +90,7 @@ class Loops:
                 # A remainder's count depends on which of the loops before it ran.
                 found.trips = None if shape.role == "remainder" and isinstance(trips, str) else trips
             found.unroll = None if shape.index or loop.children else unroll_factor(self._unit.info, self._trace, loop)
-            found.is_epilogue = role == "vector" and loop is not versions[0] and self._versions.finishes(loop)
+            found.is_epilogue = role == "vector" and loop is not versions[0] and self.versions.finishes(loop)
             found.guard = self._guards.impossible(loop)
             found.dead = found.guard is not None
             if not found.dead and shape.role != "remainder":
@@ -105,7 +105,7 @@ class Loops:
     def _only_looks_like_vector(self, loop: Loop, versions: list[Loop]) -> bool:
         """The remainder of a loop that steps by 2 may have pairs of its own. An epilogue is narrower than its body."""
         shapes = self._counters.shapes
-        if loop is versions[0] or shapes.of(loop).role != "vector" or not self._versions.finishes(loop):
+        if loop is versions[0] or shapes.of(loop).role != "vector" or not self.versions.finishes(loop):
             return False
         lanes = [
             (each.width or 0) * (each.interleave or 1) for each in map(shapes.of, versions[: versions.index(loop) + 1])

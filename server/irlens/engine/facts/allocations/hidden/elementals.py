@@ -16,7 +16,7 @@ from irlens.engine.facts.model import Reason
 from irlens.engine.interpretation.inductions import numeric
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.values.polynomial import symbols_in
-from irlens.engine.values.symbols import Kind, Pointer
+from irlens.engine.values.symbols import Pointer
 from irlens.ir.flow import Loop
 from irlens.ir.types import I1, IntType, VectorType
 from irlens.ir.values import Instruction, Value
@@ -52,7 +52,19 @@ class Elemental:
             return None if any(map(self._is_counted_in_memory, uses.loads)) else "constructor", None
         firsts = [store for store in looped if sweep.at_start(sweep.offset(store)) == 0]
         store = max(firsts, key=lambda each: len(sweep.loops_in(sweep.offset(each))), default=None)
-        return self._expression(store) if store else (None, None)
+        return self._expression(store) if store and self._is_one_sweep(store, looped) else (None, None)
+
+    def _is_one_sweep(self, first: Point, looped: list[Point]) -> bool:
+        """Inlined, `cshift` and its like fill a temporary piece by piece, and the first piece is not the whole."""
+        sweep, loop = self._sweep, self._flow.loop_of(first.block)
+        versions = self._temporaries.versions_of(loop) if loop else []
+        for store in self._uses.stores:
+            offset, own = sweep.offset(store), self._flow.loop_of(store.block)
+            is_peeled = own not in versions and (offset == 0 or any(map(sweep.is_counter, symbols_in(offset or 0))))
+            is_elsewhere = store in looped and own not in versions and own not in (each.parent for each in versions)
+            if is_elsewhere or not (own in versions or is_peeled) or not isinstance(store.instruction.operands[0], str):
+                return False
+        return not any(each.position == 0 for each in self._uses.blocks)
 
     def _expression(self, store: Point) -> tuple[Reason | None, Expr | None]:
         """What the store computes for one element, with each operand's element replaced by its whole section."""
@@ -104,8 +116,8 @@ class Elemental:
 
     def _is_counted_in_memory(self, store: Point) -> bool:
         """A constructor keeps the position of its next element in a slot."""
-        parts = symbols_in(self._sweep.offset(store) or 0)
-        return any(each.location and each.location.base.is_temporary and each.kind is Kind.LOAD for each in parts)
+        slots = (each.location.base for each in symbols_in(self._sweep.offset(store) or 0) if each.location)
+        return any(slot.is_temporary and isinstance(slot.type, IntType) for slot in slots)
 
     def _matrix_product(self, store: Point) -> Expr | None:
         """Inlined, `matmul` adds the product of two elements to the result's."""

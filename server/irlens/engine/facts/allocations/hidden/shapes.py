@@ -76,8 +76,13 @@ def _length(found: Found) -> Number | None:
 def element_of(temporaries: Temporaries, uses: Uses) -> SourceType | None:
     """By its descriptor, else by the array that it is copied to or from in one piece, else by its accesses."""
     resolver = temporaries.resolver
-    if (passed := uses.descriptor) and passed.descriptor:
-        return descriptors.element_type(temporaries.namer(passed.call), passed.descriptor)
+    passed = uses.descriptor
+    if (
+        passed
+        and passed.descriptor
+        and (stated := descriptors.element_type(temporaries.namer(passed.call), passed.descriptor))
+    ):
+        return stated
     for call, position, _ in uses.blocks:
         place = temporaries.other_end(call, position)
         if place and not place.is_descriptor and not isinstance(element := innermost(place.type), (Array, Character)):

@@ -29,6 +29,7 @@ from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, divide_exactly
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.fortran.runtime import Action, runtime_call
+from irlens.ir.flow import Loop
 from irlens.ir.types import I8
 
 if TYPE_CHECKING:
@@ -70,6 +71,10 @@ class Temporaries:
         tags = (self._unit.tag(each) for each in self._trace.accesses.get(base, ())[:1])
         is_unnamed = any(tag and tag.access == _UNNAMED_TAG for tag in tags)
         return is_unnamed or self.statements.releases_memory(base.point) or self._uses_of(base).is_filled_at_once
+
+    def versions_of(self, loop: Loop) -> list[Loop]:
+        loops = self._questions.regions.loops
+        return loops.versions.of(loop) if loops else []
 
     def is_variable(self, address: Abstract) -> bool:
         return isinstance(address, Pointer) and not address.base.is_temporary and not self.is_temporary(address)
@@ -125,7 +130,8 @@ class Temporaries:
             made = "constructor"
         allocation.temporary = Temporary(made or taken, namer.text(holds, wide=True) if holds else None, target)
         allocation.element, allocation.count, allocation.shape = shapes.element_of(self, uses), None, None
-        if allocation.element is None:
+        if allocation.element is None or made == "concatenation":
+            allocation.element = None
             return
         if (passed := uses.descriptor) and passed.descriptor:
             shapes.measure(allocation, namer, shapes.extents_of(passed.descriptor), None)
