@@ -12,6 +12,7 @@ class Conventions:
     guards_extents: bool = False  # the compiler wraps sizes in tests for an empty array, which the source does not have
     adds_to_pointers: bool = True
     has_unsigned: bool = True
+    first_subscript_is_fastest: bool = False
     makes_temporaries: bool = False  # the compiler and its runtime allocate arrays unasked
     converts_silently: bool = True  # an integer becomes a real where one is needed
 
@@ -22,6 +23,7 @@ _FORTRAN = Conventions(
     passes_by_reference=True,
     guards_extents=True,
     makes_temporaries=True,
+    first_subscript_is_fastest=True,
     has_unsigned=False,
 )
 _OTHERS: dict[Language, Conventions] = {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from irlens.debuginfo.types import Array, Basic, Character, SourceType
+from irlens.engine.conventions import conventions_of
 from irlens.engine.facts.model import Allocation, Fact, Quantity, SourceObject
 from irlens.engine.facts.naming import Namer
 from irlens.engine.places.evidence import NO_EVIDENCE
@@ -66,7 +67,7 @@ def allocation_of(namer: Namer, base: Symbol, root: Root | None, size: Number | 
     shape: list[tuple[Quantity, Quantity]] = []
     while isinstance(array := element.bare, Array) and not array.is_vector and len(shape) < 32:
         axes = walker.shape_of(array).axes
-        for axis in axes if array.language == "fortran" else reversed(axes):
+        for axis in axes if conventions_of(array.language).first_subscript_is_fastest else reversed(axes):
             shape.append(bounds_of(namer, axis))
             count = None if count is None or axis.extent is None else count * axis.extent
         element = array.target

@@ -70,7 +70,7 @@ class Elemental:
         """What the store computes for one element, with each operand's element replaced by its whole section."""
         sweep, arrays = self._sweep, dict[str, Expr]()
         loops = sweep.loops_in(sweep.offset(store))
-        pending = [store.instruction.operands[0]]
+        pending, is_tested = [store.instruction.operands[0]], False
         for value in pending:
             made = self._made(value) if len(pending) <= _MOST_NODES else None
             if made is None or made.result is None:
@@ -80,8 +80,10 @@ class Elemental:
                 if own := sweep.loops_of(self._trace.points[made]):
                     arrays[made.result] = self._operand(self._trace.points[made], own, loops)
             elif made.type is not I1 and any(map(sweep.is_counter, symbols_in(number or 0))):
-                return "constructor", None  # only an implied do has its counter as a value
+                # Only an implied do has its counter as a value. An inlined intrinsic may test its own.
+                return None if is_tested else "constructor", None
             elif made.opcode != "phi":
+                is_tested |= made.opcode == "icmp"
                 pending += (each for each in made.operands if each not in pending)
         if not arrays or UNKNOWN in arrays.values():
             return None, None
@@ -128,7 +130,7 @@ class Elemental:
         if not factors or not all(each and each.opcode == "load" for each in factors):
             return None
         loads = [self._trace.points[each] for each in factors if each]
-        sweep = Sweep(self._temporaries, self._uses.made_at, None)  # the operands have shapes of their own
+        sweep = Sweep(self._temporaries, self._uses.made_at, self._count, conforms=False)
         # The result's rows are those of the left operand. With a vector on the left, they are the right's columns.
         rows = sweep.loops_in(sweep.offset(store), self._flow.loop_of(store.block))
         ranked = [(sweep.loops_of(load), load) for load in loads]

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import reduce
+from operator import mul
 from typing import TYPE_CHECKING
 
 from irlens.engine.expressions.tree import (
@@ -23,7 +25,15 @@ from irlens.engine.places.accesses import place_of_access
 from irlens.engine.places.paths import Subscripts
 from irlens.engine.places.places import Place
 from irlens.engine.values.arithmetic import unguarded
-from irlens.engine.values.polynomial import Number, sole_symbol, substitute, symbols_in
+from irlens.engine.values.polynomial import (
+    Number,
+    Poly,
+    constant_part,
+    divide_exactly,
+    sole_symbol,
+    substitute,
+    symbols_in,
+)
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.flow import Loop
 
@@ -36,11 +46,13 @@ _DEEPEST_MERGE = 4
 
 
 class Sweep:
-    """Of the loops that follow a temporary's allocation. `count` is its number of elements."""
+    """Of the loops that follow a temporary's allocation. `count` is its number of elements.
+    Unless the arrays `conform` to it, they share only some of its extents, as the operands of `matmul` do."""
 
-    def __init__(self, temporaries: Temporaries, made_at: Point, count: Number | None) -> None:
+    def __init__(self, temporaries: Temporaries, made_at: Point, count: Number | None, conforms: bool = True) -> None:
         self._temporaries, self._made_at, self._count = temporaries, made_at, count
         self._resolver, self._trace = temporaries.resolver, temporaries.resolver.trace
+        self._conforms = conforms
         self._flow = self._trace.body.flow
 
     def offset(self, access: Point) -> Number | None:
@@ -107,8 +119,7 @@ class Sweep:
                 element = namer.place(place.with_path(replace(place.path, steps=place.path.steps[: at + 1])))
                 if not isinstance(element, Index):
                     return None
-                is_single = sum(map(self._varies, step.values)) == 1
-                parts = tuple(self._subscript(namer, step, axis, is_single) for axis in range(len(step.values)))
+                parts = tuple(self._subscript(namer, step, axis) for axis in range(len(step.values)))
                 whole = element.array if set(parts) == {Range()} else Index(element.array, parts, None, Origin.USE)
                 tree = _replaced(tree, element, whole)
                 break
@@ -123,7 +134,7 @@ class Sweep:
         )
         return symbol.point if is_element else None
 
-    def _subscript(self, namer: Namer, step: Subscripts, at: int, is_single: bool) -> Expr:
+    def _subscript(self, namer: Namer, step: Subscripts, at: int) -> Expr:
         value, axis = step.values[at], step.shape.axes[at]
         if value is None:
             return UNKNOWN
@@ -135,18 +146,28 @@ class Sweep:
         stride = substitute(value, lambda each: each.number + 1 if self.is_counter(each) else None) - value
         if first is None or self._varies(first) or self._varies(stride) or stride == 0:
             return UNKNOWN
-        count = self._count if is_single else None
         is_from_start = axis.lower is not None and unguarded(first) == unguarded(axis.lower) and stride == 1
-        if is_from_start and (count is None or self._is_extent(count, axis.extent)):
+        if is_from_start and self._is_whole(step):
             return Range()
-        last = None if count is None else namer.number(first + (unguarded(count) - 1) * stride)
-        return Range(namer.number(first), last or UNKNOWN, None if stride == 1 else namer.number(stride))
+        count = self._count if self._conforms and sum(map(self._varies, step.values)) == 1 else None
+        last = ELLIPSIS if count is None else namer.number(first + (unguarded(count) - 1) * stride)
+        return Range(namer.number(first), last, None if stride == 1 else namer.number(stride))
 
-    def _is_extent(self, count: Number, extent: Number | None) -> bool:
-        """A count that was read from a descriptor is that of a whole array, to which this one conforms."""
-        load = sole_symbol(unguarded(count))
-        place = self._resolver.of_load(load) if load and load.kind is Kind.LOAD else None
-        return bool(place and place.is_descriptor) or (extent is not None and canonical(count) == canonical(extent))
+    def _is_whole(self, step: Subscripts) -> bool:
+        """Whether the dimensions that vary are gone over in full."""
+        if self._count is None:
+            return False
+        # An extent that was read from a descriptor is that of a whole array, to which this one conforms.
+        places = [self._resolver.of_load(each) for each in symbols_in(unguarded(self._count))]
+        are_read = [place is not None and place.is_descriptor for place in places]
+        is_product = isinstance(count := canonical(self._count), Poly) and list(count.terms.values()) == [1]
+        if is_product and not constant_part(count) and (all if self._conforms else any)(are_read):
+            return True
+        axes = (axis for axis, value in zip(step.shape.axes, step.values, strict=True) if self._varies(value))
+        extents = [0 if axis.extent is None else canonical(axis.extent) for axis in axes]
+        if self._conforms:
+            return reduce(mul, extents, 1) == count
+        return any(extent != 0 and divide_exactly(count, extent) is not None for extent in extents)
 
 
 def _replaced(tree: Expr, old: Expr, new: Expr) -> Expr:
