@@ -26,8 +26,13 @@ from irlens.workspace.surroundings import analyzer_at
 )
 @common.format_option("text", "json")
 @common.allocator_option
+@common.source_map_option
 def command(
-    paths: tuple[str, ...], storage: tuple[str, ...], output_format: str, allocators: tuple[Allocator, ...]
+    paths: tuple[str, ...],
+    storage: tuple[str, ...],
+    output_format: str,
+    allocators: tuple[Allocator, ...],
+    source_map: dict[str, str],
 ) -> None:
     """List every allocation: where, what and how many.
 
@@ -36,7 +41,9 @@ def command(
     """
     batch = Batch(paths)
     rows = []
-    for file, (found, note, faults) in batch.map(partial(_read, Settings(allocators=allocators)), "Reading"):
+    for file, (found, note, faults) in batch.map(
+        partial(_read, Settings(allocators=allocators, source_map=source_map)), "Reading"
+    ):
         chosen = [site for site in found if not storage or site.storage in storage]
         if output_format == "json":
             for site in chosen:

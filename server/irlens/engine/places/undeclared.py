@@ -30,7 +30,7 @@ _NAMING_TAGS = ("dummy arg data/", "allocated data/", "direct data/", "target da
 def undeclared_roots(unit: Unit, trace: Trace, written: Written, base: Symbol) -> Iterator[Root]:
     origin = Pointer(base)
     name = name_by_tags(unit, trace, base)
-    stated = _as_allocated(trace, written, base, name)
+    stated = as_allocated(trace, written, base, name)
     name = name or (stated.name if stated else None)
     type = _type_by_use(unit, trace, base)
     if type is None and base.kind is Kind.PARAMETER and (rank := _rank_by_use(unit, trace, base)) is not None:
@@ -71,7 +71,7 @@ def _may_be_record(unit: Unit, trace: Trace, base: Symbol, offsets: list[Number]
     return has_descriptors or (any(offsets) and all(isinstance(offset, int) for offset in offsets))
 
 
-def _as_allocated(trace: Trace, written: Written, base: Symbol, name: str | None) -> Shaped | None:
+def as_allocated(trace: Trace, written: Written, base: Symbol, name: str | None) -> Shaped | None:
     """Its part of the source's `allocate`, which calls `malloc` for each object in turn."""
     call = base.point.instruction if base.kind is Kind.CALL and base.point else None
     objects = allocated(written.statement(call)) if call and direct_callee(call) == "@malloc" else []

@@ -16,9 +16,11 @@ from irlens.engine.places.described_shapes import cells_behind
 from irlens.engine.places.places import Root, Via
 from irlens.engine.places.resolver import Resolver
 from irlens.engine.places.subscripts import Axis
+from irlens.engine.places.undeclared import as_allocated
 from irlens.engine.values.arithmetic import without_minimum
 from irlens.engine.values.polynomial import Number, Poly, divide_exactly
 from irlens.engine.values.symbols import Pointer
+from irlens.fortran.descriptor import ALLOCATABLE
 
 
 def receiving_descriptor(resolver: Resolver, point: Point) -> tuple[Found, Point] | None:
@@ -43,16 +45,25 @@ def describe_inline(fact: Fact, namer: Namer, site: Site) -> None:
     size = None if site.bytes is None else without_minimum(site.bytes)
     fact.role, fact.allocation = "allocation", Allocation("heap", site.allocator, bytes=namer.quantity(size))
     received = receiving_descriptor(namer.resolver, namer.point)
-    result = namer.resolver.trace.operands.result(namer.point.instruction)[0]
-    roots = namer.resolver.last_resorts(result.base, is_typed=False) if isinstance(result, Pointer) else []
+    resolver, result = namer.resolver, namer.resolver.trace.operands.result(namer.point.instruction)[0]
+    if not isinstance(result, Pointer):
+        return
+    roots = (*resolver.last_resorts(result.base, is_typed=False), *resolver.roots.undeclared(result.base))
     root = next((root for root in roots if root.has_source_name and root.stored_at is None), None)
-    if received:
+    # A nameless descriptor that is not allocatable may describe only a section of it.
+    if received and (received[0].place or received[0].cells.attribute == ALLOCATABLE):
         describe_allocated(fact, namer, received[0], size)
         fact.expr = fact.expr or (root.name if root else None)
     elif root:
         _describe_undescribed(fact, namer, root, size)
-    else:
-        fact.unknown = "what it is for: no descriptor or variable takes it, so it may be a compiler's temporary"
+    if fact.expr is None and (stated := as_allocated(resolver.trace, resolver.scopes.written, result.base, None)):
+        fact.expr, fact.basis, fact.evidence = stated.name, "inferred", "the source's allocate statement"
+        axes = resolver.scopes.written.axes(stated, namer.point)
+        fact.allocation.shape = fact.allocation.shape or [bounds_of(namer, axis) for axis in axes] or None
+    if fact.expr is None and received:
+        fact.allocation.element = fact.allocation.element or descriptors.element_type(namer, received[0])
+    elif fact.expr is None:
+        fact.unknown = "what it is for: the optimiser has dropped the variable that takes it"
 
 
 def _describe_undescribed(fact: Fact, namer: Namer, root: Root, size: Number | None) -> None:

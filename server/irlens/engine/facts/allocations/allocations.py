@@ -101,8 +101,9 @@ class Allocations:
             return
         if self._is_private_copy(point, result.base):
             element = fact.allocation.element
-            if namer.current_quantity(site.bytes and without_minimum(site.bytes)) is None:
-                fact.allocation.bytes = None
+            is_named = namer.current_quantity(site.bytes and without_minimum(site.bytes)) is not None
+            fact.allocation.bytes = fact.allocation.bytes if is_named else None
+            if not is_named or fact.allocation.shape is None:
                 self.temporaries.describe(fact.allocation, namer, result.base)
             fact.allocation.element = fact.allocation.element or element
             fact.allocation.temporary, fact.unknown = Temporary("private", target=fact.expr), None
