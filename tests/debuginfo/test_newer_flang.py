@@ -32,9 +32,12 @@ def test_an_allocatable_on_a_device_is_an_allocatable():
     assert rows and components(on_device) == components(MESH)
 
 
-def test_a_simple_assignment_is_an_assignment():
-    text = (FIXTURES / "descriptors" / "contents.O0.ll").read_text()
-    assert "@_FortranAAssign(" in text
-    older = run_irlens("annotate", "-", input=text).stdout
-    newer = run_irlens("annotate", "-", input=text.replace("@_FortranAAssign(", "@_FortranAAssignSimple(")).stdout
-    assert re.findall(r"  ; .*", newer.replace("AssignSimple", "Assign")) == re.findall(r"  ; .*", older)
+def test_a_simple_assignment_is_followed_as_an_assignment_is():
+    def records(text):
+        return re.sub(
+            "AssignSimple|AssignOther", "Assign", run_irlens("annotate", "--format", "json", "-", input=text).stdout
+        )
+
+    text = (FIXTURES / "descriptors" / "wrong_interface" / "a_solver.O0.ll").read_text()
+    simple, unknown = (text.replace("@_FortranAAssign(", f"@_FortranAAssign{name}(") for name in ("Simple", "Other"))
+    assert records(simple) == records(text) != records(unknown)

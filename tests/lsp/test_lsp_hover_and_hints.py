@@ -25,6 +25,12 @@ async def test_hover_names_the_allocation_and_quotes_its_source(editor):
     assert ("](file:" in text) == (editor.profile != "neovim")
 
 
+async def test_hover_quotes_nothing_from_a_source_that_has_changed(vscode):
+    vscode.write("grid.c", "\n" + GRID_SOURCE)
+    text = await (await vscode.open("grid.ll", GRID)).hover(CALLOC)
+    assert "changed since the build" in text and "g->ny = ny" not in text
+
+
 async def test_hover_decodes_a_descriptor(editor):
     file = await editor.open("mesh.ll", MESH)
     assert "m%rho(0:nx+1, ny)" in await file.hover("%20 = call ptr @malloc")

@@ -25,7 +25,7 @@ def position(analyzer, text, after=""):
 
 def hover_on(file, text, after=""):
     analyzer = analyzer_of(file)
-    return hover(analyzer, *position(analyzer, text, after), *surroundings(file, {}))
+    return hover(analyzer, *position(analyzer, text, after), *surroundings(file, {}, analyzer.module))
 
 
 def lines_on(file, text, after=""):

@@ -110,11 +110,12 @@ def _needed(release: int) -> str:
 
 
 def _with_system_tool(data: bytes, release: int) -> Listing | None:
-    """None if there is no `llvm-dis` of that release or later. Its own release's text suits the rest best."""
+    """None if there is no `llvm-dis` of that release or later."""
     found = tools.installed("llvm-dis", at_least=release)
     if not found:
         return None
-    done = child.run([found[-1 if release else 0][1], "-o", "-", "-"], data)
+    _, tool = min(found, key=lambda each: abs(each[0] - KNOWN))  # the one whose text irlens knows best
+    done = child.run([tool, "-o", "-", "-"], data)
     if done.returncode:
         raise LLVMError(f"damaged bitcode: {child.crash(done)}")
     return Listing(done.stdout, verified=False)

@@ -7,7 +7,6 @@ from importlib import import_module
 from typing import NoReturn
 
 from irlens.lsp import handlers
-from irlens.lsp.pacing import take_turns
 from irlens.lsp.server import Server
 from irlens.workspace.background.process import exit_with_children
 from irlens.workspace.collector import collect_if_due, tune_collector
@@ -23,7 +22,6 @@ def serve() -> NoReturn:
 
 async def _serve() -> NoReturn:
     server, status = Server(), 1
-    take_turns(server)
     tune_collector(defer=True)
     try:
         status = await server.protocol.run(when_idle=collect_if_due)

@@ -9,13 +9,12 @@ from lsprotocol import types
 from irlens import pausing
 from irlens.lsp.server import Server, TextChanged
 from irlens.lsp.turns import Outdated, Turns
-from irlens.workspace.documents import Document
 
 T = TypeVar("T")
 
 
 def take_turns(server: Server) -> None:
-    """For every request. A notification is never paused, as edits must keep their order."""
+    """Once all handlers are registered. A notification is never paused, as edits must keep their order."""
     pausing.use(turns := Turns())
     features = server.protocol.fm.features
     for method, handler in features.items():
@@ -39,7 +38,7 @@ def _in_turns(server: Server, turns: Turns, handler: Callable[[Any], Any]) -> Ca
     return handle
 
 
-async def paced(server: Server, document: Document, items: Iterable[T]) -> list[T]:
+def paced(items: Iterable[T]) -> list[T]:
     """Works through a lazy sequence."""
     found = []
     for item in items:

@@ -14,12 +14,10 @@ from irlens.workspace.sources import SourceFiles
 
 
 def surroundings(
-    path: Path | None, source_map: Mapping[str, str], module: Module | None = None
+    path: Path | None, source_map: Mapping[str, str], module: Module
 ) -> tuple[SourceFiles, Sequence[Remark]]:
     """A module without a path, from a pipe, is taken to lie in the working folder."""
-    sources = SourceFiles(
-        path.parent if path else Path(), source_map, stamps=partial(stamps_of, module) if module else dict
-    )
+    sources = SourceFiles(path.parent if path else Path(), source_map, stamps=partial(stamps_of, module))
     return sources, remarks_beside(path) if path else ()
 
 

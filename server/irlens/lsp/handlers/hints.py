@@ -14,7 +14,7 @@ MOST_LINES = 10_000  # Neovim asks for the whole file after every edit.
 
 
 @handles(types.TEXT_DOCUMENT_INLAY_HINT, types.InlayHintOptions(resolve_provider=True))
-async def on_hints(server: Server, params: types.InlayHintParams) -> list[types.InlayHint]:
+def on_hints(server: Server, params: types.InlayHintParams) -> list[types.InlayHint]:
     document = server.document(params.text_document.uri)
     view, mapper = server.views.get(document.uri, View()), server.mapper(document)
     lines = _within_limit(_lines(document, params.range), view)
@@ -33,7 +33,7 @@ async def on_hints(server: Server, params: types.InlayHintParams) -> list[types.
         )
 
     shown = inlay_hints(document.analyzer, lines, server.sources(document), document.remarks)
-    found = await paced(server, document, map(placed, shown))
+    found = paced(map(placed, shown))
     _note_missing_debug_info(server, document, view)
     server.log_faults(document)
     return found

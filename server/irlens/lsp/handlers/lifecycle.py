@@ -11,6 +11,7 @@ from pygls.exceptions import JsonRpcException
 from irlens.lsp.client_settings import SECTION, read_settings
 from irlens.lsp.handlers.edits import offer_commands
 from irlens.lsp.handlers.semantic_tokens import offer_whole_files
+from irlens.lsp.pacing import take_turns
 from irlens.lsp.server import Server, handles
 from irlens.workspace.background.messages import DiskChanged
 
@@ -25,6 +26,7 @@ def initialize(server: Server, params: types.InitializeParams) -> None:
         server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, diagnostics)(_pull_diagnostics)
     offer_whole_files(server)
     offer_commands(server)
+    take_turns(server)
     if params.process_id and params.process_id > 0:
         _end_with(params.process_id, server)
 

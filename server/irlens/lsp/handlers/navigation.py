@@ -44,14 +44,14 @@ def type_definition(server: Server, params: types.TypeDefinitionParams) -> list[
 
 
 @handles(types.TEXT_DOCUMENT_REFERENCES)
-async def references(server: Server, params: types.ReferenceParams) -> list[types.Location] | None:
+def references(server: Server, params: types.ReferenceParams) -> list[types.Location] | None:
     document, line, column = _cursor(server, params)
     module = document.module
     symbol = symbols.symbol_at(module, line, column)
     if symbol is None:
         return None
     wanted = (m for m in symbols.uses(module, symbol) if params.context.include_declaration or not m.is_definition)
-    return await paced(server, document, (_in_ir(server, document, span_of(module, mention)) for mention in wanted))
+    return paced(_in_ir(server, document, span_of(module, mention)) for mention in wanted)
 
 
 @handles(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
@@ -69,11 +69,11 @@ def highlights(server: Server, params: types.DocumentHighlightParams) -> list[ty
 
 
 @handles(types.TEXT_DOCUMENT_DOCUMENT_LINK)
-async def links(server: Server, params: types.DocumentLinkParams) -> list[types.DocumentLink]:
+def links(server: Server, params: types.DocumentLinkParams) -> list[types.DocumentLink]:
     document = server.document(params.text_document.uri)
     mapper, sources = server.mapper(document), server.sources(document)
     paths = ((span, sources.path(location)) for span, location in source_links.files(document.module))
-    found = await paced(server, document, paths)
+    found = paced(paths)
     return [types.DocumentLink(mapper.range(span), server.uri_of(path)) for span, path in found if path]
 
 

@@ -22,21 +22,19 @@ def offer_whole_files(server: Server) -> None:
         server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND)(_whole_file)
 
 
-async def _whole_file(server: Server, params: types.SemanticTokensParams) -> types.SemanticTokens:
-    return await _tokens(server, server.document(params.text_document.uri), 0, MOST_LINES)
+def _whole_file(server: Server, params: types.SemanticTokensParams) -> types.SemanticTokens:
+    return _tokens(server, server.document(params.text_document.uri), 0, MOST_LINES)
 
 
 @handles(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, LEGEND)
-async def in_range(server: Server, params: types.SemanticTokensRangeParams) -> types.SemanticTokens:
+def in_range(server: Server, params: types.SemanticTokensRangeParams) -> types.SemanticTokens:
     document = server.document(params.text_document.uri)
-    return await _tokens(server, document, params.range.start.line, params.range.end.line + 1)
+    return _tokens(server, document, params.range.start.line, params.range.end.line + 1)
 
 
-async def _tokens(server: Server, document: Document, first: int, end: int) -> types.SemanticTokens:
+def _tokens(server: Server, document: Document, first: int, end: int) -> types.SemanticTokens:
     lines = range(first, min(end, first + MOST_LINES, document.module.buffer.line_count))
-    return types.SemanticTokens(
-        list(chain.from_iterable(await paced(server, document, _encoded(server, document, lines))))
-    )
+    return types.SemanticTokens(list(chain.from_iterable(paced(_encoded(server, document, lines)))))
 
 
 def _encoded(server: Server, document: Document, lines: range) -> Iterator[tuple[int, ...]]:

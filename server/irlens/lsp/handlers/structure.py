@@ -28,15 +28,15 @@ _KINDS = {
 
 
 @handles(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-async def document_symbols(
+def document_symbols(
     server: Server, params: types.DocumentSymbolParams
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
     document = server.document(params.text_document.uri)
     mapper, items = server.mapper(document), outline.outline(document.module)
     kinds = _kinds(server, "text_document.document_symbol")
     if server.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
-        return await paced(server, document, (_nested(mapper, kinds, item) for item in items))
-    return await paced(server, document, _flat(document.uri, mapper, kinds, items))
+        return paced(_nested(mapper, kinds, item) for item in items)
+    return paced(_flat(document.uri, mapper, kinds, items))
 
 
 def _kinds(server: Server, feature: str) -> _Kinds:
@@ -87,9 +87,9 @@ async def workspace_symbols(server: Server, params: types.WorkspaceSymbolParams)
 
 
 @handles(types.TEXT_DOCUMENT_FOLDING_RANGE)
-async def folds(server: Server, params: types.FoldingRangeParams) -> list[types.FoldingRange]:
+def folds(server: Server, params: types.FoldingRangeParams) -> list[types.FoldingRange]:
     document = server.document(params.text_document.uri)
-    return await paced(server, document, (types.FoldingRange(*lines) for lines in outline.folds(document.module)))
+    return paced(types.FoldingRange(*lines) for lines in outline.folds(document.module))
 
 
 @handles(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)

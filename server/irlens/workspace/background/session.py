@@ -50,12 +50,12 @@ class Session:
             self.tell(self._checker_configuration())
 
     def open(self, uri: str, path: Path | None, data: bytes, version: int, origin: Origin | None) -> None:
+        self.tell(messages.Open(uri, self._revise(uri), path, data, origin))  # first, so that both index it at once
         self._documents[uri] = Document(uri, path, data, self.settings, version, origin, self.roots)
-        self.tell(messages.Open(uri, self._revise(uri), path, data, origin))
 
     def edit(self, document: Document, start: int, end: int, new: bytes) -> None:
-        document.module.edit(start, end, new)
         self.tell(messages.Edit(document.uri, self._revise(document.uri), start, end, new))
+        document.module.edit(start, end, new)
 
     def focus(self, uri: str, first: int, last: int) -> None:
         if uri in self._documents:
