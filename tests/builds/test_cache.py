@@ -22,7 +22,7 @@ from irlens.llvm import child
 from irlens.syntax.tokens import TokenKind
 from irlens.workspace import checking, parallel
 from irlens.workspace.background.scan import Scan, Scanned, scan
-from irlens.workspace.cache import encoding, results
+from irlens.workspace.cache import encoding, modules, results
 from irlens.workspace.cache.store import Store, default_store
 from support import FIXTURES, rounds, run_irlens
 from support.mutation import random_edit, random_swap
@@ -86,6 +86,14 @@ def test_a_changed_file_is_analysed_though_its_size_and_time_are_the_same(cache,
     analysed.clear()
     assert answer(tmp_path)[0] == 1
     assert len(analysed) == 1
+
+
+def test_the_modules_are_compared_again_only_after_a_change(build, monkeypatch):
+    compared, link = [], modules.link
+    monkeypatch.setattr(modules, "link", lambda found: compared.append(1) or link(found))
+    assert answer(".") == answer(".") and len(compared) == 1
+    write(build / "a_library.o", bitcode("define void @unrelated() {\n  ret void\n}\n"))
+    assert answer(".")[0] == 0 and len(compared) == 2
 
 
 def test_a_moved_build_is_found_under_its_new_names(build, analysed):
@@ -266,7 +274,7 @@ def test_runs_may_share_it(cache):
 def test_a_run_may_be_killed_as_it_writes(build, cache):
     dying = "import os; os.replace = lambda *_: os._exit(9); from irlens.cli import main; main()"
     subprocess.run([sys.executable, "-c", dying, "check", "b_caller.o"], capture_output=True)
-    assert [path.suffix != "" for path in entries(cache)] == [True]
+    assert [path.suffix != "" for path in entries(cache)] == [True]  # a draft
     assert answer(".") == answer(".") == answer(".", "--no-cache")
 
 

@@ -19,10 +19,9 @@ from irlens.cli.check_places import main_place, notes
 from irlens.cli.check_sarif import sarif_log
 from irlens.cli.check_text import json_record, text_lines
 from irlens.settings import Allocator, Settings
-from irlens.workspace.cache.modules import checked_once
+from irlens.workspace.cache.modules import checked_once, linked_once
 from irlens.workspace.cache.store import Store, default_store
-from irlens.workspace.checking import Checked, Report, index_of, reports
-from irlens.workspace.index import Index
+from irlens.workspace.checking import Checked, Linked, Report, reports
 from irlens.workspace.inputs import InputError
 
 _NOUNS = {"error": "error", "warning": "warning", "information": "note", "hint": "hint"}
@@ -121,18 +120,18 @@ def _check(batch: Batch, settings: Settings, store: Store | None) -> tuple[list[
                 batch.fail(f"{each.name}: {finding.message}; to go without, add --rule {REJECTED.code}=off")
     if bare := sum(each.is_bitcode and bool(c.unit.definitions) and not c.has_debug_info for each, c in results):
         common.note(f"no debug info in {counted(bare, 'object')}; build with -g to have types compared")
-    index = index_of(results)
+    linked = linked_once(results, settings, store)
     try:
-        found = list(reports(results, index, settings))
+        found = list(reports(results, linked, settings))
     except InputError as error:  # A file went away between its two readings.
         raise common.Failure(str(error)) from None
-    for fault in index.faults:
+    for fault in linked.faults:
         batch.fail(f"internal error in {fault}")
-    return found, len(results), _gaps([it for _, it in results], index)
+    return found, len(results), _gaps([it for _, it in results], linked)
 
 
-def _gaps(modules: list[Checked], index: Index) -> list[str]:
-    calls = index.calls_without_definition()
+def _gaps(modules: list[Checked], linked: Linked) -> list[str]:
+    calls = linked.calls_without_definition
     bare = sum(bool(module.unit.definitions) and not module.has_debug_info for module in modules)
     unverified = sum(any(finding.code in _UNVERIFIED for finding in module.findings) for module in modules)
     uncompared = [f"{counted(calls, 'call')} without a definition"] * bool(calls)

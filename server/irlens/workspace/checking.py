@@ -30,6 +30,16 @@ class Checked:
     faults: list[str]
     has_debug_info: bool
     stamps: Stamps
+    digest: bytes | None = None  # of its content, if the cache holds it
+
+
+@dataclass(frozen=True, slots=True)
+class Linked:
+    """What only the modules together tell."""
+
+    findings: Mapping[str, list[Finding]]  # by module
+    faults: list[str]
+    calls_without_definition: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,20 +88,21 @@ def _check_module(name: str, module: Module, syntax: bool, settings: Settings) -
     return Checked(findings, unit, analyzer.faults, analyzer.info.present, stamps_of(module))
 
 
-def index_of(results: Sequence[tuple[Input, Checked]]) -> Index:
+def link(results: Sequence[tuple[Input, Checked]]) -> Linked:
     index = Index()
     for each, checked in results:
         index.update(checked.unit, each.object_file)
-    return index
+    findings = {each.name: index.check(each.name) for each, _ in results}
+    return Linked(findings, index.faults, index.calls_without_definition())
 
 
-def reports(results: Sequence[tuple[Input, Checked]], index: Index, settings: Settings) -> Iterator[Report]:
+def reports(results: Sequence[tuple[Input, Checked]], linked: Linked, settings: Settings) -> Iterator[Report]:
     """Adds what the modules disagree on, and leaves out what is turned off, silenced or repeated."""
     reported_in: dict[tuple[Location, str], Input] = {}
     sources_of = {each.name: _sources(each, checked, settings) for each, checked in results}
     for each, checked in results:
         sources = sources_of[each.name]
-        for finding, code_line in _selected(each, checked.findings + index.check(each.name), settings):
+        for finding, code_line in _selected(each, checked.findings + linked.findings[each.name], settings):
             # One source line is often in several objects: a header's, or a library's that is built both ways.
             source = finding.source and _whole_path(finding.source)
             is_repeat = each.is_bitcode and source and reported_in.setdefault((source, finding.code), each) is not each

@@ -1,5 +1,6 @@
 """Checks or summarises a module, unless that was done before. The cache knows a module by its content alone."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from irlens.checks.interfaces import Unit
@@ -8,7 +9,7 @@ from irlens.llvm import tools
 from irlens.settings import Settings
 from irlens.workspace.cache.results import Results
 from irlens.workspace.cache.store import Store
-from irlens.workspace.checking import Checked, check_input, summarize_input
+from irlens.workspace.checking import Checked, Linked, check_input, link, summarize_input
 from irlens.workspace.inputs import Input
 
 
@@ -19,14 +20,29 @@ def checked_once(each: Input, settings: Settings, store: Store | None) -> Checke
     # What was compiled just now is text too, but is not verified. The system's LLVM verifies what is too new for ours.
     question = settings, None if each.is_bitcode else tools.installed("llvm-as")
     if found := results.get(Checked, question):
-        return replace(found, unit=replace(found.unit, file=each.name))
+        return replace(found, unit=replace(found.unit, file=each.name), digest=results.digest)
     found = check_input(each, settings)
     # A fault may have come from a lack of memory or time, and the user's own llvm-as may change unseen.
     is_unverified = any(finding.code == UNAVAILABLE.code for finding in found.findings)
     if not found.faults and not is_unverified and (each.is_bitcode or not settings.llvm_as):
         results.put(found, question)
         results.put(found.unit, settings.allocators)
+        return replace(found, digest=results.digest)
     return found
+
+
+def linked_once(modules: Sequence[tuple[Input, Checked]], settings: Settings, store: Store | None) -> Linked:
+    """All modules are the key: that nothing allocates a variable, say, is a fact of the whole program."""
+    digests = [checked.digest for _, checked in modules if checked.digest]
+    if not store or len(digests) < len(modules):
+        return link(modules)
+    results = Results(store, b"".join(digests))
+    question = settings.allocators, [(each.name, each.object_file) for each, _ in modules]
+    if not (linked := results.get(Linked, question)):
+        linked = link(modules)
+        if not linked.faults:
+            results.put(linked, question)
+    return linked
 
 
 def summarized_once(each: Input, settings: Settings, store: Store | None) -> Unit:

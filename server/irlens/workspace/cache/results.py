@@ -34,12 +34,12 @@ _BUILD = _build()  # now, as an upgrade may replace the files while a server run
 class Results:
     """A result is found again only for the same content, the same build of irlens, and an equal `question`."""
 
-    def __init__(self, store: Store | None, content: bytes) -> None:
+    def __init__(self, store: Store, content: bytes) -> None:
         self._store = store
-        self._content = hashlib.sha256(content).digest() if store else b""
+        self.digest = hashlib.sha256(content).digest()
 
     def get(self, kind: type[T], question: object) -> T | None:
-        data = self._store and self._store.read(self._key(kind, question))
+        data = self._store.read(self._key(kind, question))
         try:
             found = encoding.decode(data) if data else None
         except ValueError:
@@ -47,8 +47,7 @@ class Results:
         return found if isinstance(found, kind) else None
 
     def put(self, result: object, question: object) -> None:
-        if self._store:
-            self._store.write(self._key(type(result), question), encoding.encode(result))
+        self._store.write(self._key(type(result), question), encoding.encode(result))
 
     def _key(self, kind: type, question: object) -> bytes:
-        return hashlib.sha256(_BUILD + self._content + encoding.encode((kind.__name__, question))).digest()
+        return hashlib.sha256(_BUILD + self.digest + encoding.encode((kind.__name__, question))).digest()
