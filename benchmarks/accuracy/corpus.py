@@ -15,9 +15,9 @@ import click
 import faults
 import questions_c
 import questions_fortran
-from listing import Listing
 
 from support.compiling import LLVM
+from support.listing import Listing
 
 Program = dict[str, Any]
 
@@ -33,11 +33,25 @@ def build(program: Program, folder: Path) -> None:
     """Nothing is done if the folder was filled before."""
     if (folder / "complete").exists():
         return
+    root, sources = unpacked(program, folder)
+    (_build_fortran if program["language"] == "fortran" else _build_c)(program, root, sources, folder)
+    (folder / "complete").touch()
+
+
+def unpacked(program: Program, folder: Path) -> tuple[Path, list[Path]]:
+    """The program's top folder, and its sources in an order in which they can be compiled."""
     root = _unpack(program, folder / "source")
     sources = [path for pattern in program["sources"] for path in sorted(root.glob(pattern))]
     sources = [path for path in sources if path.stem not in program.get("without", [])]
-    (_build_fortran if program["language"] == "fortran" else _build_c)(program, root, sources, folder)
-    (folder / "complete").touch()
+    return root, _in_module_order(sources) if program["language"] == "fortran" else sources
+
+
+def _in_module_order(sources: list[Path]) -> list[Path]:
+    texts = {path: path.read_text(errors="replace") for path in sources}
+    owner = {m.lower(): path for path in sources for m in re.findall(r"(?im)^\s*module\s+(\w+)", texts[path])}
+    uses = {path: re.findall(r"(?im)^\s*use\b[\s:]*(\w+)", texts[path]) for path in sources}
+    needs = {path: {owner[m.lower()] for m in uses[path] if m.lower() in owner} - {path} for path in sources}
+    return list(TopologicalSorter(needs).static_order())
 
 
 def _unpack(program: Program, folder: Path) -> Path:
@@ -91,20 +105,18 @@ def _save_blind(path: Path, named: Listing, withheld: str, answers: list[questio
 
 
 def _build_fortran(program: Program, root: Path, sources: list[Path], folder: Path) -> None:
-    texts = {path: path.read_text(errors="replace") for path in sources}
-    owner = {m.lower(): path for path in sources for m in re.findall(r"(?im)^\s*module\s+(\w+)", texts[path])}
-    uses = {path: re.findall(r"(?im)^\s*use\b[\s:]*(\w+)", texts[path]) for path in sources}
-    needs = {path: {owner[m.lower()] for m in uses[path] if m.lower() in owner} - {path} for path in sources}
     (modules := folder / "modules").mkdir(exist_ok=True)
     flags = ["-g", "-S", "-emit-llvm", "-w", "-cpp", "-module-dir", str(modules), *program.get("flags", [])]
     nowhere = "/nowhere".ljust(len(str(root)), "_")  # as long as the root, since string constants state their length
 
-    for source in TopologicalSorter(needs).static_order():
+    for source in sources:
         stem = "-".join(source.relative_to(root).with_suffix("").parts[-3:])
         for level in ("O0", "O2"):
             text = run([f"flang-{LLVM}", f"-{level}", *flags, str(source), "-o", "-"], cwd=root)
             listing = Listing(text := text.replace(str(root), nowhere))
-            questions = list(questions_fortran.ask(listing, source.name, texts[source], level == "O2"))
+            questions = list(
+                questions_fortran.ask(listing, source.name, source.read_text(errors="replace"), level == "O2")
+            )
             _save(folder / f"{stem}.{level}.ll", text, questions)
             if level == "O0":
                 calls = {line for q in questions if q["measure"] == "allocate" for line in q["lines"]}

@@ -4,8 +4,7 @@ import re
 import subprocess
 from collections.abc import Iterator
 
-from listing import Listing
-
+from support.listing import Listing
 from support.spelling import type_key
 
 Answer = tuple[int, str, object]  # the instruction's position in the module, measure, answer

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from designators import affine, split_commas, split_designator
-from listing import Instruction, Listing
 
+from support.listing import Instruction, Listing
 from support.spelling import without_groups
 
 Question = dict[str, Any]

@@ -14,16 +14,20 @@ from judge import Record, verdict
 Outcome = dict[str, Any]
 
 
-def _records(*arguments: object) -> list[Record]:
-    command = [str(Path(sys.executable).with_name("irlens")), *map(str, arguments), "--format", "json"]
-    done = subprocess.run(command, capture_output=True, text=True)
+def irlens(*arguments: object) -> str:
+    command = [str(Path(sys.executable).with_name("irlens")), *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if done.returncode not in (0, 1):
         raise click.ClickException(f"{' '.join(command)} failed\n{done.stderr[-2000:]}")
-    return [json.loads(line) for line in done.stdout.splitlines()]
+    return done.stdout
+
+
+def records_of(*arguments: object) -> list[Record]:
+    return [json.loads(line) for line in irlens(*arguments, "--format", "json").splitlines()]
 
 
 def alarms(files: list[Path]) -> list[Record]:
-    return [found for found in _records("check", *files) if found["severity"] in ("warning", "error")]
+    return [found for found in records_of("check", *files) if found["severity"] in ("warning", "error")]
 
 
 def outcomes(file: Path) -> list[Outcome]:
@@ -34,7 +38,7 @@ def outcomes(file: Path) -> list[Outcome]:
 
 
 def _answers(file: Path, questions: list[Outcome]) -> Iterator[Outcome]:
-    records = {record["line"]: record for record in _records("annotate", file)}
+    records = {record["line"]: record for record in records_of("annotate", file)}
     for question in questions:
         got = [records[line] for line in question["lines"] if line in records]
         yield {**question, "got": got, "verdict": verdict(question["measure"], got, question["want"])}
