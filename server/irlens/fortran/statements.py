@@ -15,6 +15,7 @@ Linear: TypeAlias = dict[str, int]  # a factor for each name, and the constant u
 
 _MOST_LINES = 64  # of one statement
 _FIXED_FORM = (".f", ".for", ".ftn", ".f77")
+_DIRECTIVES = ("!$omp", "c$omp", "*$omp")
 _NAME = r"[a-z][\w$]*"
 _STRING = re.compile(r"'[^']*'|\"[^\"]*\"")
 _TERM = re.compile(rf"([+-]?)(?:(?:(\d{{1,18}})\*)?({_NAME})|(\d{{1,18}})(?:_\w+)?)(?=[+-]|$)")
@@ -25,10 +26,10 @@ _ENTITY = re.compile(rf"({_NAME})\((.*)\)")
 
 
 class Control(NamedTuple):
-    """Of one loop. A part is None unless it is linear in plain variables."""
+    """Of one loop. The step is None unless it is linear in plain variables."""
 
     variable: str
-    start: Linear | None
+    start: Linear
     step: Linear | None
 
 
@@ -76,6 +77,24 @@ class Statements:
                 start = earlier
         return self.at(start)
 
+    def shared_nest(self, line: int) -> list[Control]:
+        """The loops that an OpenMP directive shares out: the next one, and those that it collapses with it."""
+        directive, nest = "", list[Control]()
+        for following in range(line, line + _MOST_LINES):
+            text = "".join((self._lines(following) or "").split()).lower()
+            if text.startswith(_DIRECTIVES) and not nest:
+                directive += text[len(_DIRECTIVES[0]) :].partition("!")[0].strip("&")
+            elif not directive:
+                break
+            elif self._code(following) and self.around(following) == (statement := self.at(following)):
+                if len(own := controls(statement)) != 1:
+                    break
+                nest += own
+                collapse = re.search(r"collapse\((\w+)\)", directive)
+                if str(len(nest)) == (collapse[1] if collapse else "1"):
+                    return nest
+        return []
+
     def _code(self, line: int, column: int = 1) -> str:
         text = self._lines(line) or ""
         if self._is_fixed:
@@ -98,7 +117,7 @@ def controls(statement: str) -> list[Control]:
     else:
         return []
     return [
-        Control(name, linear(limits[0]), linear(limits[2] if limits[2:] else "1"))
+        Control(name, linear(limits[0]) or _with_opaque_part(limits[0]), linear(limits[2] if limits[2:] else "1"))
         for name, limits in ranges
         if len(limits) in (2, 3) and re.fullmatch(_NAME, name)
     ]
@@ -144,6 +163,12 @@ def linear(text: str) -> Linear | None:
         form[name or ""] = form.get(name or "", 0) + int(sign + (constant or factor or "1"))
         at = term.end()
     return form or None
+
+
+def _with_opaque_part(text: str) -> Linear:
+    """`first(k)+1` is 1 more than something that is no variable."""
+    added = re.search(r"[+-]\d{1,18}$", text)
+    return {text: 1, "": int(added[0]) if added else 0}
 
 
 def _shaped(item: str) -> Shaped | None:

@@ -39,6 +39,7 @@ class Effects:
     is_copy: bool = False
     is_fill: bool = False
     states_targets: bool = False  # a Fortran interface, whose parameters without `noalias` are targets or pointers
+    hides_targets: bool = False  # a Fortran procedure whose interface does not show
 
     def may_be_target(self, position: int) -> bool:
         """Whether the callee may leave a pointer to this argument behind."""
@@ -120,6 +121,7 @@ def _by_attributes(unit: Unit, call: Instruction) -> Effects:
     parameters = tuple(parameter.attributes for parameter in callee.parameters) if callee else ()
     has_interface = name.startswith("@_Q") or bool(callee and callee.is_definition)
     has_interface = has_interface or (not name.startswith(runtime.PREFIX) and any("noalias" in p for p in parameters))
+    has_interface = has_interface and not unit.info.is_old_flang  # which writes no `noalias`
     return Effects(
         arguments,
         other,
@@ -127,7 +129,8 @@ def _by_attributes(unit: Unit, call: Instruction) -> Effects:
         # Fortran lets a callee keep the address only of a target.
         keeps_nothing=unit.is_fortran and not name.startswith("@__kmpc"),
         parameters=parameters,
-        states_targets=unit.is_fortran and has_interface and not unit.info.is_old_flang,
+        states_targets=unit.is_fortran and has_interface,
+        hides_targets=unit.is_fortran and not has_interface and not name.startswith((runtime.PREFIX, "@__kmpc")),
     )
 
 

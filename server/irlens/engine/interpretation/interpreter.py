@@ -148,6 +148,7 @@ class _Interpreter:
         writes, memory, bindings = self._escapes.writes_in(loop), state.memory, state.bindings
         if writes.shared:
             memory = memory.forgotten_shared(keep_descriptors=not writes.shared_descriptors)
+            memory = self._machine.without_targets(memory) if writes.shared_descriptors else memory
         for name, descriptors in writes.objects.items():
             if symbol := self._machine.objects.get(name):
                 memory = memory.forgotten(symbol, keep_descriptors=not descriptors)

@@ -35,6 +35,7 @@ _PASSES_THROUGH = re.compile(r"@llvm\.(expect|threadlocal\.address|launder|strip
 _LANE_EXTREMUM = re.compile(r"@llvm\.([su])(max|min)\.v\d+i\d+")
 _BY_LANE = frozenset({"add", "sub", "mul", "shl", "or", "sext", "zext"})
 _DEEPEST_LANE = 4
+_MOST_TARGETS = 64
 _LONGEST_FILL = 4096
 
 _Evaluate = Callable[[Instruction, list[Abstract]], Abstract]
@@ -49,6 +50,7 @@ class Machine:
         self.trace = Trace(function, function.body, self.operands, self.reader, Variables(unit.info))
         self.memory = Memory(PersistentMap(), {}, {})
         self.objects: dict[str, Symbol] = {}  # the isolated ones, by name
+        self._targets: dict[Symbol, None] = {}
         self._layout = unit.layout
         self._compute = partial(compute, unit.layout, self.reader)
         self._handlers: dict[str, Callable[[Point], Pair | None]] = {
@@ -294,11 +296,26 @@ class Machine:
 
     def _apply(self, instruction: Instruction, effects: Effects) -> None:
         if effects.writes_other:
-            self.memory = self.memory.forgotten_shared(effects.spares_descriptors)
+            self.memory = self.without_targets(self.memory.forgotten_shared(effects.spares_descriptors), effects)
         for position in effects.written_arguments(instruction):
             address = self.address(instruction, position)
+            if address and effects.hides_targets and address[1].base.kind is Kind.STACK:
+                self._note_target(address[1].base)
             if address and (address[1].base.is_isolated or not effects.writes_other or effects.spares_descriptors):
                 self.forget(address[1])
+
+    def _note_target(self, slot: Symbol) -> None:
+        if slot.is_isolated and not slot.is_temporary and slot.type and is_scalar(slot.type):
+            self._targets[slot] = None
+            if len(self._targets) > _MOST_TARGETS:
+                del self._targets[next(iter(self._targets))]
+
+    def without_targets(self, memory: Memory, effects: Effects | None = None) -> Memory:
+        """A routine whose interface says nothing may have kept a pointer to a scalar that it was given."""
+        for slot in self._targets if effects is None or not effects.spares_descriptors else ():
+            if memory.contents(Pointer(slot))[0].cells:
+                memory = memory.forgotten(slot)
+        return memory
 
     def _call_result(self, instruction: Instruction, name: str) -> Pair | None:
         if instruction.type is VOID or not is_scalar(instruction.type):

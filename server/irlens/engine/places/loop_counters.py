@@ -47,13 +47,19 @@ class LoopCounters:
     def rewritten(self, value: Number, point: Point | None, named: Callable[[Counting], Poly | None]) -> Number:
         """With each counter that no variable holds written in terms of one that moves with it."""
         for counter in dict.fromkeys(symbols_in(value)) if point else ():
-            found = self._counting(counter, point) if point and counter.kind in (Kind.LOOP, Kind.MERGE) else None
-            found = found or (self._sums.absorbing(counter, value, point) if point else None)
+            found = self._stand_in(counter, value, point) if point else None
             times, rest = divide(value, counter.number * found.step) if found else (0, value)
             is_linear = counter not in symbols_in(rest) and counter not in symbols_in(times)
             if found and is_linear and times != 0 and (variable := named(found)):
                 value = times * (variable - found.start) + rest
         return value
+
+    def _stand_in(self, symbol: Symbol, value: Number, point: Point) -> Counting | None:
+        found = self._counting(symbol, point) if symbol.kind in (Kind.LOOP, Kind.MERGE) else None
+        found = found or self._sums.absorbing(symbol, value, point)
+        if found is None and symbol.kind is Kind.OPERATION and (found := self._do_variables.collapsed(symbol, point)):
+            return None if self._scopes.holders(symbol, point, self._scopes.ranks(point)) else found
+        return found
 
     def stale_variable(self, point: Point | None) -> Variable | None:
         """A vector body has no debug records, so the last one of its variable still gives the value before it."""

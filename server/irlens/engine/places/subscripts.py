@@ -23,6 +23,7 @@ from irlens.engine.values.polynomial import (
 )
 from irlens.engine.values.symbols import Kind, Symbol
 
+_SHORT_ROW = 5  # up to this extent, `a(4*i, j)` is as likely as a diagonal
 _HALO = 2  # how far outside its bounds a subscript may start, in a loop that tests for the edge
 
 
@@ -166,9 +167,10 @@ def _only_falls(step: Poly) -> bool:
 
 
 def _split_diagonal(outer: Number, step: Number, extent: int) -> tuple[Number, Number]:
-    """`a(i, i)` moves by one more than a row, which no subscript within a row can."""
+    """`a(i, i)` moves by one more than a row, which no subscript within a row can, and `a(n-i, i)` by one less."""
     terms = step.terms.items() if isinstance(step, Poly) and extent > 1 else ()
-    rows = number({part: round(factor / extent) for part, factor in terms if abs(factor) > extent})
+    long = ((part, factor) for part, factor in terms if abs(factor) > extent or abs(factor) + 1 == extent > _SHORT_ROW)
+    rows = number({part: round(factor / extent) for part, factor in long})
     return outer + rows, step - rows * extent
 
 

@@ -15,7 +15,7 @@ from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, Poly
 from irlens.engine.values.symbols import Pointer
 from irlens.fortran import statements
-from irlens.fortran.statements import Linear, PointerFromC, Shaped, Statements
+from irlens.fortran.statements import Control, Linear, PointerFromC, Shaped, Statements
 from irlens.ir.values import Instruction
 
 _LONGEST_ROUTINE = 2000  # lines
@@ -31,6 +31,10 @@ class Written:
     def statement(self, instruction: Instruction) -> str:
         location = self._unit.info.location(instruction.dbg) if self._unit.is_fortran else None
         return self._file(location).at(location.line, location.column) if location and location.line else ""
+
+    def shared_nest(self, instruction: Instruction) -> list[Control]:
+        location = self._unit.info.location(instruction.dbg) if self._unit.is_fortran else None
+        return self._file(location).shared_nest(location.line) if location and location.line else []
 
     def declared(self, variable: Variable) -> Shaped | None:
         location = variable.declaration

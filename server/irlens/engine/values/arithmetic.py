@@ -6,7 +6,7 @@ import struct
 from collections.abc import Callable
 
 from irlens.engine.values.contents import Abstract
-from irlens.engine.values.polynomial import Number, Poly, divide_exactly, sole_symbol, substitute
+from irlens.engine.values.polynomial import Number, Poly, divide_exactly, linear, sole_symbol, substitute
 from irlens.engine.values.reading import Reader, wrap
 from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol, as_integer, as_pointer
 from irlens.ir.types import FloatType, IntType, PointerType, Type
@@ -42,6 +42,8 @@ def binary(reader: Reader, opcode: str, left: Abstract, right: Abstract, bits: i
         result = left - right
     elif opcode == "mul":
         result = left * right
+    elif opcode == "shl" and isinstance(right, Poly):
+        result = _shifted_by_guard(left, right)
     elif isinstance(right, int) and isinstance(left, Poly):
         result = _with_constant(reader, opcode, left, right, bits)
     if result is None:
@@ -50,6 +52,15 @@ def binary(reader: Reader, opcode: str, left: Abstract, right: Abstract, bits: i
         return wrap(result, bits)
     may_have_grown = opcode in ("mul", "shl") or len(result.terms) > _FEW_TERMS
     return None if may_have_grown and result.is_too_large else result
+
+
+def _shifted_by_guard(value: Number, bits: Poly) -> Number | None:
+    """A stride times `subscript - (extent == 0 ? 1 : lower)` is a shift where both cases are powers of two."""
+    test, more = linear(bits) or (None, 0)
+    if test is None or not is_empty_test(test) or not all(0 <= bits.constant + each < 32 for each in (0, more)):
+        return None
+    usual = 1 << bits.constant
+    return value * (test.number * ((1 << bits.constant + more) - usual) + usual)
 
 
 def _with_constant(reader: Reader, opcode: str, left: Poly, right: int, bits: int) -> Number | None:

@@ -48,6 +48,7 @@ class Inherited:
     objects: dict[int, Named] = field(default_factory=dict)
     numbers: dict[int, Field] = field(default_factory=dict)  # those in the struct itself
     temporaries: dict[int, Field] = field(default_factory=dict)  # the numbers that the struct points to
+    scratch: set[int] = field(default_factory=set)  # the other slots that are no variables
     sizes: dict[int, int] = field(default_factory=dict)
     bounds: dict[str, Formula] = field(default_factory=dict)  # by the name of the variable that flang keeps it in
 
@@ -67,6 +68,8 @@ def inherited_at(namer: Namer, point: Point, captures: list[Capture]) -> Inherit
                 inherited.temporaries[offset] = number
             elif named := _named(namer, spelled) or _mold(namer, value):
                 inherited.objects[offset] = named
+            elif value.base.is_temporary:
+                inherited.scratch.add(offset)
     for base, distance in point.memory.shared:
         if base.kind is Kind.GLOBAL and base.name and distance == 0:
             addresses[base.name] = Pointer(base)

@@ -75,6 +75,8 @@ class Seed:
             slot = self._object(machine, captures, struct, offset)
             slot.is_temporary = slot.is_isolated = True
             machine.memory = machine.memory.with_object(slot, Contents({0: self._number(machine, field)}, Version()))
+        for offset in sorted(inherited.scratch - inherited.descriptors.keys()):
+            self._object(machine, captures, struct, offset).is_temporary = True
         for key, fields in list(inherited.descriptors.items())[:_MOST_OBJECTS]:
             if isinstance(key, int):
                 symbol = self._object(machine, captures, struct, key)
