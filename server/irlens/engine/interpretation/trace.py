@@ -7,34 +7,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from irlens.engine.interpretation.variables import Binding, Variables
+from irlens.engine.interpretation.variables import Variables
 from irlens.engine.values.contents import Abstract
-from irlens.engine.values.memory import Memory
-from irlens.engine.values.persistent import PersistentMap
+from irlens.engine.values.points import Point as Point
 from irlens.engine.values.reading import Reader
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
-from irlens.ir.blocks import Block
 from irlens.ir.body import Body
 from irlens.ir.module import Function
 from irlens.ir.values import Instruction
 
 if TYPE_CHECKING:
     from irlens.engine.interpretation.operands import Operands
-
-
-@dataclass(slots=True, eq=False)
-class Point:
-    """The state at one instruction."""
-
-    instruction: Instruction
-    block: Block
-    index: int  # in `Trace.sequence`
-    memory: Memory  # before it
-    after: Memory
-    bindings: PersistentMap[Binding]
-    nulls: dict[Symbol, bool]  # the pointers that a branch on the way here found null, or not null
-    is_live: bool  # false behind a branch that is never taken
-    equalities: dict[Symbol, int]  # in Fortran, the numbers that a branch on the way here found equal to a constant
 
 
 @dataclass(slots=True, eq=False)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.scopes import Variable
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.persistent import PersistentMap
+from irlens.engine.values.points import Binding as Binding
 from irlens.engine.values.polynomial import Number, Poly, linear
 from irlens.engine.values.symbols import NOWHERE, Pointer, Symbol, as_integer, as_pointer
 from irlens.ir.values import DebugRecord, Instruction, Ref
@@ -31,22 +31,6 @@ _OPERATORS = {
     "DW_OP_or": "or",
     "DW_OP_xor": "xor",
 }
-
-
-@dataclass(slots=True, eq=False)
-class Binding:
-    """A variable, or a fragment of it, holds `value`; or, for a home, lives at that address."""
-
-    key: int
-    record: Instruction
-    variable: Variable | None
-    frame: int | None  # the call that it was inlined at
-    value: Abstract
-    offset: int  # of the fragment, in bytes
-    size: int | None
-    index: int  # of the next instruction in the trace
-    is_home: bool = False
-    is_indirect: bool = False  # the home holds the variable's address
 
 
 class Variables:

@@ -10,12 +10,13 @@ from irlens.debuginfo.types import Basic
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.places.do_variables import Counting
 from irlens.engine.places.scopes import Scopes
-from irlens.engine.unit import Unit
+from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values.polynomial import Number, Poly, divide, symbols_in
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.types import IntType
 
 _MOST_SUMS = 32
+_LONGEST_STATEMENT = 200  # instructions
 _NAMELESS = (Kind.LOOP, Kind.MERGE, Kind.OPERATION, Kind.OPAQUE, Kind.PARAMETER, Kind.CAPTURED)
 
 
@@ -61,7 +62,7 @@ class HeldSums:
             return None
         contents, offset = point.memory.contents(home)
         cell = contents.cells.get(offset)
-        if cell is None or cell.value != trace.value(store.instruction, 0):
+        if not (cell.value == trace.value(store.instruction, 0) if cell else self._is_untouched(store, point)):
             return None
         spelled = trace.spelled(store.instruction, 1)
         homes = trace.variables.homes.get(spelled.base, ()) if isinstance(spelled, Pointer) else ()
@@ -70,6 +71,18 @@ class HeldSums:
         )
         named = (variable for _, variable in self._scopes.named(own))
         return next((each for each in named if each.type and isinstance(each.type.bare, Basic)), None)
+
+    def _is_untouched(self, store: Point, point: Point) -> bool:
+        """Memory forgets a shared variable at any store, though Fortran lets none by another name change it."""
+        if store.block is not point.block or point.index - store.index > _LONGEST_STATEMENT:
+            return False
+        trace, home = self._trace, self._trace.value(store.instruction, 1)
+        for each in (between.instruction for between in trace.sequence[store.index + 1 : point.index]):
+            if each.call and not (direct_callee(each) or "").startswith("@llvm."):
+                return False
+            if each.opcode == "store" and trace.value(each, 1) == home:
+                return False
+        return True
 
     @cached_property
     def _sums(self) -> dict[Symbol, list[tuple[Poly, Point | None]]]:

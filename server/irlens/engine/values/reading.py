@@ -24,7 +24,7 @@ from irlens.engine.values.symbols import NOWHERE, NULL, Kind, Pointer, Symbol, a
 from irlens.ir.types import FloatType, IntType, PointerType, Type
 
 if TYPE_CHECKING:
-    from irlens.engine.interpretation.trace import Point
+    from irlens.engine.values.points import Point
 
 Pair: TypeAlias = tuple[Abstract, Abstract]  # a canonical value, and its spelling
 Source: TypeAlias = tuple[Pointer, Pointer]  # an address as spelled, and canonical

@@ -10,8 +10,8 @@ from irlens.engine.values.polynomial import Number, Poly, linear
 from irlens.ir.types import Type
 
 if TYPE_CHECKING:
-    from irlens.engine.interpretation.trace import Point
     from irlens.engine.values.contents import Abstract
+    from irlens.engine.values.points import Point
 
 
 class Kind(Enum):
