@@ -44,9 +44,9 @@ def test_members_are_known_where_a_vector_or_string_is_only_declared(built):
     assert failures(Case(DECLARED_ONLY, "O2"), built) == []
 
 
-def test_a_range_for_steps_over_elements_and_counts_them(built):
+def test_a_range_for_counts_elements_and_hides_its_iterator(built):
     hints = shown(built, "count")
-    assert "&__begin1[1]: Node" in hints
+    assert not any("__begin" in hint for hint in hints)
     assert any(hint.endswith(", g.nodes.size() trips") for hint in hints)
     assert not any("(Node *)node" in hint for hint in hints)
 
@@ -60,7 +60,7 @@ def test_an_allocation_is_not_named_after_a_pointer_into_it(built):
 
 
 def test_the_librarys_variables_name_no_allocation(built):
-    (hint,) = [hint for hint in shown(built, "adopt") if "int[" in hint]
+    (hint,) = [hint for hint in shown(built, "adopt") if "growth of" in hint]
     assert "__" not in hint
 
 
@@ -70,4 +70,4 @@ def test_a_smart_pointer_stands_for_its_pointer(built):
 
 
 def test_an_iterator_that_is_passed_by_value_is_not_dereferenced(built):
-    assert "drop(node.children._M_impl._M_start)" in shown(built, "drop_first")
+    assert "drop(node.children.begin())" in shown(built, "drop_first")

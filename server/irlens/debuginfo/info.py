@@ -11,7 +11,18 @@ from irlens.debuginfo.name_index import NameIndex
 from irlens.debuginfo.scope_reader import ScopeReader
 from irlens.debuginfo.scopes import Position, Scope, Subprogram, Variable
 from irlens.debuginfo.type_reader import TypeReader
-from irlens.debuginfo.types import Array, Attribute, Basic, Encoding, Language, Pointer, Record, SourceType, Subrange
+from irlens.debuginfo.types import (
+    Array,
+    Attribute,
+    Basic,
+    Encoding,
+    Language,
+    Member,
+    Pointer,
+    Record,
+    SourceType,
+    Subrange,
+)
 from irlens.ir.module import Function, GlobalVariable, Module
 from irlens.ir.types import Type
 from irlens.ir.values import Metadatum, Node, Ref
@@ -145,6 +156,10 @@ class DebugInfo:
                 or self._maker.record(ir_type, self.from_ir_type)
             )
         return self._from_ir_type[ir_type]
+
+    def true_member(self, member: Member, around: tuple[Record, ...]) -> Member:
+        """Of a library's record, the last of those around it: with the type of what really lies in it or behind it."""
+        return self._reader(around[-1].language).library.true_member(member, around)
 
     def pointer_to(self, target: SourceType) -> Pointer:
         return self._maker.pointer_to(target)

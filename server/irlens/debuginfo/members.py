@@ -4,7 +4,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from irlens.debuginfo.nodes import children, has_flag, integer, text
-from irlens.debuginfo.types import Member, Method, Record, Signature, SourceType, innermost, is_empty
+from irlens.debuginfo.types import (
+    DISCRIMINANT,
+    Enumeration,
+    Member,
+    Method,
+    Record,
+    Signature,
+    SourceType,
+    innermost,
+    is_empty,
+)
 from irlens.ir.metadata import Metadata
 from irlens.ir.values import Metadatum, Node
 
@@ -12,6 +22,7 @@ _LARGEST_SLOT = 2**31  # LLVM writes -1, unsigned, for "no slot"
 
 
 def read_members(metadata: Metadata, node: Node, type_of: Callable[[Metadatum], SourceType]) -> Iterator[Member]:
+    is_class = text(node, "tag") == "DW_TAG_class_type"
     for element in children(metadata, node, "elements"):
         tag = text(element, "tag")
         if tag == "DW_TAG_variant_part":
@@ -19,7 +30,9 @@ def read_members(metadata: Metadata, node: Node, type_of: Callable[[Metadatum], 
         elif tag == "DW_TAG_inheritance":
             yield _read_base(element, type_of(element.fields.get("baseType")))
         elif tag == "DW_TAG_member" and not has_flag(element, "DIFlagStaticMember"):
-            yield _read_field(element, type_of(element.fields.get("baseType")))
+            is_private = has_flag(element, "DIFlagPrivate") or has_flag(element, "DIFlagProtected")
+            is_private = is_private or (is_class and not has_flag(element, "DIFlagPublic"))
+            yield _read_field(element, type_of(element.fields.get("baseType")), is_private)
 
 
 def read_methods(metadata: Metadata, node: Node, type_of: Callable[[Metadatum], SourceType]) -> tuple[Method, ...]:
@@ -52,13 +65,16 @@ def arrange_members(record: Record, stated: Callable[[Record], tuple[Member, ...
 
 def _read_variants(metadata: Metadata, part: Node, type_of: Callable[[Metadatum], SourceType]) -> Iterator[Member]:
     """A Rust enum: each variant is a struct that spans the whole value."""
+    variants = children(metadata, part, "elements")
     if tag := metadata.node(part.fields.get("discriminator")):
-        yield replace(_read_field(tag, type_of(tag.fields.get("baseType"))), name="discriminant")
-    for variant in children(metadata, part, "elements"):
+        size = type_of(tag.fields.get("baseType")).size
+        names = {value: text(each, "name") for each in variants if (value := integer(each, "extraData")) is not None}
+        yield replace(_read_field(tag, Enumeration("rust", "discriminant", size, names)), name=DISCRIMINANT)
+    for variant in variants:
         yield _read_field(variant, type_of(variant.fields.get("baseType")))
 
 
-def _read_field(node: Node, type_: SourceType) -> Member:
+def _read_field(node: Node, type_: SourceType, is_private: bool = False) -> Member:
     name, bits = text(node, "name"), integer(node, "size")
     if type_.language == "fortran":
         name = name.rpartition(".")[2]  # a private component is `_QMgeoTcell.mass`
@@ -66,7 +82,13 @@ def _read_field(node: Node, type_: SourceType) -> Member:
         bits = 0 if isinstance(type_.bare, Record) and type_.size <= 1 else 8 * type_.size
     offset = integer(node, "offset") or 0
     return Member(
-        name, type_, offset, bits, has_flag(node, "DIFlagBitField"), is_artificial=has_flag(node, "DIFlagArtificial")
+        name,
+        type_,
+        offset,
+        bits,
+        has_flag(node, "DIFlagBitField"),
+        is_artificial=has_flag(node, "DIFlagArtificial"),
+        is_private=is_private,
     )
 
 

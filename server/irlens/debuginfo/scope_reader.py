@@ -1,14 +1,13 @@
 """Turns scope and variable nodes into objects, each once."""
 
-import posixpath
-import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 
 from irlens.debuginfo import basics, nodes
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.languages import language_of_unit
+from irlens.debuginfo.locations import is_system_file
 from irlens.debuginfo.nodes import child, integer, text
 from irlens.debuginfo.scopes import Scope, Subprogram, Variable
 from irlens.debuginfo.types import Language, Record, Signature, SourceType
@@ -21,10 +20,6 @@ _SCOPE_KINDS = frozenset(
         *("DISubprogram", "DILexicalBlock", "DILexicalBlockFile", "DINamespace", "DIModule"),
         *("DICompositeType", "DICommonBlock", "DICompileUnit", "DIFile"),
     )
-)
-_SYSTEM_PATH = re.compile(
-    r"^/usr/(local/)?(include|lib\d*)/|/include/c\+\+/|/lib\d*/clang/|/sysroot/usr/include/|\.sdk/usr/include/"
-    r"|^/rustc/|/lib/rustlib/|/Microsoft Visual Studio/|/Windows Kits/"
 )
 
 
@@ -88,7 +83,7 @@ class ScopeReader:
         if parent and not file:
             file, directory = parent.file, parent.directory
         scope = Scope(
-            number, parent, parent.subprogram if parent else None, file, directory, _is_system(file, directory)
+            number, parent, parent.subprogram if parent else None, file, directory, is_system_file(file, directory)
         )
         if node.kind == "DISubprogram":
             scope.subprogram = self._subprogram(node, scope)
@@ -138,9 +133,3 @@ class ScopeReader:
         function, signature = self._module.function(f"@{linkage_name}"), child(self._metadata, node, "type")
         listed = nodes.items(self._metadata, signature, "types") if signature else ()
         return function is not None and function.result is VOID and any(listed[:1])
-
-
-@lru_cache(maxsize=1024)
-def _is_system(file: str, directory: str) -> bool:
-    path = posixpath.normpath(posixpath.join(directory.replace("\\", "/"), file.replace("\\", "/")))
-    return _SYSTEM_PATH.search(path) is not None

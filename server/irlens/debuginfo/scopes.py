@@ -9,6 +9,8 @@ from functools import cached_property
 from irlens.debuginfo.locations import Location
 from irlens.debuginfo.types import Language, Record, Signature, SourceType
 
+_RUST_SUGAR = ("iter", "residual")  # rustc declares them for `for` and `?`, and does not mark them
+
 
 @dataclass(slots=True, eq=False)
 class Scope:
@@ -61,6 +63,8 @@ class Variable:
     def is_users(self) -> bool:
         """Neither a system header's local, nor one that the compiler made up, such as a range-`for`'s `__begin1`."""
         if self.is_artificial and self.name.startswith("__"):
+            return False
+        if self.name in _RUST_SUGAR and not self.argument and self.type and self.type.language == "rust":
             return False
         return self.is_global or self.scope is None or not self.scope.is_system
 

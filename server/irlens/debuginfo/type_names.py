@@ -6,6 +6,11 @@ from functools import lru_cache
 _NOISE = re.compile(r"\(anonymous namespace\)::|\b(?:__cxx11|__1|__ndk1)::")
 _TOKEN = re.compile(r"(\d+)[uUlL]*|(\w+|::|\S)")
 _TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*>")
+_RUST_PATH = re.compile(
+    r"\b(?:(?:alloc|core|hashbrown)::|std::(?=collections|hash::|io::|sync::))(?:[a-z_]+::)*(?=[A-Z])"
+)
+_DEFAULT = re.compile(r", std::(?:allocator|char_traits|default_delete|less|hash|equal_to)<")
+_STRING = re.compile(r"std::basic_(string|string_view)<char>")
 _DEPTH = {"<": 1, ">": -1}
 
 
@@ -48,3 +53,35 @@ def _end_of_arguments(tokens: list[str], start: int) -> int:
         if depth == 0:
             return index
     return len(tokens)
+
+
+def template_arguments(name: str) -> list[str]:
+    """Of the list that the name ends with."""
+    arguments, depth, end = [], 0, len(name) - 1
+    for at in range(end if name.endswith(">") else -1, -1, -1):
+        depth += (name[at] in ">)]" and name[at - 1] != "-") - (name[at] in "<([")
+        if depth == 0 or (depth == 1 and name[at] == ","):
+            arguments.append(name[at + 1 : end].strip())
+            end = at
+        if depth == 0:
+            return arguments[::-1]
+    return []
+
+
+@lru_cache(maxsize=4096)
+def public_name(name: str) -> str:
+    """As a program writes a standard type: `std::vector<std::string>`, `Vec<Point>`."""
+    name = _RUST_PATH.sub("", _NOISE.sub("", name)).replace(", Global>", ">")
+    while (shorter := _without_default(name)) != name:
+        name = shorter
+    return _STRING.sub(r"std::\1", name.replace(" >", ">"))
+
+
+def _without_default(name: str) -> str:
+    for found in _DEFAULT.finditer(name):
+        depth, end = 1, found.end()
+        while depth and end < len(name):
+            depth, end = depth + _DEPTH.get(name[end], 0), end + 1
+        if name[end:].lstrip().startswith(">"):
+            return name[: found.start()] + name[end:]
+    return name

@@ -62,7 +62,7 @@ class TypeReader:
         self._is_old_flang = is_old_flang
         self._flang = FlangTypes(module)
         maker = TypeMaker(module, language, self.void)
-        self._library = LibraryClasses(maker, module.layout.pointer_size(), self._defined)
+        self.library = LibraryClasses(maker, module.layout.pointer_size(), self._defined)
         self._unknown = Basic(language, "?", None, "other")
         self._types: dict[int | Node, SourceType | None] = {}
         self._record_nodes: dict[Record, Node] = {}
@@ -197,13 +197,14 @@ class TypeReader:
             size_in_bytes(node) or (None if is_declaration else 0),
             _KEYWORDS[text(node, "tag")],
             lambda: (
-                self._library.members(record.name, record.size)
+                self.library.members(record.name, record.size)
                 if is_declaration
-                else members.arrange_members(record, self._members)
+                else self.library.completed(record, members.arrange_members(record, self._members))
             ),
             partial(members.read_methods, self._metadata, node, self._part),
             is_declaration,
             text(node, "identifier") or None,
+            load_type_arguments=partial(self._type_arguments, node),
             declaration=nodes.declaration_of(self._metadata, node),
             load_typedef_name=partial(self._typedef_name, node),
         )
@@ -215,6 +216,12 @@ class TypeReader:
         ):
             record.keyword = "union"
         return record
+
+    def _type_arguments(self, node: Node) -> tuple[SourceType, ...]:
+        parameters = children(self._metadata, node, "templateParams")
+        return tuple(
+            self._part(each.fields.get("type")) for each in parameters if each.kind == "DITemplateTypeParameter"
+        )
 
     def _complete_derived_type(self, record: Record, node: Node) -> None:
         record.keyword = "type"

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from irlens.debuginfo.locations import Location
+from irlens.debuginfo.locations import Location, is_system_file
+from irlens.debuginfo.type_names import stem_of
 
 Language: TypeAlias = Literal["c", "c++", "fortran", "rust", "other"]
 Encoding: TypeAlias = Literal["signed", "unsigned", "char", "boolean", "float", "complex", "void", "other"]
 Attribute: TypeAlias = Literal["allocatable", "pointer", "assumed-shape", "assumed-rank"]
 
-_LIBRARY_SCOPES = {"c++": ("std::", "__gnu_cxx::"), "rust": ("core::", "alloc::", "std::", "hashbrown::")}
+DISCRIMINANT = "discriminant"  # the member that tells which variant a Rust enum is
+
+_COROUTINE_FRAME = ".coro_frame_ty"  # LLVM makes up its members' names
+_DEEPEST_POINTER = 3
+_PRIVATE_CLASS = re.compile("^_|^$|Inner$|coro_frame_ty$")
+_LIBRARY_SCOPES = {"c++": ("std::", "__gnu_cxx::"), "rust": ("core::", "alloc::", "std::", "hashbrown::", "&", "*")}
 
 
 @dataclass(eq=False)
@@ -67,6 +74,12 @@ class Pointer(Derived):
     sigil: Literal["*", "&", "&&"]
     attribute: Attribute | None = None  # only flang's type-info tables tell an allocatable from a pointer
     is_this: bool = False
+    true_target: SourceType | None = None  # the node of a container, where `target` is only its base
+
+    @property
+    def is_to_one(self) -> bool:
+        """Whether it can never be indexed, as a reference or a `Box` in Rust."""
+        return self.name.startswith(("&", "alloc::boxed::Box<"))
 
 
 @dataclass(eq=False)
@@ -142,6 +155,7 @@ class Member:
     is_base: bool = False
     is_virtual: bool = False  # a virtual base, whose offset is not fixed
     is_artificial: bool = False  # such as `_vptr$Shape`
+    is_private: bool = False  # or protected
     vtable_offset: int | None = None  # where a virtual base's offset is kept, from the vtable pointer
 
 
@@ -161,6 +175,12 @@ class Record(Tagged):
     is_declaration: bool = False  # true only if the module has no definition of it
     identifier: str | None = None  # `_ZTS4Cell`, or flang's `_QMgeoTcell`
     is_made_up: bool = False  # from an IR type alone, so its members' names are not the source's
+    load_type_arguments: Callable[[], tuple[SourceType, ...]] = tuple
+
+    @cached_property
+    def type_arguments(self) -> tuple[SourceType, ...]:
+        """Of a template or a generic type. A declaration states none."""
+        return self.load_type_arguments()
 
     @cached_property
     def members(self) -> tuple[Member, ...]:
@@ -169,8 +189,16 @@ class Record(Tagged):
 
     @cached_property
     def is_library(self) -> bool:
-        """Whether it belongs to the standard library of C++ or Rust."""
-        return self.name.startswith(_LIBRARY_SCOPES.get(self.language, ()))
+        """Whether it belongs to the standard library of C++ or Rust. A slice is a struct named `&[T]`."""
+        if self.name.startswith(_LIBRARY_SCOPES.get(self.language, ())) or _COROUTINE_FRAME in self.name:
+            return True
+        # A closure or a class inside a function has no scope in its name.
+        return self.language == "c++" and self.declaration is not None and "include/c++/" in self.declaration.file
+
+    @cached_property
+    def is_installed(self) -> bool:
+        """Whether it comes from the header of some library that the system has."""
+        return self.declaration is not None and is_system_file(self.declaration.file, self.declaration.directory)
 
     @cached_property
     def methods(self) -> tuple[Method, ...]:
@@ -213,3 +241,11 @@ def is_empty(type_: SourceType) -> bool:
         and record.size in (0, 1)
         and all(member.is_base and member.bits == 0 for member in record.members)
     )
+
+
+def is_librarys_own(type_: SourceType) -> bool:
+    """Whether it is, or points to, a class that the standard library keeps to itself."""
+    for _ in range(_DEEPEST_POINTER):
+        type_ = type_.bare.target if isinstance(type_.bare, Derived) else type_
+    record = type_.bare
+    return isinstance(record, Record) and record.is_library and bool(_PRIVATE_CLASS.search(stem_of(record.name)))

@@ -119,7 +119,7 @@ class Computation:
         name = self.builder.afresh().as_value(spelled, wanted)
         made = self.made_by(value, "select", "phi") if isinstance(name, IrName) else None
         chosen = self._spelled_out(made) if made else None
-        return chosen.expr if chosen and chosen.expr.is_complete else name
+        return chosen.expr if chosen and self.builder.as_shown(chosen.expr).is_complete else name
 
     def leaf(self, expr: Expr, value: Value, type: Type) -> Scalar:
         element = arithmetic.element_of(type)

@@ -174,6 +174,8 @@ def _of_pointers(computation: Computation, instruction: Instruction, sign: str) 
     first = computation.operand(instruction, 0)
     wanted = first.type if first.type and isinstance(first.type.bare, Pointer) else None
     second = computation.operand(instruction, 1, wanted)
+    if second == first and isinstance(other := instruction.operands[1], str):  # a call may have changed one of them
+        second = IrName(other)
     if second == Constant(None) and sign in ("==", "!=") and not computation.builder.conventions.has_addresses:
         # Fortran asks whether an object is there, and never for its address.
         test = literals.presence(computation.builder, computation.trace.spelled(instruction, 0), first)

@@ -17,6 +17,7 @@ from irlens.engine.expressions.arithmetic import (
     real_type,
 )
 from irlens.engine.expressions.scalars import Scalar, both_read_as, read_as
+from irlens.engine.expressions.threads import grid_variable
 from irlens.engine.expressions.tree import Operation
 from irlens.engine.interpretation.call_effects import MATHEMATICS, mathematical
 from irlens.ir.types import FloatType
@@ -48,6 +49,8 @@ def function_of(callee: str) -> str | None:
 
 
 def built_in(computation: Computation, call: Instruction, callee: str) -> Scalar | None:
+    if variable := grid_variable(computation.unit, call, callee):
+        return Scalar(variable, is_unsigned=variable.type is not None and variable.type.name != "int")
     name, count = function_of(callee), len(call.operands)
     if name is None or count == 0:
         return None
@@ -66,6 +69,10 @@ def built_in(computation: Computation, call: Instruction, callee: str) -> Scalar
             operand = read_as(computation.unit.info, operand, bits_of(call.type), signed=name == "abs")
         expr = Operation(_OF_BITS.get(name, name), operand.expr)
         return operand._replace(expr=expr, as_signed=name != "bswap", as_unsigned=True)
+    if name == "fshl" and count == 3 and call.operands[0] == call.operands[1]:
+        rotated = computation.part(call, 0)
+        expr = Operation("rotl", rotated.expr, computation.part(call, 2).expr)
+        return rotated._replace(expr=expr) if rotated.as_unsigned and rotated.width == bits_of(call.type) else None
     if name == "expect":
         return computation.part(call, 0)
     if name == "masked.load":

@@ -26,7 +26,7 @@ from irlens.engine.places import accesses, uses
 from irlens.engine.places.descriptor_fields import field_of
 from irlens.engine.places.evidence import Access, access_of
 from irlens.engine.places.places import Place
-from irlens.engine.values.polynomial import Poly, sole_symbol
+from irlens.engine.values.polynomial import Poly, sole_symbol, symbols_in
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.types import IntType, VectorType
 from irlens.ir.values import Instruction
@@ -88,7 +88,8 @@ def _wide(builder: Builder, load: Point) -> Expr | None:
         place = resolver.of_access(address, access, load) if isinstance(address, Pointer) else None
     name = whole_access(builder, place, access) if place and access else None
     is_stale = builder.point and instruction.opcode == "load" and resolver.changes.since_access(load, builder.point)
-    return Old(name, name.type) if name and is_stale and not is_nameless(name) else name
+    name = Old(name, name.type) if name and is_stale and not is_nameless(name) else name
+    return name and name.remember(instruction.result)
 
 
 def whole_access(builder: Builder, place: Place, access: Access) -> Expr | None:
@@ -120,6 +121,11 @@ def kept(builder: Builder, value: str) -> Expr | None:
     """The place that holds an IR value now."""
     keeper = builder.resolver.changes.keeper(value, builder.point) if builder.point else None
     if keeper is None:
+        return None
+    own = sole_symbol(
+        builder.resolver.trace.operands.spellings.get(value, builder.resolver.trace.operands.values.get(value))
+    )
+    if own and own in symbols_in(keeper.address.offset):  # after `a[i] = i`, `i` would be `a[a[…]]`
         return None
     access = uses.access_by(builder.resolver, keeper.access.instruction)
     place = builder.resolver.of_access(keeper.address, access, builder.point)

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import Literal, TypeAlias
 
 from irlens.debuginfo.scopes import Variable
-from irlens.debuginfo.types import Member, Record, SourceType
+from irlens.debuginfo.types import Member, Record, SourceType, is_librarys_own
 
 # What a tree holds anywhere in it, as bits of `Expr.marks`. They are plain numbers, since every node joins them.
 IR_NAME = 1
@@ -37,7 +37,7 @@ class Origin(Enum):
 class Expr:
     """Never changed once made. Two trees are equal if they read the same. `length` is near that of the text."""
 
-    __slots__ = ("length", "marks", "type")
+    __slots__ = ("_read_as", "length", "marks", "type")
 
     length: int
     marks: int
@@ -67,6 +67,17 @@ class Expr:
             length += part.length
             marks |= part.marks
         self.length, self.marks = length, marks
+
+    @property
+    def read_as(self) -> str | None:
+        """For a library's member that is used as a value, the IR's name for that value."""
+        return getattr(self, "_read_as", None)
+
+    def remember(self, ir_name: str | None) -> Expr:
+        """While it is being made."""
+        if self.marks & LIBRARY:
+            self._read_as = ir_name
+        return self
 
     @property
     def is_complete(self) -> bool:
@@ -160,6 +171,10 @@ class Field(Expr):
 
     @property
     def is_librarys(self) -> bool:
+        """Of the standard library, or kept private by another."""
+        record = self.through[-1].type.bare if self.through else self.record
+        if self.member.is_private and isinstance(record, Record) and record.is_installed:
+            return True
         if not self.through:
             return self.record is not None and self.record.is_library
         records = (self.record, *(base.type.bare for base in self.through))
@@ -274,6 +289,8 @@ class Cast(Expr):
         self.operand, self.to, self.type, self.origin = operand, to, to, origin
         self.length = operand.length + 3 + (len(to.name) or 8)
         self.marks = operand.marks | CAST | (0 if origin is Origin.DEBUG_INFO else INFERRED)
+        if to.language == "c++" and is_librarys_own(to):
+            self.marks |= LIBRARY
 
     def parts(self) -> Sequence[Expr]:
         return (self.operand,)
@@ -344,18 +361,41 @@ class Product(Expr):
         return self.factors
 
 
+class Gives(Enum):
+    VALUE = auto()
+    OBJECT = auto()  # a reference, which has an address
+    ELEMENTS = auto()  # a pointer to what its owner's `[]` gives
+    TARGET = auto()  # a pointer to what its owner's `*` gives
+    FIRST = auto()  # the first node of a list that ends in a null pointer
+    NEIGHBOUR = auto()  # another iterator
+    VARIANT = auto()  # which one a Rust enum is; the word has the enum's type
+
+
 class Word(Call):
-    """A method of a library type that stands for one of its private members, and is never really called."""
+    """A method of a library type that stands for one of its private members, and is never really called. Unless it
+    `is_sure`, the member is only sometimes what the method gives, and stays private."""
+
+    __slots__ = ("gives", "is_sure", "owner")
+
+    def __init__(
+        self, owner: Expr, name: str, type: SourceType | None = None, gives: Gives = Gives.VALUE, is_sure: bool = True
+    ) -> None:
+        is_function = gives in (Gives.NEIGHBOUR, Gives.VARIANT)
+        super().__init__(name, (owner,) if is_function else (), None if is_function else owner, type)
+        self.owner, self.gives, self.is_sure = owner, gives, is_sure
+        self.marks = owner.marks if is_sure else owner.marks | LIBRARY
+
+    def changed(self, change: Change) -> Expr:
+        return Word(change(self.owner), self.name, self.type, self.gives, self.is_sure)
+
+
+class Part(Unary):
+    """Some private member of the operand."""
 
     __slots__ = ()
 
-    def __init__(self, owner: Expr, name: str, type: SourceType | None = None) -> None:
-        super().__init__(name, (), owner, type)
-        self.marks = owner.marks
-
-    def changed(self, change: Change) -> Expr:
-        assert self.receiver is not None
-        return Word(change(self.receiver), self.name, self.type)
+    MARKS = LIBRARY
+    LENGTH = 8
 
 
 Term: TypeAlias = tuple[int, Expr]  # a whole factor, and what it multiplies

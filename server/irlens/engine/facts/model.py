@@ -181,6 +181,7 @@ class Fact:
     condition: str | None = None
     computes: str | None = None
     returned: str | None = None
+    label: str | None = None  # what a hint calls an object that `expr` cannot name: "in word"
     tree: Expr | None = None  # of `expr`, where that is a place
     for_user: "Fact | None" = None  # the same in the user's own frame and the library's public words, if that differs
     summary: str | None = None  # a whole hint, where no other field says it: "overlap check: y against x"
@@ -193,12 +194,13 @@ class Fact:
 
     @property
     def hint_name(self) -> str | None:
-        return self.for_user.expr if self.for_user else self.expr
+        shown = self.for_user or self
+        return shown.label or shown.expr
 
     @property
     def says_something(self) -> bool:
         told = self.expr or self.callee or self.allocation or self.descriptors or self.candidates or self.covers
-        if self.stored or self.condition or self.computes or self.returned:
+        if self.label or self.stored or self.condition or self.computes or self.returned:
             return True
         return bool(told or self.type or self.unknown or self.arguments or self.loop or self.summary or self.notes) or (
             self.constant is not None

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from irlens.engine.expressions.builder import Builder
-from irlens.engine.expressions.tree import CAST, FOREIGN, GAP, LIBRARY, OLD, Constant, Expr
+from irlens.engine.expressions.tree import CAST, FOREIGN, GAP, LIBRARY, OLD, Address, Constant, Expr, Part
 from irlens.engine.facts.model import Quantity
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.languages.language import Language
+from irlens.engine.languages.private import part_of, without_private_names
 from irlens.engine.places.places import Place
 from irlens.engine.places.resolver import Resolver
 from irlens.engine.places.scopes import Frame
@@ -79,7 +80,17 @@ class Namer(Builder):
 
     def as_shown(self, expr: Expr) -> Expr:
         """For the user, a library's private members are in its public words."""
-        return self.language.in_public_words(expr) if self.user_only else expr
+        if not self.user_only:
+            return expr
+        public = self.language.in_public_words(expr)
+        return public if self.frame.is_system else without_private_names(public)
+
+    def as_addressed(self, object: Expr) -> Expr:
+        """An object whose address is being taken, which a word does not have."""
+        address = self.as_shown(Address(object)) if self.user_only and object.marks & LIBRARY else None
+        if address is None or isinstance(address, Address):
+            return object
+        return address if isinstance(address, Part) else part_of(object)
 
     def text(self, expr: Expr, wide: bool = False) -> str:
         shown = self.as_shown(expr)

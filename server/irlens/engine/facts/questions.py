@@ -12,6 +12,7 @@ from irlens.engine.facts.allocations.allocation_sites import AllocationSites, Si
 from irlens.engine.facts.allocations.allocations import Allocations
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.instructions import addresses, calls, held_values, loaded_pointers, statements
+from irlens.engine.facts.instructions import labels as user_labels
 from irlens.engine.facts.instructions.constants import constant_of
 from irlens.engine.facts.instructions.statements import is_computing
 from irlens.engine.facts.model import Allocation, Descriptor, Fact
@@ -86,6 +87,8 @@ class Questions:
             fact = Fact("value", self.language, is_brief=namer.user_only)
             if describe := self._describers.get(instruction.opcode):
                 describe(fact, namer, point)
+            if self._has_library and namer.user_only and not namer.frame.is_system:
+                user_labels.describe(fact, namer, point)
             if instruction.result and instruction.opcode != "alloca":
                 self._value(fact, namer, point)
             if computes and fact.constant is None:
@@ -240,5 +243,5 @@ class Questions:
             )
             fact.constant = None if is_word else constant_of(self.unit, self.trace, point, value, instruction.type)
         is_named = fact.expr or fact.covers or fact.candidates or fact.descriptor_field or fact.role == "address"
-        if not is_named and instruction.result in self.trace.variables.by_operand:
+        if not is_named and not fact.label and instruction.result in self.trace.variables.by_operand:
             held_values.describe_result(fact, namer, point)

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from irlens.debuginfo.type_names import stem_of
+from irlens.debuginfo.type_names import stem_of, template_arguments
 from irlens.debuginfo.types import Member, Record, SourceType
 from irlens.engine.expressions.tree import Call, Dereference, Expr, Field, Name, Operation
+from irlens.engine.languages import cpp_library
 from irlens.engine.languages.c import C
-from irlens.engine.languages.cpp_library import LIBRARY
 from irlens.engine.languages.language import ATOM, PREFIX, Text
 
 _DEEPEST_BASE = 24
@@ -17,7 +17,7 @@ class Cpp(C):
     TRUTHS = ("false", "true")
 
     def in_public_words(self, expr: Expr) -> Expr:
-        return LIBRARY.rewritten(expr)
+        return cpp_library.in_public_words(expr)
 
     def _field(self, field: Field, wide: bool) -> Text:
         owner, name = field.owner, field.member.name
@@ -31,7 +31,7 @@ class Cpp(C):
             and not field.member.is_base
             and (base := _qualifier(field.record, field.through, field.member))
         ):
-            return self.method_of(owner, f"{stem_of(base.name)}::{name}"), ATOM
+            return self.method_of(owner, f"{_in_own_scope(base.name)}::{name}"), ATOM
         return super()._field(field, wide)
 
     def _call(self, call: Call, wide: bool) -> Text:
@@ -56,7 +56,13 @@ def _qualifier(record: Record, through: tuple[Member, ...], member: Member) -> M
     """The base to name, where the member's own name would find another one, or several."""
     if _found_in(record, member.name) == [member]:
         return None
-    return next((base for base in through if base.is_base and _found_in(base.type, member.name) == [member]), None)
+    bases = [base for base in through if base.is_base and _found_in(base.type, member.name) == [member]]
+    return next((base for base in bases if "<" not in base.name), bases[-1] if bases else None)
+
+
+def _in_own_scope(base: str) -> str:
+    """With its template arguments, which are all that tells a tuple's bases apart."""
+    return stem_of(base) + (f"<{', '.join(arguments)}>" if (arguments := template_arguments(base)) else "")
 
 
 def _found_in(type: SourceType, name: str, depth: int = 0) -> list[Member]:

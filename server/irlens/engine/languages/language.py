@@ -23,6 +23,7 @@ from irlens.engine.expressions.tree import (
     Name,
     Old,
     Operation,
+    Part,
     Product,
     Range,
     Sum,
@@ -72,6 +73,7 @@ class Language(ABC):
             Dereference: self._dereference,
             Address: self._address,
             Old: lambda old, wide: (f"old({self.text(old.operand, wide)})", ATOM),
+            Part: self._part,
             Cast: self._cast,
             Call: self._call,
             Word: self._call,
@@ -82,6 +84,10 @@ class Language(ABC):
 
     def text(self, expr: Expr, wide: bool = False) -> str:
         return self._writers[type(expr)](expr, wide)[0]
+
+    def object_text(self, object: Expr) -> str:
+        """Where it is spoken of, and not used."""
+        return self.text(object)
 
     def in_public_words(self, expr: Expr) -> Expr:
         """With the private members of the standard library's types as its users would write them."""
@@ -130,6 +136,13 @@ class Language(ABC):
     def _range(self, range: Range, wide: bool) -> Text:
         ends = [self.text(end) if end else "" for end in (range.first, range.last)]
         return ":".join([*ends, self.text(range.step)] if range.step else ends), Binds.CHOICE
+
+    def _part(self, part: Part, wide: bool) -> Text:
+        return (
+            ("?", ATOM)
+            if isinstance(part.operand, Unknown)
+            else (f"part of {self.object_text(part.operand)}", Binds.CHOICE)
+        )
 
     def _dereference(self, node: Dereference, wide: bool) -> Text:
         return "*" + self._inside(node.operand, PREFIX), PREFIX

@@ -2,95 +2,132 @@
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from irlens.debuginfo.type_names import stem_of
 from irlens.debuginfo.types import Record
 from irlens.engine.expressions.tree import (
     LIBRARY,
+    Address,
     Constant,
     Dereference,
     Expr,
     Field,
+    Gives,
     Index,
     Origin,
+    Part,
     Sum,
     Word,
-    added,
     dereferenced,
 )
+from irlens.engine.languages.c import with_first_member
+from irlens.engine.languages.getters import getter_of
 
-Rewrite: TypeAlias = Callable[[Expr, Sequence[Field]], Expr]  # from the object, and the members that were passed
+# From the object, and the members that were passed. None if the word does not hold for this object.
+Rewrite: TypeAlias = Callable[[Expr, Sequence[Field]], Expr | None]
+
+ANY_TYPE = "*"
 
 
 class Row(NamedTuple):
     types: str  # their names without scopes or template arguments, with spaces between
-    members: str  # the path to the private member, less bases and anonymous members
+    members: str  # a pattern for the path, less bases and anonymous members; with `&` first, for its address
     word: Rewrite
 
 
 class Library:
-    """`elements` and `targets` are the methods that give a pointer which the object itself can stand for."""
+    """`simplified` is given each node once its parts are in public words."""
 
-    def __init__(self, rows: Iterable[Row], elements: Iterable[str], targets: Iterable[str]) -> None:
-        self._words = {(type, row.members): row.word for row in rows for type in row.types.split()}
-        self._elements, self._targets = frozenset(elements), frozenset(targets)
+    def __init__(self, rows: Iterable[Row], simplified: Callable[[Expr], Expr], marks: int | None = LIBRARY) -> None:
+        self._rows: dict[str, list[Row]] = defaultdict(list)
+        for row in rows:
+            for type in row.types.split():
+                self._rows[type].append(row)
+        self._simplified, self._marks = simplified, marks
+        self._word = lru_cache(maxsize=4096)(self._find_word)
 
     def rewritten(self, expr: Expr) -> Expr:
-        if not expr.marks & LIBRARY:
+        if isinstance(expr, Part) or (self._marks is not None and not expr.marks & self._marks):
             return expr
-        if isinstance(expr, Field) and (public := self._public(expr)):
-            return public
-        return self._simplified(expr.changed(self.rewritten))
+        public = self._public(expr) if isinstance(expr, Field) else None
+        public = public and self._simplified(public)
+        public = public or (self._address(expr) if type(expr) is Address else None)
+        public = public or self._simplified(_through_word(expr.changed(self.rewritten)))
+        return public.remember(expr.read_as) if expr.read_as else public
 
-    def _public(self, last: Field) -> Expr | None:
-        """The outermost object whose row reaches this member."""
-        passed = [last]
-        while isinstance(outer := passed[0].owner, Field) and outer.marks & LIBRARY:
+    def _find_word(self, type: str, path: str) -> Rewrite | None:
+        rows = (*self._rows.get(stem_of(type), ()), *self._rows.get(ANY_TYPE, ()))
+        return next((row.word for row in rows if re.fullmatch(row.members.replace(".", r"\."), path)), None)
+
+    def _public(self, last: Field, prefix: str = "") -> Expr | None:
+        """By the outermost object that has a row for this member."""
+        passed, paths = [last], [last.member.name]
+        while True:
+            owner = passed[0].owner
+            outer = owner.operand if type(owner) is Dereference else owner
+            if not isinstance(outer, Field) or not outer.marks & LIBRARY:
+                break
             passed.insert(0, outer)
+            paths.insert(0, outer.member.name + ("." if outer is owner else "->") + paths[0])
         for start, field in enumerate(passed):
-            path = ".".join(each.member.name for each in passed[start:])
-            for type in (field.record, *(base.type.bare for base in field.through)):
-                if (
-                    isinstance(type, Record)
-                    and type.is_library
-                    and (word := self._words.get((stem_of(type.name), path)))
-                ):
-                    return word(self.rewritten(field.owner), passed[start:])
+            for record in (field.record, *(base.type.bare for base in field.through)):
+                is_librarys = isinstance(record, Record) and record.is_library
+                word = self._word(record.name, prefix + paths[start]) if record and is_librarys else None
+                if word and (found := word(self.rewritten(field.owner), passed[start:])):
+                    return found
+        return None if prefix or passed[0].record is None else self._by_name(passed)
+
+    def _by_name(self, passed: list[Field]) -> Expr | None:
+        for start, field in enumerate(passed):
+            if field.is_librarys and not (field.record and field.record.is_library):
+                name = getter_of(passed[start:])
+                return Word(self.rewritten(field.owner), name, passed[-1].type) if name else None
         return None
 
-    def _simplified(self, expr: Expr) -> Expr:
-        """`v.begin()[i]` is `v[i]`, `*p.get()` is `*p`, and `v.end()-v.begin()` is `v.size()`."""
-        if isinstance(expr, Index) and (owner := _owner(expr.array, self._elements | self._targets)):
-            return Index(owner, expr.subscripts, expr.type, expr.origin)
-        if isinstance(expr, Dereference):
-            if owner := _owner(expr.operand, self._elements):
-                return Index(owner, (Constant(0),), expr.type, Origin.DEBUG_INFO)
-            if owner := _owner(expr.operand, self._targets):
-                return dereferenced(owner, expr.type)
-        if isinstance(expr, Sum):
-            return _with_sizes(added(*expr.terms, (expr.constant, Constant(1))))
+    def _address(self, address: Address) -> Expr | None:
+        """A word is a value, and has no address. Nor is a buffer that may be out of use where the elements are."""
+        object = with_first_member(address.operand)
+        if isinstance(object, Field) and (public := self._public(object, "&")):
+            return public
+        held = self.rewritten(object.array if isinstance(object, Index) else object)
+        held = held.parts()[0] if isinstance(held, Sum) and not isinstance(object, Index) else held
+        if isinstance(held, Word) and (
+            not held.is_sure if isinstance(object, Index) else held.gives is not Gives.OBJECT
+        ):
+            return Part(held.owner)
+        return None
+
+
+def _through_word(expr: Expr) -> Expr:
+    """`v.begin()[i]` is `v[i]`, and `*p.get()` is `*p`."""
+    pointer = expr.array if isinstance(expr, Index) else expr.operand if isinstance(expr, Dereference) else None
+    if not isinstance(pointer, Word) or pointer.gives not in (Gives.ELEMENTS, Gives.TARGET):
         return expr
+    if isinstance(expr, Index):
+        return Index(pointer.owner, expr.subscripts, expr.type, expr.origin)
+    if pointer.gives is Gives.ELEMENTS:
+        return Index(pointer.owner, (Constant(0),), expr.type, Origin.DEBUG_INFO)
+    return dereferenced(pointer.owner, expr.type)
 
 
-def _owner(pointer: Expr, methods: frozenset[str]) -> Expr | None:
-    return pointer.receiver if isinstance(pointer, Word) and pointer.name in methods else None
-
-
-def _with_sizes(sum: Expr) -> Expr:
-    for factor, term in sum.terms if isinstance(sum, Sum) else ():
-        if isinstance(sum, Sum) and (owner := _owner(term, frozenset(("end",)))):
-            begin = Word(owner, "begin")
-            if (-factor, begin) in sum.terms:
-                return added((1, sum), (-factor, term), (factor, begin), (factor, Word(owner, "size")))
-    return sum
-
-
-def method(name: str) -> Rewrite:
-    return lambda owner, passed: Word(owner, name, passed[-1].type)
+def method(name: str, gives: Gives = Gives.VALUE, is_sure: bool = True) -> Rewrite:
+    return lambda owner, passed: Word(owner, name, passed[-1].type, gives, is_sure)
 
 
 def itself(owner: Expr, passed: Sequence[Field]) -> Expr:
     """The object is written in place of its member, as an array is for its elements and an iterator for its pointer."""
     return owner
+
+
+def target(owner: Expr, passed: Sequence[Field]) -> Expr:
+    """The member is what `*` gives for the object."""
+    return Dereference(owner, passed[-1].type)
+
+
+def public(owner: Expr, passed: Sequence[Field]) -> Expr:
+    return Field(owner, passed[-1].member, None, (), passed[-1].origin)

@@ -10,6 +10,7 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Method, Record, Signature, SourceType
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.places import Place
+from irlens.engine.places.traits import trait_call
 from irlens.engine.values.polynomial import sole_symbol
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.types import PTR
@@ -24,6 +25,7 @@ _DEEPEST_BASE = 16
 class Dispatch:
     receiver: Place
     method: Method
+    is_first: bool = False  # the first argument is known to be the object
 
 
 class Callees:
@@ -53,6 +55,9 @@ class Callees:
         slot = self.pointer(point)
         if slot is None or slot.address is None or not isinstance(slot.address.offset, int):
             return None
+        if self._unit.info.language == "rust":
+            found = trait_call(self._resolver, point, slot)
+            return Dispatch(*found, is_first=True) if found else None
         table = slot.address.base
         if table.address is None or table.depth > 32:
             return None

@@ -39,6 +39,7 @@ class Root:
     cost: float = 0.0
     is_inferred: bool = False
     is_reference: bool = False
+    is_single: bool = False  # the language does not let it be indexed
     is_receiver: bool = False  # known as a method's `this`, which may be the first member of anything
     is_lookalike: bool = False  # its type may be another instance of the right template
     shape: Shape | None = None  # of an array whose descriptor is gone
@@ -113,12 +114,12 @@ def root_behind(type: SourceType, origin: Pointer) -> Root | None:
     """What a pointer of this type, or the base of a descriptor of this type, lets one see."""
     type = type.bare
     if isinstance(type, source.Pointer):
-        target = type.target
+        target = type.true_target or type.target
         if is_void(target) or isinstance(target.bare, source.Signature):
             return None
         if type.language == "fortran":
             return Root(Via.DESCRIPTOR, origin, target)
-        return Root(Via.POINTER, origin, target, is_reference=type.sigil != "*")
+        return Root(Via.POINTER, origin, target, is_reference=type.sigil != "*", is_single=type.is_to_one)
     if isinstance(type, (Array, Character)) and has_descriptor(type):
         return Root(Via.DESCRIPTOR, origin, type)
     return None

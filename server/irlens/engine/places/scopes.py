@@ -117,6 +117,21 @@ class Scopes:
                 found.setdefault(variable.name, set()).add(variable.scope)
         return found
 
+    def arguments(self, call: int | None, point: Point) -> dict[int, Abstract]:
+        """What the parameters of an inlined call hold, by their position from 1."""
+        held = ((position, point.bindings.get(key)) for key, position in self._parameters.get(call, {}).items())
+        return {position: each.value for position, each in held if each and each.size is None and not each.is_home}
+
+    @cached_property
+    def _parameters(self) -> dict[int | None, dict[int, int]]:
+        """For each inlined call, the position of the parameter that each key binds."""
+        found: dict[int | None, dict[int, int]] = {}
+        for bindings in self._variables.by_number.values():
+            if bindings and (variable := bindings[0].variable) and variable.argument:
+                for binding in bindings:
+                    found.setdefault(binding.frame, {})[binding.key] = variable.argument
+        return found
+
     def homes(self, base: Symbol, ranks: Ranks) -> list[Binding]:
         """The variables that live in an object: those of other calls only if the instruction's own have none."""
         if (by_frame := self._homes.get(base)) is None:

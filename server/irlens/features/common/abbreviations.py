@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from irlens.debuginfo.spelling import canonical, spell
-from irlens.debuginfo.type_names import without_template_arguments
+from irlens.debuginfo.type_names import public_name, without_template_arguments
 from irlens.debuginfo.types import SourceType
 
 _SHORT_ENOUGH = 32
@@ -17,16 +17,17 @@ _UP_TO_MEMBER = re.compile(r"(?:[^\[\]()]|\[[^\[\]]*\]|\([^()]*\))*(?:\.|->|%)")
 @lru_cache(maxsize=256)
 def short_type(source_type: SourceType) -> str:
     """`std::_Vector_base<Point, std::allocator<Point> >::pointer` is better known as `Point *`."""
-    spelled = spell(source_type)
-    if len(spelled) <= _SHORT_ENOUGH or "<" not in spelled:
-        return spelled
-    spelled = min(spelled, canonical(source_type), key=len)
+    declared = spell(source_type)
+    if len(declared) <= _SHORT_ENOUGH or "<" not in declared:
+        return public_name(declared)
+    spelled = min(public_name(declared), public_name(canonical(source_type)), key=len)
     return spelled if len(spelled) <= _SHORT_ENOUGH else without_template_arguments(spelled, "<…>")
 
 
 @lru_cache(maxsize=4096)
 def short_function(name: str) -> str:
     """Drops template arguments, and then the outermost scopes."""
+    name = public_name(name)
     if len(name) <= _SHORT_ENOUGH:
         return name
     operator = _OPERATOR.search(name)

@@ -213,8 +213,8 @@ def statement_text(fact: Fact, instruction: Instruction | None) -> str | None:
 
 
 def _target_text(fact: Fact) -> str:
-    if fact.expr:
-        return fact.expr
+    if name := fact.label or fact.expr:
+        return name
     several, separator = (fact.covers, ", ") if fact.covers else (fact.candidates, " or ")
     listed = alternatives([each.expr for each in several], separator)
     return f"{{{listed}}}" if fact.covers and not listed.endswith("}") else listed

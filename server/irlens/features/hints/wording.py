@@ -105,7 +105,7 @@ def _allocating_call(fact: Fact, allocation: Allocation, instruction: Instructio
 
 
 def _object(fact: Fact, instruction: Instruction | None) -> str | None:
-    ampersand = "&" if fact.role == "address" and fact.language != "fortran" else ""
+    ampersand = "&" if fact.role == "address" and fact.language != "fortran" and not fact.label else ""
     name = fact.hint_name
     if name and not _IR_NAME.fullmatch(name):
         # `load double` needs no `: double`, but `ptr` says nothing.

@@ -44,7 +44,7 @@ def _callee_text(fact: Fact, namer: Namer, point: Point) -> str | None:
             return source_name(name)
         return subprogram.name if subprogram.language == "fortran" else subprogram.qualified_name
     if dispatch := resolver.callees.dispatch(point):
-        fact.has_receiver = _takes_first(namer, point, dispatch)
+        fact.has_receiver = dispatch.is_first or _takes_first(namer, point, dispatch)
         return namer.language.method_of(namer.as_shown(namer.place(dispatch.receiver)), dispatch.method.name)
     value = resolver.trace.operands.spelled(call.callee, PTR) if call else None
     pointer = namer.value(value) if isinstance(value, (Pointer, Poly)) else None

@@ -1,0 +1,84 @@
+"""What a hint calls an object that has no name in the user's words."""
+
+from __future__ import annotations
+
+from irlens.debuginfo.type_names import without_template_arguments
+from irlens.debuginfo.types import is_librarys_own
+from irlens.engine.expressions.accessors import by_accessor_alone, called_frame, receiver_of
+from irlens.engine.expressions.constructed import constructed
+from irlens.engine.expressions.tree import UNKNOWN, Index, IrName, Part, is_nameless
+from irlens.engine.facts.model import Fact
+from irlens.engine.facts.naming import Namer
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.places.accesses import place_of_access
+from irlens.engine.values.symbols import Pointer
+
+
+def describe(fact: Fact, namer: Namer, point: Point) -> None:
+    """In a function that the user wrote."""
+    if fact.role == "variable":
+        _describe_slot(fact, namer, point)
+    if fact.type and is_librarys_own(fact.type):
+        fact.type = None
+    if fact.container and is_librarys_own(fact.container.type):
+        fact.container = None
+    shown = namer.as_shown(fact.tree) if fact.tree else None
+    is_access = point.instruction.opcode in ("load", "store")
+    if isinstance(shown, Part) and shown.operand is not UNKNOWN:
+        if len({each.expr for each in (*fact.covers, *fact.candidates)}) < 2:
+            _label(fact, f"in {namer.language.object_text(shown.operand)}")
+    elif isinstance(shown, Part) or (is_access and shown and is_nameless(shown) and _is_librarys(fact, namer, point)):
+        call = _library_call(namer, point) if is_access else None
+        _label(fact, call and f"in {call}")
+    elif is_access and shown is None and (element := by_accessor_alone(namer, point)):
+        fact.tree, fact.expr, fact.type, fact.basis = element, namer.text(element), element.type, "inferred"
+    if fact.role == "read" and shown and (not fact.expr or is_nameless(shown)) and not fact.covers:
+        fact.label = _variable_read(namer, point) or fact.label
+
+
+def _describe_slot(fact: Fact, namer: Namer, alloca: Point) -> None:
+    resolver = namer.resolver
+    slot = resolver.trace.operands.result(alloca.instruction)[0]
+    homes = resolver.trace.variables.homes.get(slot.base, ()) if isinstance(slot, Pointer) else ()
+    if isinstance(slot, Pointer) and not any(variable.is_users for _, variable in resolver.scopes.named(homes)):
+        made = constructed(namer, slot.base)
+        _label(fact, namer.text(made) if made else None)
+
+
+def _label(fact: Fact, label: str | None) -> None:
+    fact.label, fact.expr, fact.stored = label, None, None
+    fact.type, fact.container, fact.covers, fact.candidates = None, None, [], []
+
+
+def _is_librarys(fact: Fact, namer: Namer, access: Point) -> bool:
+    """One of its local variables. In Rust also an iterator's next element, and the bytes of a temporary."""
+    place = place_of_access(namer.resolver, access)[0]
+    binding = place.root.binding if place else None
+    if binding and binding.is_home and binding.variable and not binding.variable.is_users:
+        return True
+    if place is None or not isinstance(fact.tree, Index) or not isinstance(fact.tree.array, IrName):
+        return False
+    frame = called_frame(namer, access)
+    return fact.language == "rust" and (place.root.has_ir_name or bool(frame and frame.is_system and not fact.stored))
+
+
+def _variable_read(namer: Namer, load: Point) -> str | None:
+    """A range-`for` reads its variable through an iterator that has no name."""
+    resolver = namer.resolver
+    bindings = resolver.scopes.named(resolver.trace.variables.by_operand.get(load.instruction.result or "", ()))
+    own = (variable for binding, variable in bindings if binding.size is None and binding.frame == namer.frame.call)
+    return next((variable.name for variable in own if namer.can_use(variable)), None)
+
+
+def _library_call(namer: Namer, point: Point) -> str | None:
+    """`table.find()`, for an instruction that was inlined from it."""
+    frame = called_frame(namer, point)
+    callee = frame.subprogram if frame and frame.is_system else None
+    if frame is None or callee is None or callee.name.startswith("_"):
+        return None
+    is_sign = callee.name.startswith(("operator", "~"))
+    name = callee.name if is_sign else without_template_arguments(callee.name)
+    receiver = None if callee.is_constructor else receiver_of(namer.afresh(), frame, point)
+    if receiver and namer.as_shown(receiver).is_users_own:
+        return f"{namer.language.method_of(namer.as_shown(receiver), name)}()"
+    return None if is_sign else f"{name}()"
