@@ -10,6 +10,7 @@ from irlens.debuginfo.types import SourceType
 from irlens.engine.conventions import Conventions
 from irlens.engine.expressions import designators, numbers, pointers
 from irlens.engine.expressions.computations import Computation
+from irlens.engine.expressions.constructed import constructed
 from irlens.engine.expressions.tree import (
     UNKNOWN,
     Constant,
@@ -17,6 +18,7 @@ from irlens.engine.expressions.tree import (
     IrName,
     Name,
     Origin,
+    address_of,
     says_nothing,
 )
 from irlens.engine.interpretation.allocators import ALLOCATORS
@@ -57,6 +59,10 @@ class Builder:
         if self.user_only and not variable.is_users and not self.frame.is_system:
             return False
         return not self.resolver.scopes.is_hidden(variable, self.frame)
+
+    def as_shown(self, expr: Expr) -> Expr:
+        """In the words that it will be printed in."""
+        return expr
 
     def variable(self, variable: Variable) -> Name:
         own = variable.scope.subprogram if variable.scope else None
@@ -118,12 +124,15 @@ class Builder:
         """A value that a parallel region takes over is called what it was called at the fork."""
         if isinstance(subject, Symbol) and isinstance(given := self.resolver.given_names.get(subject), Expr):
             return given
+        if isinstance(subject, Symbol) and (made := constructed(self, subject)):
+            return address_of(made)
         name = self.resolver.trace.name_of(subject, self.point)
         return UNKNOWN if name == "?" else IrName(name)
 
     def near(self, base: Symbol) -> list[Root]:
         roots = self.resolver.roots.near(base, self.point, self.ranks)
-        usable = [root for root in roots if root.variable is None or self.can_use(root.variable)]
+        variables = ((root, root.binding.variable if root.binding else root.variable) for root in roots)
+        usable = [root for root, variable in variables if variable is None or self.can_use(variable)]
         is_named = any(root.name or root.holder for root in usable)
         return usable if is_named or not self.point else usable + self.resolver.roots.kept(base, self.point)
 

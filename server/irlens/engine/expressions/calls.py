@@ -28,6 +28,8 @@ def call_result(computation: Computation, point: Point) -> Expr | None:
     name, receiver = named
     signature = callees.signature(point)
     arguments = tuple(_argument(computation, point, at, signature) for at in range(len(instruction.operands)))
+    if (dispatch := callees.dispatch(point)) and dispatch.is_first:
+        arguments = arguments[1:]
     if any(map(says_nothing, arguments)):
         return None
     if signature and arguments and _is_this(signature):
@@ -46,7 +48,9 @@ def _callee(computation: Computation, point: Point) -> tuple[str, Expr | None] |
             return None
         subprogram = unit.info.subprogram(callee)
         name = subprogram.name if subprogram else source_name(callee.name)
-        return name if name.startswith("operator") else without_template_arguments(name), None
+        return name if name.startswith("operator") else without_template_arguments(name).removeprefix(
+            "__builtin_"
+        ), None
     if dispatch := builder.resolver.callees.dispatch(point):
         return dispatch.method.name, builder.place(dispatch.receiver)
     pointer = computation.pointer(call.callee, PTR) if call else UNKNOWN

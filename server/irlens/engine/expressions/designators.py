@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Array, Member, Record, SourceType
+from irlens.engine.expressions.constructed import constructed
 from irlens.engine.expressions.literals import string_at
 from irlens.engine.expressions.tree import (
     Cast,
@@ -101,7 +102,7 @@ def sole_name(builder: Builder, subject: Place) -> Expr | None:
         return None
     name = place(builder, subject)
     others = (builder.nested(place, each) for each in subject.alternatives)
-    return name if all(other == name for other in others) else None
+    return name if all(other and builder.as_shown(other) == builder.as_shown(name) for other in others) else None
 
 
 def are_one_value(subject: Place) -> bool:
@@ -173,6 +174,9 @@ def _keeps_its_name(builder: Builder, root: Root) -> bool:
 
 
 def _name(builder: Builder, root: Root, name: str) -> Expr:
+    is_whole = root.has_ir_name and root.via is Via.OBJECT and root.origin.offset == 0
+    if is_whole and (made := constructed(builder, root.origin.base)):
+        return made
     if root.has_ir_name:
         return string_at(builder.resolver.unit, root.origin) or IrName(name, root.type)
     origin = Origin.DEBUG_INFO if not root.is_inferred else Origin.ALIAS_TAG if root.shape else Origin.SYMBOL

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.scopes import Variable
 from irlens.engine.expressions import differences, loads
+from irlens.engine.expressions.accessors import by_accessor, by_accessor_alone
 from irlens.engine.expressions.designators import sole_name
 from irlens.engine.expressions.scalars import INT_BITS, Scalar, converted, integer_type
 from irlens.engine.expressions.tree import (
@@ -23,6 +24,7 @@ from irlens.engine.expressions.tree import (
     Old,
     Operation,
     Origin,
+    Part,
     Sum,
     is_nameless,
     product,
@@ -144,7 +146,8 @@ def whole_or_fragment(builder: Builder, binding: Binding, variable: Variable) ->
         return builder.variable(variable)
     size = binding.size or (variable.type.bare.size if variable.type else None)
     part = builder.resolver.roots.fragment(binding, variable, int_type(8 * size)) if size else None
-    return builder.value_at(part) if part and not part.ties else None
+    name = builder.value_at(part) if part and not part.ties else None
+    return None if name is None or isinstance(builder.as_shown(name), Part) else name
 
 
 def _stand_in(builder: Builder, symbol: Symbol) -> Number | None:
@@ -233,6 +236,8 @@ def by_origin(builder: Builder, symbol: Symbol) -> Expr | None:
 def _loaded(builder: Builder, symbol: Symbol) -> Expr | None:
     resolver = builder.resolver
     place = resolver.of_load(symbol)
+    if place is None and symbol.point and (element := by_accessor_alone(builder, symbol.point)):
+        return element if resolver.changes.since(symbol, builder.point) is Change.NONE else Old(element, element.type)
     name = sole_name(builder, place) if place and place.misfit < preferences.DOUBTFUL_VALUE else None
     if place is None or name is None or accesses.is_bit_field(place):
         return None
@@ -244,9 +249,11 @@ def _loaded(builder: Builder, symbol: Symbol) -> Expr | None:
         )
     else:
         access = access_of(resolver.unit, symbol.type) if symbol.type else None
+        name = (symbol.point and by_accessor(builder, symbol.point, place, name)) or name
         name = loads.as_read(builder, name, place.type, access) if access else name
         is_stale = resolver.changes.since(symbol, builder.point) is not Change.NONE
-    return Old(name, name.type) if name and is_stale and not is_nameless(name) else name
+    name = Old(name, name.type) if name and is_stale and not is_nameless(name) else name
+    return name and name.remember(symbol.name)
 
 
 def earlier_name(builder: Builder, symbol: Symbol, value: Abstract) -> Expr:

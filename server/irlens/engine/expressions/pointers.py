@@ -30,6 +30,7 @@ from irlens.engine.places import fit, preferences
 from irlens.engine.places.evidence import Evidence, evidence_of
 from irlens.engine.places.resolver import pointee_of
 from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
+from irlens.ir.types import PTR
 
 if TYPE_CHECKING:
     from irlens.engine.expressions.builder import Builder
@@ -149,8 +150,24 @@ def held_by_variable(builder: Builder, pointer: Pointer, wanted: SourceType | No
         for _, binding, variable in builder.holders(pointer.base)
         if binding.value == pointer and binding.size is None and variable.type and fit.is_leaf(variable.type)
     ]
+    if not found and builder.user_only:
+        return _held_in_part(builder, pointer)
     fitting = (each for each in found if wanted and each.pointee and fit.same_type(each.pointee, wanted))
     return next(fitting, found[0]) if found else None
+
+
+def _held_in_part(builder: Builder, pointer: Pointer) -> Typed | None:
+    """An iterator, a slice or a smart pointer that lives in registers."""
+    for _, binding, variable in builder.holders(pointer.base):
+        part = builder.resolver.roots.fragment(binding, variable, PTR) if binding.value == pointer else None
+        if (
+            part
+            and not part.ties
+            and pointee_of(part.type)
+            and builder.as_shown(name := builder.place(part)).is_users_own
+        ):
+            return _of_type(name, part.type)
+    return None
 
 
 def _address_of_place(builder: Builder, asked: tuple[Pointer, SourceType | None]) -> Typed | None:

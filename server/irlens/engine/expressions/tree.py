@@ -488,7 +488,7 @@ def is_nameless(expr: Expr) -> bool:
 
 def says_nothing(expr: Expr) -> bool:
     """It is no more than an IR name, which its line has already."""
-    while isinstance(expr, (Dereference, Address)):
+    while isinstance(expr, (Dereference, Address, Part)):
         expr = expr.operand
     return isinstance(expr, (IrName, Unknown))
 

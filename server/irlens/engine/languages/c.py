@@ -3,7 +3,7 @@
 from typing import ClassVar, TypeGuard
 
 from irlens.debuginfo.spelling import spell
-from irlens.debuginfo.types import Array, Basic, Record
+from irlens.debuginfo.types import Array, Basic
 from irlens.engine.expressions.tree import Address, Cast, Constant, Dereference, Expr, Field, Index, Operation
 from irlens.engine.languages.language import ATOM, PREFIX, Binds, Language, Text
 
@@ -36,7 +36,7 @@ class C(Language):
         return start + "".join([f"[{self.text(each)}]" for each in reversed(index.subscripts)]), ATOM
 
     def _address(self, node: Address, wide: bool) -> Text:
-        object = with_first_member(node.operand)
+        object = node.operand
         while isinstance(object, Field) and (not object.member.name or object.member.is_base):
             object = object.owner
         if isinstance(object, Dereference):
@@ -55,15 +55,6 @@ class C(Language):
         if operation.operator in _OF_REALS and isinstance(type, Basic) and type.encoding == "float":
             return self._built_in(_OF_REALS[operation.operator], operation, wide)
         return super()._operation(operation, wide)
-
-
-def with_first_member(object: Expr) -> Expr:
-    """An anonymous member further in has its first member's address, and not its owner's."""
-    while isinstance(object, Field) and not object.member.name and isinstance(inner := object.member.type.bare, Record):
-        if not inner.members or not any(each.bit_offset for each in (*object.through, object.member)):
-            break
-        object = Field(object.owner, inner.members[0], object.record, (*object.through, object.member), object.origin)
-    return object
 
 
 def _is_row(array: Expr) -> TypeGuard[Dereference]:

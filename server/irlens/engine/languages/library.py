@@ -25,7 +25,6 @@ from irlens.engine.expressions.tree import (
     Word,
     dereferenced,
 )
-from irlens.engine.languages.c import with_first_member
 from irlens.engine.languages.getters import getter_of
 
 # From the object, and the members that were passed. None if the word does not hold for this object.
@@ -91,7 +90,7 @@ class Library:
 
     def _address(self, address: Address) -> Expr | None:
         """A word is a value, and has no address. Nor is a buffer that may be out of use where the elements are."""
-        object = with_first_member(address.operand)
+        object = address.operand
         if isinstance(object, Field) and (public := self._public(object, "&")):
             return public
         held = self.rewritten(object.array if isinstance(object, Index) else object)

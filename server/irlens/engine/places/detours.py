@@ -17,6 +17,9 @@ def detour(root: Root, address: Pointer, offset: Number, path: Path) -> float | 
     start, is_backward = root.origin.offset, type(offset) is int and offset < 0
     if is_backward and address.base.is_distinct and root.via is Via.POINTER and not root.name:
         return None  # a pointer to a later part of an object says nothing of an earlier one
+    first = path.steps[0] if path.steps else None
+    if root.is_single and isinstance(first, Subscripts) and first.steps[-1] != 0:
+        return None
     if path.cost >= preferences.PAST_THE_POINTEE and _is_guess(root, is_backward):
         return None
     if type(start) is int and not _is_indexed(path):

@@ -16,6 +16,8 @@ from irlens.engine.values.polynomial import Number, Poly, constant_part
 from irlens.ir.types import ArrayType, NamedType, StructType, Type, VectorType
 
 _IR_NAME = re.compile(r'%"?(?:struct|class|union)\.(.*?)(?:\.\d+|\.base)*"?')
+_LIBRARY_TAGS = ("_ZTSSt", "_ZTSNSt")
+_LIBRARY_TYPES = ('%"class.std::', '%"struct.std::', '%"union.std::')
 _POINTER_TAG = re.compile(r"p(\d+) (.*)")
 
 
@@ -111,6 +113,8 @@ def _same_members(left: SourceType, right: SourceType) -> bool:
 
 
 def passes_anchor(unit: Unit, path: Path, anchor: Anchor) -> bool:
+    if anchor.type.text.startswith(_LIBRARY_TYPES) and _is_in_outline(path):
+        return True
     for distance, record, member in path.enclosing:
         if _is_at(anchor, distance) and is_ir_type(unit, record, anchor.type):
             start = member.bit_offset // 8
@@ -155,14 +159,21 @@ def _stem(name: str) -> str:
 
 
 def _is_tagged(unit: Unit, record: Record, name: str) -> bool:
-    if record.is_declaration and not record.identifier:  # a part of a library class, which has only its stem
-        return _stem(record.name) in name
+    if name.startswith("_ZTSZ") and "$_" in name and not record.name:  # a closure, which has no name to go by
+        return record.keyword == "class"
     if name.startswith("_ZTS"):
         return record.identifier == name or (not record.identifier and record in unit.info.records_named(name))
     return record.name == name
 
 
+def _is_in_outline(path: Path) -> bool:
+    """In a library class that is only declared, of whose bases and parts little is known."""
+    return any(record.is_declaration for _, record, _ in path.enclosing)
+
+
 def _passes_tag(unit: Unit, path: Path, name: str, offset: int) -> bool:
+    if name.startswith(_LIBRARY_TAGS) and _is_in_outline(path):
+        return True
     return any(distance == offset and _is_tagged(unit, record, name) for distance, record, _ in path.enclosing)
 
 

@@ -93,6 +93,8 @@ class Walker:
 
     def behind_pointer(self, pointee: SourceType, offset: Number) -> list[Path]:
         """A pointer is an array with no known end."""
+        if offset != 0 and pointee.language == "c++" and source.is_empty(pointee):
+            return []  # it is a base of the object that has the data
         start, element = Path((), pointee, offset), pointee
         axes: tuple[Axis, ...] = ()
         if isinstance(array := pointee.bare, Array) and not array.attribute and not array.is_vector:
@@ -154,7 +156,9 @@ class Walker:
 
     def _members(self, path: Path, record: Record, is_last: bool) -> Iterator[Path]:
         members = record.members
-        for member, offset in self._members_at(record, path.rest, is_last):
+        around = (*(each.record for each in path.enclosing), record) if record.is_library else ()
+        for stated, offset in self._members_at(record, path.rest, is_last):
+            member = self._unit.info.true_member(stated, around) if around else stated
             inner = Path(
                 (*path.steps, member),
                 member.type,
@@ -166,7 +170,7 @@ class Walker:
             if member.is_bit_field:
                 yield inner
             else:
-                yield from self._walk(inner, is_last and (member is members[-1] or record.keyword == "union"))
+                yield from self._walk(inner, is_last and (stated is members[-1] or record.keyword == "union"))
 
     def _members_at(self, record: Record, offset: Number, is_last: bool) -> Iterator[tuple[Member, Number]]:
         chosen = {

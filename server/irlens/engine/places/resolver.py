@@ -27,7 +27,7 @@ from irlens.engine.places.scopes import Scopes
 from irlens.engine.places.stretches import MANY, Stretches, reach
 from irlens.engine.unit import Unit
 from irlens.engine.values.polynomial import Number, Poly, constant_part, sole_symbol, variable_part
-from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
+from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol, as_integer, as_pointer
 from irlens.ir.types import PTR, Type
 from irlens.ir.values import Instruction
 
@@ -67,6 +67,8 @@ class Resolver:
         """With `is_result`, the address is being computed here, so a variable that holds it says little."""
         if address.base is NOWHERE:
             return None
+        if type(address.offset) is Poly and address.offset.terms.get((address.base,)) == -1:
+            address = as_pointer(as_integer(address)) or address  # `begin + (end - begin)`
         roots = self.roots.near(address.base, point)
         best = self.best(self._nearest(roots, address), address, evidence, point, is_result)
         if len(roots) >= MANY and (best is None or best.misfit >= preferences.WRONG):

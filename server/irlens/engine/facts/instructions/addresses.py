@@ -6,6 +6,7 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.demangle import plain_symbol
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Array, Character, Member, Record, SourceType
+from irlens.engine.expressions.accessors import by_accessor
 from irlens.engine.expressions.designators import are_one_value, inquiry_of
 from irlens.engine.expressions.tree import Expr, IrName
 from irlens.engine.facts.descriptors import descriptors
@@ -73,14 +74,16 @@ def _object(fact: Fact, namer: Namer, place: Place, access: Access | None) -> So
         and not (place.root.is_lookalike and not isinstance(type.bare, source.Basic))
         and not is_void(type)
     )
-    return SourceObject(_name(fact, namer, namer.afresh().place(place, lanes)), type if is_known else None)
+    name = namer.afresh().place(place, lanes)
+    name = (namer.point and lanes == 1 and by_accessor(namer, namer.point, place, name)) or name
+    return SourceObject(_name(fact, namer, name), type if is_known else None)
 
 
 def _name(fact: Fact, namer: Namer, expr: Expr) -> str:
     """A fact is declared only if every part of every name in it is."""
     fact.basis = "inferred" if fact.basis == "inferred" else expr.basis
-    fact.tree = expr
-    return namer.text(expr)
+    fact.tree = namer.as_addressed(expr) if fact.role == "address" else expr
+    return namer.text(fact.tree)
 
 
 def _describe_several(

@@ -8,7 +8,7 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Array, Basic, Character, Record, SourceType
 from irlens.engine.expressions.literals import string_at
 from irlens.engine.expressions.pointers import Typed, held_by_variable
-from irlens.engine.expressions.tree import Address, Expr, address_of, dereferenced, is_nameless, says_nothing
+from irlens.engine.expressions.tree import Address, Expr, Part, address_of, dereferenced, is_nameless, says_nothing
 from irlens.engine.facts.instructions.constants import constant_of
 from irlens.engine.facts.instructions.copy_in import copy_in, uncopied
 from irlens.engine.facts.model import Allocation, Argument, PointsInto
@@ -70,8 +70,10 @@ class Passing:
             argument.expr, argument.type, argument.pointee = section, None, None
 
     def _if_named(self, expr: Expr) -> str | None:
-        text = self._namer.text(self._namer.language.in_public_words(expr))
-        return None if says_nothing(expr) else text
+        expr = self._namer.as_shown(expr if self._namer.user_only else self._namer.language.in_public_words(expr))
+        text = self._namer.text(expr)
+        has_part = any(isinstance(each, Part) for part in expr.parts() for each in part.walk())
+        return None if has_part or says_nothing(expr) else text
 
     def _operand(self) -> Expr:
         return self._namer.computation().operand(self._point.instruction, self._position, self._wanted)

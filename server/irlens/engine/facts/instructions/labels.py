@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from irlens.debuginfo.type_names import without_template_arguments
+from irlens.debuginfo.demangle import source_name
+from irlens.debuginfo.type_names import stem_of, without_template_arguments
 from irlens.debuginfo.types import is_librarys_own
 from irlens.engine.expressions.accessors import by_accessor_alone, called_frame, receiver_of
 from irlens.engine.expressions.constructed import constructed
@@ -11,13 +12,18 @@ from irlens.engine.facts.model import Fact
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.accesses import place_of_access
+from irlens.engine.unit import direct_callee
 from irlens.engine.values.symbols import Pointer
+
+_STANDARD = ("@_ZSt", "@_ZNSt", "@_ZNKSt")
 
 
 def describe(fact: Fact, namer: Namer, point: Point) -> None:
     """In a function that the user wrote."""
     if fact.role == "variable":
         _describe_slot(fact, namer, point)
+    if fact.role == "call" and not fact.allocation and (helper := _private_function(point)):
+        fact.summary = f"in {_library_call(namer, point) or 'the library'}: {helper}"
     if fact.type and is_librarys_own(fact.type):
         fact.type = None
     if fact.container and is_librarys_own(fact.container.type):
@@ -43,6 +49,13 @@ def _describe_slot(fact: Fact, namer: Namer, alloca: Point) -> None:
     if isinstance(slot, Pointer) and not any(variable.is_users for _, variable in resolver.scopes.named(homes)):
         made = constructed(namer, slot.base)
         _label(fact, namer.text(made) if made else None)
+
+
+def _private_function(call: Point) -> str | None:
+    """`realloc_insert` for `std::vector<int>::_M_realloc_insert`."""
+    symbol = direct_callee(call.instruction) or ""
+    name = stem_of(source_name(symbol)) if symbol.startswith(_STANDARD) else ""
+    return name.removeprefix("_M_").removeprefix("_S_").strip("_") if name.startswith("_") else None
 
 
 def _label(fact: Fact, label: str | None) -> None:
