@@ -45,13 +45,18 @@ def _past_empty_nodes() -> Callable[[Node], Node]:
 
     def end_of(node: Node) -> Node:
         passed: dict[Node, None] = {}
-        while node not in ends and node not in passed and isinstance(node.exit, Jump) and not node.statements:
+        while node not in ends and node not in passed and isinstance(node.exit, Jump) and _is_empty(node):
             passed[node], node = None, node.exit.target
         end = ends.get(node, node)
         ends.update(dict.fromkeys(passed, end))
         return end
 
     return end_of
+
+
+def _is_empty(node: Node) -> bool:
+    """An outer loop's head stays, or the ways round it would become further trips of the inner loop."""
+    return not node.statements and not (node.is_head and any(each.is_head for each in node.successors))
 
 
 def _to_first_alike() -> Callable[[Node], Node]:

@@ -1,9 +1,13 @@
 """How each language writes control flow. A `{}` stands for a piece of code."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from irlens.engine.facts.statements.model import Routine
+from irlens.engine.facts.statements.code import Code
+from irlens.engine.facts.statements.model import Counting, Routine
 from irlens.features.lift.tidying import Abilities
+
+Words = Callable[[Code], str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +34,10 @@ class Syntax:
         result = routine.result or ("void" if routine.result is None else "")
         return f"{result}{' ' * (result[-1:] not in '*&')}{routine.name}({', '.join(routine.parameters)})"
 
-    def counted(self, counter: str, first: str, last: str, end: str, step: int) -> str:
-        return f"for ({counter} = {first}; {counter} {'<' if step > 0 else '>'} {end}; {stepped(counter, step)})"
+    def counted(self, loop: Counting, words: Words) -> str:
+        counter, first = words(loop.test.code), words(loop.first)
+        start = "" if first == counter else f"{counter} = {first}"
+        return f"for ({start}; {words(loop.condition)}; {stepped(counter, loop.step)})"
 
 
 def stepped(counter: str, step: int) -> str:
@@ -47,8 +53,9 @@ class _Fortran(Syntax):
         keyword = "subroutine" if routine.result is None else "function"
         return f"{keyword} {routine.name}({', '.join(routine.parameters)})"
 
-    def counted(self, counter: str, first: str, last: str, end: str, step: int) -> str:
-        return f"do {counter} = {first}, {last}" + (f", {step}" if step != 1 else "")
+    def counted(self, loop: Counting, words: Words) -> str:
+        counter, first, last = map(words, (loop.test.code, loop.first, loop.last))
+        return f"do {counter} = {first}, {last}" + (f", {loop.step}" if loop.step != 1 else "")
 
 
 class _Rust(Syntax):
@@ -57,7 +64,8 @@ class _Rust(Syntax):
             f" -> {routine.result}" if routine.result else ""
         )
 
-    def counted(self, counter: str, first: str, last: str, end: str, step: int) -> str:
+    def counted(self, loop: Counting, words: Words) -> str:
+        (counter, first, last, end), step = map(words, (loop.test.code, loop.first, loop.last, loop.end)), loop.step
         if step == 1:
             return f"for {counter} in {first}..{end}"
         span = f"({first}..{end})" if step > 0 else f"({last}..={first}).rev()"

@@ -12,12 +12,11 @@ from irlens.features.common.phrases import contents_text, hidden_text, loop_shap
 from irlens.features.common.subjects import user_location
 from irlens.features.lift.shapes import Goto, If, Label, Leave, Loop, Shape, Switch, own_instructions, walk
 from irlens.features.lift.steps import Step
-from irlens.features.lift.syntax import Syntax, stepped
+from irlens.features.lift.syntax import Syntax, Words, stepped
 from irlens.features.lift.tidying import goes_on
 
-_Words = Callable[[Code], str]
-_TEXT: _Words = attrgetter("text")
-_KEY: _Words = attrgetter("key")
+_TEXT: Words = attrgetter("text")
+_KEY: Words = attrgetter("key")
 
 
 class Wording:
@@ -74,7 +73,7 @@ class Wording:
                     word = f"{word} {label}" if syntax.abilities.names_loops else f"goto {label}"
                 yield self._jump(shape, shape.how, word)
 
-    def _step(self, shape: Shape, kind: str, write: Callable[[_Words], str]) -> Step:
+    def _step(self, shape: Shape, kind: str, write: Callable[[Words], str]) -> Step:
         instructions = own_instructions(shape)
         locations = (user_location(self._info, each.dbg) for each in instructions)
         source = next((location for location in locations if location and location.line), None)
@@ -108,10 +107,9 @@ class Wording:
             ]
         return step
 
-    def _head(self, loop: Loop, words: _Words) -> str:
+    def _head(self, loop: Loop, words: Words) -> str:
         if way := loop.counting:
-            counter, first, last, end = map(words, (way.test.code, way.first, way.last, way.end))
-            return self._syntax.counted(counter, first, last, end, way.step)
+            return self._syntax.counted(way, words)
         if loop.test is None:
             return self._syntax.forever
         if loop.advance is None:

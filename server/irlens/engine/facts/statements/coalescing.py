@@ -5,17 +5,20 @@ Two names may be one if neither is set while the other is still to be read. That
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from irlens.engine.expressions.tree import Expr, IrName, Name
 from irlens.engine.facts.statements.liveness import liveness
 from irlens.engine.facts.statements.model import Counting, Node
+from irlens.engine.facts.statements.terms import Terms
 
 
-def coalesced(nodes: list[Node], is_register: Callable[[Expr], bool], likely: dict[Expr, Expr]) -> dict[Expr, Expr]:
-    """The new name of each value that gets one. `likely` has the source's names for some that no record names."""
-    pairs = [pair for node in nodes for pair in _copies(node)] + [(name, value) for value, name in likely.items()]
-    pairs = [pair for pair in pairs if all(map(is_register, pair)) and isinstance(pair[1], IrName)]
+def coalesced(nodes: list[Node], terms: Terms) -> dict[Expr, Expr]:
+    """The new name of each value that gets one."""
+    pairs = [pair for node in nodes for pair in _copies(node)] + [
+        (name, value) for value, name in terms.likely_names.items()
+    ]
+    pairs = [pair for pair in pairs if all(map(terms.is_register, pair)) and _may_share(terms, *pair)]
     names = {name for pair in pairs for name in pair}
     if not names:
         return {}
@@ -29,6 +32,13 @@ def coalesced(nodes: list[Node], is_register: Callable[[Expr], bool], likely: di
             groups.update(dict.fromkeys(both, both))
     best = {name: min(group, key=_plainness) for name, group in groups.items()}
     return {name: new for name, new in best.items() if new != name}
+
+
+def _may_share(terms: Terms, target: Expr, value: Expr) -> bool:
+    """A variable that the source never changes is not to seem changed."""
+    return isinstance(value, IrName) or (
+        isinstance(target, IrName) and isinstance(value, Name) and value.variable in terms.changing
+    )
 
 
 def _plainness(name: Expr) -> tuple[bool, int, str]:

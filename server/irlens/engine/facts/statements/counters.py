@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from irlens.engine.facts.statements.registers import Registers
@@ -30,7 +31,7 @@ _NARROWEST = 32  # bits; a narrower counter may be meant to wrap
 _ONLY_COMPUTES = ("phi", "icmp", "br", "sext", "zext", "trunc")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Counted:
     loop: Loop
     tester: Block  # the header or the latch, whose branch is the loop's own test
@@ -49,6 +50,13 @@ class Counted:
     def instruction(self) -> Instruction:
         assert self.phi.point is not None
         return self.phi.point.instruction
+
+    @cached_property
+    def is_only_exit(self) -> bool:
+        """Any other way out ends the function at once."""
+        inside = self.loop.blocks - {self.tester}
+        targets = (each for block in inside for each in block.successors if each not in self.loop.blocks)
+        return all(not each.successors and inside.issuperset(each.predecessors) for each in targets)
 
     @property
     def tests_last(self) -> bool:

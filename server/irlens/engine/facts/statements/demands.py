@@ -143,11 +143,11 @@ class Demands:
             return
         self._seen.add(binding)
         operands = binding.record.operands
-        is_passed = (
-            isinstance(operands[0], str) and operands[0] not in self._trace.body.definitions and operands[0][0] == "%"
-        )
-        if variable.argument and binding.frame is None and is_passed and block.index == 0:
-            return
+        is_plain = binding in self._trace.variables.by_operand.get(str(operands[0]), ())
+        passed = self._terms.parameter_names.get(str(operands[0])) if is_plain else None
+        is_own = passed == variable.name or (passed is not None and binding.size is not None)
+        if variable.argument and binding.frame is None and is_own and binding is self._registers.first(binding.key):
+            return  # the caller gave it this value
         speaker = self._terms.at(self._registers.before(binding))
         statement = assignment(speaker, self._target(speaker, binding), recorded(speaker, binding), reads_target=False)
         made = self._made(operands[0])

@@ -21,7 +21,10 @@ _LAZY = ("?", "&&", "||")
 def is_idle(statement: Statement) -> bool:
     """`x = x`, as when a value goes back to where it was loaded from."""
     parts = statement.code.parts
-    return len(parts) == 3 and parts[1] == " = " and parts[0] == parts[2] and not statement.is_effect
+    if len(parts) != 3 or parts[1] != " = " or parts[0] != parts[2] or statement.is_effect:
+        return False
+    target, value = ([node.variable for node in tree.walk() if isinstance(node, Name)] for tree in statement.code.trees)
+    return all(ours is theirs or not (ours and theirs) for ours, theirs in zip(target, value, strict=True))
 
 
 def in_order(copies: list[Statement]) -> list[Statement]:
@@ -54,6 +57,7 @@ def finish(terms: Terms, entry: Node, results: dict[str, Statement], used: set[s
             statement.target = statement.code.with_parts(IrName(name))
             statement.code = statement.code.with_parts(IrName(name), " = ", *statement.code.parts)
     _rewrite(reachable(entry), lambda node: terms.aliases.get(node.text) if isinstance(node, IrName) else None)
+    _rewrite(reachable(entry), _better_names(terms, reachable(entry)))
     nodes = _chained(reachable(entry))
     _return_directly(nodes)
     _step_before_testing(reachable(entry))
@@ -63,11 +67,10 @@ def finish(terms: Terms, entry: Node, results: dict[str, Statement], used: set[s
     )
     for node in nodes:
         _use_in_place(node, counts)
-    renamed = coalesced(nodes, terms.is_register, terms.likely_names)
+    renamed = coalesced(nodes, terms)
     _rewrite(nodes, lambda node: renamed.get(node) if isinstance(node, IrName) else None)
     for node in nodes:
         node.statements = [statement for statement in node.statements if not is_idle(statement)]
-    _rewrite(nodes, _better_names(terms, nodes))
     _claim_operands(terms, nodes)
 
 
@@ -103,7 +106,7 @@ def _chained(nodes: list[Node]) -> list[Node]:
     joined = set()
     for node in nodes:
         while node not in joined and isinstance(node.exit, Jump) and entries[following := node.exit.target] == 1:
-            if following is node or isinstance(following.exit, Counting) or following.loop:
+            if following is node or following.is_head:
                 break
             joined.add(following)
             node.statements += following.statements
@@ -137,7 +140,7 @@ def _step_before_testing(nodes: list[Node]) -> None:
     for node in nodes:
         ways = ((way.yes, way.no), (way.no, way.yes)) if isinstance(way := node.exit, Branch) else ()
         for back, out in ways:
-            is_back = isinstance(back.exit, Jump) and back.exit.target.loop and back.label == back.exit.target.label
+            is_back = isinstance(back.exit, Jump) and back.exit.target.is_head and back.label == back.exit.target.label
             is_edge = is_back and entries[back] == 1 and back.instruction is None and back.statements
             if is_edge and all(each.is_register and len(each.code.parts) == 3 for each in back.statements):
                 found.append((node, back, out))

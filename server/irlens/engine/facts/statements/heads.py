@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from irlens.engine.expressions.tree import Constant, Expr, IrName, Name, Sum, added
+from irlens.engine.expressions.scalars import integer_type
+from irlens.engine.expressions.tree import Cast, Constant, Expr, Field, IrName, Name, Sum, added
 from irlens.engine.facts.statements.counters import Counted
 from irlens.engine.facts.statements.demands import Demands
 from irlens.engine.facts.statements.effects import assignment, said
 from irlens.engine.facts.statements.model import Counting, Node
-from irlens.engine.facts.statements.operands import accessed
+from irlens.engine.facts.statements.operands import accessed, operand
 from irlens.engine.facts.statements.speaker import Speaker
 from irlens.engine.facts.statements.terms import Terms
 from irlens.engine.interpretation.inductions import numeric
-from irlens.engine.values.polynomial import Number, Poly
+from irlens.engine.values.polynomial import Poly
 from irlens.ir.values import Instruction
 
 
@@ -27,17 +28,18 @@ def head_of(terms: Terms, demands: Demands, loop: Counted, body: Node) -> Counti
     sign = next((factor for factor, term in own.terms if term == counter), 1) if isinstance(own, Sum) else 1
     rest = added((1, own), (-sign, counter))
 
-    def as_counter(namer: Speaker, value: Number | None) -> Expr:
-        return added((sign, namer.afresh().number(value)), (-sign, rest))
+    def as_counter(value: Expr) -> Expr:
+        return added((sign, value), (-sign, rest))
 
-    first, end, step = counter, as_counter(speaker, loop.end), loop.step * sign
+    speaker = terms.throughout(loop)
+    first, end, step = counter, as_counter(_end(speaker, loop)), loop.step * sign
     test = said(speaker, "other", counter)
     test.reads = [(end, point) for _, point in test.reads]
     test.instructions = list(filter(None, (loop.tester.terminator, phi, loop.store)))
     entries = [each for each in header.predecessors if each not in loop.loop.blocks and each.label in phi.labels]
     for source in entries:
         if before := terms.on_edge(source, header):
-            start = as_counter(before, numeric(terms.trace.spelled(phi, phi.labels.index(source.label))))
+            start = as_counter(_start(before, phi, phi.labels.index(source.label)))
             copy = assignment(before, counter, start, reads_target=False)
             if len(entries) == 1:
                 first, test.reads = start, test.reads + copy.reads
@@ -45,7 +47,33 @@ def head_of(terms: Terms, demands: Demands, loop: Counted, body: Node) -> Counti
                 demands.on_edge[source, header][phi] = demands.want(copy)
     last = added((1, end), (-1 if step > 0 else 1, Constant(1)))
     code = terms.code
-    return Counting(demands.want(test), code(first), code(last), code(end), step, body, body, loop.guard)
+    return Counting(
+        demands.want(test), code(first), code(last), code(end), step, body, body, loop.tests_last, loop.guard
+    )
+
+
+def _start(speaker: Speaker, phi: Instruction, position: int) -> Expr:
+    return _uncast(operand(speaker, phi.operands[position], phi.types[position]))
+
+
+def _end(speaker: Speaker, loop: Counted) -> Expr:
+    """A polynomial does not tell a signed maximum from an unsigned one, so the test's own operand comes first."""
+    trace, branch = speaker.terms.trace, loop.tester.terminator
+    test = trace.body.definitions.get(str(branch.operands[0])) if branch else None
+    for value, type in zip(test.operands, test.types, strict=True) if test and speaker.conventions.has_unsigned else ():
+        limit = numeric(trace.operands.spelled(value, type))
+        if isinstance(limit, Poly) and isinstance(distance := loop.end - limit, int):
+            return added((1, _uncast(operand(speaker, value, type))), (1, Constant(distance)))
+    return speaker.afresh().number(loop.end)
+
+
+def _uncast(limit: Expr) -> Expr:
+    """The optimiser widens a counter, and its limits with it."""
+    return (
+        limit.operand
+        if isinstance(limit, Cast) and isinstance(limit.operand, Name | Field) and integer_type(limit.operand)
+        else limit
+    )
 
 
 def counter_stores(loop: Counted) -> Iterator[Instruction]:

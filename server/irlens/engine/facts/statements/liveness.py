@@ -82,8 +82,14 @@ def _start_counters(
     for head in nodes:
         if isinstance(way := head.exit, Counting):
             starts[head] = start = Node(head.label)
-            steps[start] = [_Step(tuple(_read(way.test.code, names)), _read(way.first, names), next(way.first.trees))]
-            successors[start] = [head]
+            steps[start] = [
+                _Step(
+                    tuple(_read(way.test.code, names)),
+                    _read(way.first, names) | _read(way.end, names),
+                    next(way.first.trees),
+                )
+            ]
+            successors[start] = [way.body if way.is_entered else head]
     order = _reverse_postorder(nodes[0], successors)
     for node in nodes:
         successors[node] = [starts.get(each, each) if order[each] > order[node] else each for each in successors[node]]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from irlens.engine.expressions.tree import Constant, Expr, IrName, Name, Sum
+from irlens.engine.expressions.tree import Constant, Expr, IrName, Name, Operation, Sum
 from irlens.engine.facts.model import Fact, Loop
 from irlens.engine.facts.statements.code import Code
 from irlens.engine.interpretation.trace import Point
@@ -82,7 +82,18 @@ class Counting:
     step: int  # in the counter's own units
     body: Node
     after: Node
+    is_entered: bool  # it is known to make a trip
     guard: Instruction | None = None  # a branch that only skips the loop where it would make no trip
+
+    @property
+    def condition(self) -> Code:
+        """Under which it makes a trip, by whichever of its limits is written shorter."""
+        counter, last, end = (next(each.trees) for each in (self.test.code, self.last, self.end))
+        sign = "<" if self.step > 0 else ">"
+        is_inclusive = isinstance(end, Sum) and end.constant == (1 if self.step > 0 else -1)
+        return self.end.with_parts(
+            Operation(sign + "=", counter, last) if is_inclusive else Operation(sign, counter, end)
+        )
 
 
 Exit: TypeAlias = Jump | Branch | Choice | Counting
@@ -94,7 +105,8 @@ class Node:
     statements: list[Statement] = field(default_factory=list)
     exit: Exit | None = None
     instruction: Instruction | None = None  # that leaves it; for a loop's head, the one that goes round
-    loop: Loop | None = None  # on a loop's head: what the optimiser made of it
+    is_head: bool = False  # of a loop
+    loop: Loop | None = None  # what the optimiser made of that
 
     @property
     def successors(self) -> list[Node]:

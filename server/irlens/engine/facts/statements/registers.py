@@ -9,7 +9,6 @@ from irlens.debuginfo.scopes import Variable
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding, is_nameable
 from irlens.engine.values.contents import Abstract
-from irlens.engine.values.persistent import PersistentMap
 from irlens.ir.blocks import Block
 from irlens.ir.values import Instruction
 
@@ -39,11 +38,17 @@ class Registers:
                     self._blocks[instruction] = block
                     phi = phis.get(instruction.operands[0]) if isinstance(instruction.operands[0], str) else None
                     if phi and binding in trace.variables.by_operand.get(phi.result or "", ()):
-                        self.phis[binding] = phi
+                        for superseded in self.in_block[block][binding.key][:-1]:
+                            self.phis.pop(superseded, None)
+                        self.phis[binding], self.in_block[block][binding.key] = phi, [binding]
 
     def block_of(self, binding: Binding) -> Block | None:
         """None for a variable that also lives in memory, where its stores say what it gets."""
         return self._blocks.get(binding.record)
+
+    def first(self, key: int) -> Binding | None:
+        """In the entry block."""
+        return next(iter(self.in_block[self._trace.body.blocks[0]].get(key, ())), None)
 
     def at_end(self, block: Block) -> Point | None:
         return self._trace.points.get(block.terminator) if block.terminator else None
@@ -56,18 +61,18 @@ class Registers:
     def before(self, binding: Binding) -> Point:
         """The state at a record, before it and those that follow it take effect."""
         block, following = self._blocks[binding.record], self._trace.point_at(binding.index)
-        earlier, bindings = self._before_records(block, binding.index), following.bindings
+        bindings = following.bindings
         for key, records in self.in_block[block].items():
             group = [each for each in records if each.index == binding.index and each not in self.phis]
             if group and group[-1].record.line >= binding.record.line:
                 done = [
                     each for each in records if each.index == binding.index and each.record.line < binding.record.line
                 ]
-                bindings = bindings.set(key, done[-1] if done else earlier.get(key))
+                bindings = bindings.set(key, done[-1] if done else self._before_records(key, block, binding.index))
         return replace(following, instruction=binding.record, block=block, bindings=bindings)
 
-    def _before_records(self, block: Block, index: int) -> PersistentMap[Binding]:
+    def _before_records(self, key: int, block: Block, index: int) -> Binding | None:
         previous = self._trace.sequence[index - 1] if index else None
-        if previous is None or previous.block is not block:
-            previous = self.at_end(block.predecessors[0]) if len(block.predecessors) == 1 else None
-        return previous.bindings if previous else PersistentMap()
+        points = [previous] if previous and previous.block is block else map(self.at_end, block.predecessors)
+        found = [point.bindings.get(key) if point else None for point in points]
+        return found[0] if found and all(each and found[0] and each.value == found[0].value for each in found) else None

@@ -53,20 +53,9 @@ def routine_of(questions: Questions, asked: Collection[Instruction]) -> Routine:
 
 def _parameters(terms: Terms) -> list[str]:
     """As the source lists them, where the debug info says: one may come in two registers, or have been dropped."""
-    variables = (
-        binding.variable
-        for each in terms.trace.variables.by_number.values()
-        for binding in each
-        if binding.frame is None
-    )
-    declared = {
-        each.argument: each.name
-        for each in variables
-        if each and each.argument and each.name and not each.is_artificial
-    }
-    return [declared[at] for at in sorted(declared)] or [
-        name for name in terms.parameter_names.values() if name != "this"
-    ]
+    if not terms.parameters:
+        return list(terms.parameter_names.values())
+    return [each.name for each in terms.parameters.values() if each.name and not each.is_artificial]
 
 
 class _Graph:
@@ -121,7 +110,7 @@ class _Graph:
             if block in self._terms.flow.loops:
                 first = next(filter(None, map(self._trace.points.get, block.instructions)))
                 head, fact = self._heads.get(block, node), self._terms.questions.fact(first, brief=True)
-                head.loop = fact.loop if fact else None
+                head.is_head, head.loop = True, fact.loop if fact else None
         for edge, node in self._edges.items():
             node.statements = finishing.in_order(list(self._demands.on_edge[edge].values()))
 

@@ -17,7 +17,19 @@ from irlens.engine.expressions.computations import Computation
 from irlens.engine.expressions.numbers import whole_or_fragment
 from irlens.engine.expressions.pointers import Typed
 from irlens.engine.expressions.scalars import Scalar
-from irlens.engine.expressions.tree import UNKNOWN, Expr, IrName, Name, Old, Operation, Origin, Sum, added, address_of
+from irlens.engine.expressions.tree import (
+    UNKNOWN,
+    Constant,
+    Expr,
+    IrName,
+    Name,
+    Old,
+    Operation,
+    Origin,
+    Sum,
+    added,
+    address_of,
+)
 from irlens.engine.facts.naming import Namer
 from irlens.engine.facts.statements.counters import Counted, guards
 from irlens.engine.facts.statements.markers import has_effect
@@ -25,7 +37,9 @@ from irlens.engine.interpretation.changes import Change
 from irlens.engine.interpretation.inductions import latch_positions, numeric, quotient
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
+from irlens.engine.places.do_variables import Counting
 from irlens.engine.places.places import Place, Root, Via
+from irlens.engine.values.arithmetic import CLAMP
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, Poly, linear, substitute, symbols_in
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
@@ -100,7 +114,8 @@ class Speaker(Namer):
         point = self.point
         if point is None or symbol.point is None:
             return False
-        if has_effect(self.terms.unit, symbol.point.instruction) or self.left_behind(symbol.point.block):
+        is_result = symbol.kind is not Kind.OPERATION and has_effect(self.terms.unit, symbol.point.instruction)
+        if is_result or self.left_behind(symbol.point.block):
             return True
         return symbol.kind is Kind.LOAD and self.resolver.changes.since(symbol, point) is not Change.NONE
 
@@ -134,17 +149,15 @@ class Speaker(Namer):
             return None
         if phi.point.instruction.opcode != "phi":
             return None
-        guess = self.at(point).inferred(phi)
-        names = [each for each in guess.walk() if isinstance(each, Name)]
-        keys = (key for each in names for key in self.terms.registers.keys.get(each.variable, ()))
+        guesses: list[Counting] = []
+        self.resolver.loop_counters.rewritten(phi.number, point, guesses.append)
+        keys = self.terms.registers.keys.get(guesses[0].variable, ()) if guesses else ()
         values = (numeric(binding.value) or 0 for key in keys if (binding := point.bindings.get(key)))
-        is_recorded = any(
-            each.point and each.point.block is phi.point.block for value in values for each in symbols_in(value)
-        )
-        if is_recorded or not any(map(self.terms.is_register, names)):
+        blocks = (each.point.block for value in values for each in symbols_in(value) if each.point)
+        if not guesses or not (keys or guesses[0].is_inferred) or phi.point.block in blocks:
             return None
-        if isinstance(guess, Name):
-            self.terms.likely_names[IrName(phi.name or "?")] = guess
+        if guesses[0].start == 0 and guesses[0].step == 1 and isinstance(name := self.inferred(phi), Name):
+            self.terms.likely_names[IrName(phi.name or "?")] = name
         return self.named(self.ir_name(phi))
 
     def _counter(self, symbol: Symbol) -> Number | None:
@@ -158,7 +171,7 @@ class Speaker(Namer):
             self.point.block in own.loop.blocks or self.terms.way_out(own, self.point.block) is False
         ):
             name, value = self.terms.counter_names.get(own.phi), own.siblings.get(symbol)
-            if own.binding or name is None or value is None:
+            if name is None or value is None:
                 return value
             return value - own.phi.number + self._as_number(name)
         if own is not self._left and not self.terms.way_out(own, self.point.block):
@@ -222,7 +235,15 @@ class Speaker(Namer):
 
     def symbol(self, symbol: Symbol) -> Expr:
         name = super().symbol(symbol)
-        return self.ir_name(symbol) if isinstance(name, Old) else name
+        name = self.ir_name(symbol) if isinstance(name, Old) else name
+        if name is UNKNOWN and symbol.kind is Kind.OPERATION:  # only a debug record computes it
+            parts = [self.value(operand) for operand in symbol.operands]
+            return (
+                Operation("max", Constant(0), *parts)
+                if symbol.operator == CLAMP
+                else Operation(symbol.operator, *parts)
+            )
+        return name
 
     def pointer(self, pointer: Pointer, pointee: SourceType | None = None) -> Expr:
         return self._current(super().pointer(pointer, pointee), pointer)

@@ -7,16 +7,19 @@ from dataclasses import replace
 
 from irlens.debuginfo.scopes import Variable
 from irlens.engine.expressions.tree import Expr, IrName, Name, Origin
+from irlens.engine.facts.instructions.statements import is_computing
 from irlens.engine.facts.questions import Questions
 from irlens.engine.facts.statements.code import Code, Part
 from irlens.engine.facts.statements.counters import Counted, counted
 from irlens.engine.facts.statements.registers import Registers
 from irlens.engine.facts.statements.speaker import LAST, Speaker
 from irlens.engine.interpretation.trace import Point
+from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.scopes import Frame
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.symbols import Symbol
 from irlens.ir.blocks import Block
+from irlens.ir.types import PointerType
 
 
 class Terms:
@@ -48,10 +51,31 @@ class Terms:
             for binding, phi in self.registers.phis.items()
             if binding.variable and binding.variable.is_users
         }
-        self._changing = {binding.variable for binding in self.held_phis.values()}
+        self.changing = {binding.variable for binding in self.held_phis.values()}
+        self._telling = {binding.variable for binding in self.registers.bindings.values() if self._tells(binding)}
         self.counter_variables: dict[Counted, Variable | None] = {}
-        facts = {each.name: questions.parameter_fact(each.name) for each in self.trace.function.parameters}
-        self.parameter_names = {name: fact.expr if fact and fact.expr else name for name, fact in facts.items()}
+        self.parameters = self._declared_parameters()
+        self.parameter_names = self._parameter_names()
+
+    def _declared_parameters(self) -> dict[int, Variable]:
+        """By their place in the source's list, from 1."""
+        node = self.unit.module.metadata.node(self.trace.function.dbg)
+        retained = self.unit.module.metadata.node(node.fields.get("retainedNodes")) if node else None
+        recorded = (each[0].variable for each in self.trace.variables.by_number.values())
+        variables = (*map(self.unit.info.variable, retained.items if retained else ()), *recorded)
+        own = (each for each in variables if each and each.scope and each.scope.subprogram is self.subprogram)
+        return dict(sorted({each.argument: each for each in own if each.argument}.items()))
+
+    def _parameter_names(self) -> dict[str, str]:
+        """By the IR's names. A record may be gone, or be of a variable that was given the parameter's value."""
+        passed = [each for each in self.trace.function.parameters if "sret" not in each.attributes]
+        sizes = [each.type.bare.size if each.type else None for each in self.parameters.values()]
+        if sizes == [self.unit.layout.size(each.type) for each in passed] and not self.unit.is_fortran:
+            return {
+                each.name: own.name or each.name for each, own in zip(passed, self.parameters.values(), strict=True)
+            }
+        facts = {each.name: self.questions.parameter_fact(each.name) for each in passed}
+        return {name: fact.expr if fact and fact.expr else name for name, fact in facts.items()}
 
     def first_point(self, block: Block) -> Point:
         """After its phis, and the records that say which variables they are."""
@@ -63,6 +87,14 @@ class Terms:
 
     def at(self, point: Point) -> Speaker:
         return Speaker(self, self._pinned(point))
+
+    def throughout(self, loop: Counted) -> Speaker:
+        """At a loop's head, with only the variables that it never assigns."""
+        point = self._pinned(self.first_point(loop.loop.header))
+        bindings = point.bindings
+        for key in {key for block in loop.loop.blocks for key in self.registers.in_block[block]}:
+            bindings = bindings.set(key, None)
+        return Speaker(self, replace(point, bindings=bindings))
 
     def on_edge(self, source: Block, target: Block) -> Speaker | None:
         end = self.registers.at_end(source)
@@ -103,9 +135,11 @@ class Terms:
         while above is not None and above not in loop.loop.blocks:
             block, above = above, self.flow.idom(above)
         sources = {each for each in block.predecessors if not self.flow.dominates(block, each)}
-        if sources == {loop.tester}:
+        if above and sources == {loop.tester}:
             return True
-        return False if sources <= loop.loop.blocks and loop.tester not in sources else None
+        if above and sources <= loop.loop.blocks and loop.tester not in sources:
+            return False
+        return True if loop.is_only_exit else None
 
     def frame(self, point: Point | None) -> Frame:
         """The function's own, with the scopes of the user's code that was inlined into it."""
@@ -123,6 +157,25 @@ class Terms:
         return made is not None and made.opcode != "alloca"
 
     def is_alias(self, variable: Variable) -> bool:
-        """An inlined call's parameter is only another name for its argument, unless the call changes it."""
+        """Most variables of an inlined call are only other names for what its caller has."""
         owner = variable.scope.subprogram if variable.scope else None
-        return bool(variable.argument) and owner is not self.subprogram and variable not in self._changing
+        is_inlined = owner is not None and owner is not self.subprogram and not variable.is_global
+        return (
+            is_inlined and variable not in self._telling and bool(variable.argument or variable in self.registers.keys)
+        )
+
+    def _tells(self, binding: Binding) -> bool:
+        """A loop changes its variable, or that names arithmetic which would otherwise be written out repeatedly."""
+        block, value = self.registers.block_of(binding), binding.record.operands[0]
+        made = self.trace.body.definitions.get(value) if isinstance(value, str) else None
+        if made is None or made not in self.trace.points or block is None:
+            return False
+        is_local = binding.variable is not None and not binding.variable.argument
+        if made.opcode == "phi":
+            return self.trace.points[made].block in self.flow.loops and (is_local or binding in self.registers.phis)
+        return (
+            is_local
+            and is_computing(made)
+            and not isinstance(made.type, PointerType)
+            and len(self.trace.users.get(made.result or "", ())) > 1
+        )
