@@ -6,7 +6,20 @@ from dataclasses import dataclass
 from itertools import islice
 
 from irlens.engine.facts.statements.model import Counting, Node, Statement
-from irlens.features.lift.shapes import Goto, If, Label, Leave, Loop, Shape, Switch, bodies, joined, negated, walk
+from irlens.features.lift.shapes import (
+    Goto,
+    If,
+    Label,
+    Leave,
+    Loop,
+    Shape,
+    Switch,
+    bodies,
+    joined,
+    negated,
+    own_instructions,
+    walk,
+)
 
 _LONGEST_ENDING = 2  # statements that end the function, and are repeated in place of a `goto` to them
 _MOST_COUNTED = 40
@@ -98,7 +111,10 @@ def _plain(shapes: list[Shape], used: set[Node], abilities: Abilities) -> list[S
             body[:] = _plain(body, used, abilities)
         if isinstance(shape, Loop):
             _take_test(shape, abilities)
-        kept += _plain_if(shape) if isinstance(shape, If) else [shape]
+        for each in _plain_if(shape) if isinstance(shape, If) else [shape]:
+            if isinstance(each, Loop):
+                _take_start(each, kept)
+            kept.append(each)
     return kept
 
 
@@ -157,11 +173,14 @@ def _reads_better_reversed(shape: If) -> bool:
         return _size(shape.otherwise) < _size(shape.then)
     if any(leaves):
         return leaves[1]
-    return _is_chain(shape.then) and not _is_chain(shape.otherwise) and _size(shape.otherwise) < _size(shape.then)
+    if shape.test.code.is_negation != shape.test.code.negated().is_negation:
+        return shape.test.code.is_negation
+    return _first_line(shape.otherwise) < _first_line(shape.then)
 
 
-def _is_chain(shapes: list[Shape]) -> bool:
-    return len(shapes) == 1 and isinstance(shapes[0], If) and bool(shapes[0].otherwise)
+def _first_line(shapes: list[Shape]) -> int:
+    """Compilers mostly keep blocks in the source's order."""
+    return next((each.line for shape in islice(walk(shapes), _MOST_COUNTED) for each in own_instructions(shape)[:1]), 0)
 
 
 def _size(shapes: list[Shape]) -> int:
@@ -176,6 +195,18 @@ def _take_test(loop: Loop, abilities: Abilities) -> None:
         case If(test, [Leave("break", owner)], []) if owner is loop and not _is_continued(loop):
             loop.body.pop()
             loop.test, loop.tests_last = negated(test), True
+
+
+def _take_start(loop: Loop, before: list[Shape]) -> None:
+    """`i = n; for (; …` is `for (i = n; …`."""
+    way, start = loop.counting, before[-1] if before else None
+    if not (way and isinstance(start, Statement) and start.is_register and len(start.code.parts) == 3):
+        return
+    if start.target == way.first == way.test.code and not start.handler and not way.end.mentions(way.first):
+        way.first = start.code.with_parts(start.code.parts[2])
+        way.test.instructions += start.instructions
+        way.test.needs += start.needs
+        before.pop()
 
 
 def _is_continued(loop: Loop) -> bool:

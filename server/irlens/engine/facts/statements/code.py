@@ -44,6 +44,10 @@ class Code:
     def has_effect(self) -> bool:
         return any(isinstance(node, Call) and not isinstance(node, Word) for node in self.walk())
 
+    @property
+    def is_negation(self) -> bool:
+        return isinstance(test := self.parts[0], Operation) and test.operator == "!"
+
     def mentions(self, other: Code) -> bool:
         wanted = list(other.trees)
         return any(node in wanted for node in self.walk())

@@ -18,6 +18,7 @@ from irlens.engine.interpretation.inductions import (
 )
 from irlens.engine.interpretation.trace import Trace
 from irlens.engine.interpretation.variables import Binding
+from irlens.engine.unit import direct_callee
 from irlens.engine.values.arithmetic import unguarded
 from irlens.engine.values.polynomial import Number, Poly, divide_exactly, linear, sole_symbol, substitute, symbols_in
 from irlens.engine.values.symbols import Kind, Symbol
@@ -234,7 +235,14 @@ def _holder(registers: Registers, trace: Trace, loop: Loop, phi: Symbol) -> Bind
 def _store_of(trace: Trace, loop: Loop, phi: Symbol) -> Instruction | None:
     """At -O0, flang starts each trip by storing the counter in its variable."""
     body = next((each for each in loop.header.successors if each in loop.blocks), loop.header)
-    first = next((each for each in body.instructions if not each.debug and each.opcode != "trunc"), None)
+    first = next(
+        (
+            each
+            for each in body.instructions
+            if each.opcode in ("store", "load") or (each.call and direct_callee(each) != "@llvm.stacksave.p0")
+        ),
+        None,
+    )
     return first if first and first.opcode == "store" and trace.value(first, 0) == phi.number else None
 
 

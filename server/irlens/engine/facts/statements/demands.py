@@ -9,11 +9,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
+from irlens.debuginfo.types import SourceType
 from irlens.engine.expressions.numbers import whole_or_fragment
 from irlens.engine.expressions.tree import Expr, IrName, Name, Origin
 from irlens.engine.facts.statements.effects import assignment
 from irlens.engine.facts.statements.model import Statement
-from irlens.engine.facts.statements.operands import computed, operand, recorded
+from irlens.engine.facts.statements.operands import computed, operand
 from irlens.engine.facts.statements.speaker import LAST, Speaker
 from irlens.engine.facts.statements.terms import Terms
 from irlens.engine.interpretation.inductions import numeric
@@ -117,9 +118,9 @@ class Demands:
             binding = head or real
             assert binding is not None
             if phi and position is not None:
-                value = operand(speaker, phi.operands[position], phi.types[position])
+                value = operand(speaker, phi.operands[position], phi.types[position], _type_of(binding))
             else:
-                value = recorded(speaker, binding)
+                value = _recorded(speaker, binding)
             self._copy(speaker, (source, target), key, self._target(speaker, binding), value, phi)
 
     def _copy(
@@ -149,7 +150,7 @@ class Demands:
         if variable.argument and binding.frame is None and is_own and binding is self._registers.first(binding.key):
             return  # the caller gave it this value
         speaker = self._terms.at(self._registers.before(binding))
-        statement = assignment(speaker, self._target(speaker, binding), recorded(speaker, binding), reads_target=False)
+        statement = assignment(speaker, self._target(speaker, binding), _recorded(speaker, binding), reads_target=False)
         made = self._made(operands[0])
         statement.instructions[:0] = [made] if made and self._trace.points[made].block is block else []
         self.add(block, binding.record.line, statement)
@@ -190,10 +191,18 @@ class Demands:
     def _parameter(self, name: str) -> Iterator[Statement]:
         """Its variable has been given another value."""
         if self._trace.sequence and (own := self._terms.parameter_names.get(name, name)) != name:
+            if self._is_never_set(name, own):
+                self._terms.aliases[name] = Name(own, Origin.DEBUG_INFO)
+                return
             speaker = self._terms.at(self._trace.sequence[0])
             statement = assignment(speaker, IrName(name), Name(own, Origin.DEBUG_INFO), reads_target=False)
             statement.instructions = []
             yield self.add(self._trace.sequence[0].block, -1, statement)
+
+    def _is_never_set(self, name: str, parameter: str) -> bool:
+        variable = next((each for each in self._terms.parameters.values() if each.name == parameter), None)
+        bindings = self._trace.variables.by_number.get(variable.number, []) if variable else []
+        return variable is not None and all(not each.is_home and each.record.operands == (name,) for each in bindings)
 
     def _phi(self, name: str, phi: Instruction, point: Point) -> Iterator[Statement]:
         block, terms = point.block, self._terms
@@ -218,3 +227,15 @@ class Demands:
                 yield self._copy(
                     leaving, (source, block), name, IrName(name), operand(leaving, incoming, phi.type), phi
                 )
+
+
+def _type_of(binding: Binding) -> SourceType | None:
+    return binding.variable.type if binding.variable and binding.size is None else None
+
+
+def _recorded(speaker: Speaker, binding: Binding) -> Expr:
+    """The value that a debug record gives its variable."""
+    record = binding.record
+    if binding.value == speaker.terms.trace.spelled(record, 0):
+        return operand(speaker, record.operands[0], record.types[0], _type_of(binding))
+    return speaker.afresh().value(binding.value)

@@ -125,7 +125,7 @@ def _return_directly(nodes: list[Node]) -> None:
         if (
             last.is_definition
             and last.target
-            and ending.code.parts[2:] == last.target.parts
+            and ending.code.parts[1:] == last.target.parts
             and last.code.parts[1] == " = "
         ):
             last.code = last.code.with_parts("return ", *last.code.parts[2:])

@@ -6,25 +6,27 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from irlens.engine.expressions.tree import UNKNOWN_PART, Call, Constant, Expr, Index, IrName, Origin, Range
+from irlens.engine.expressions.tree import (
+    NULL_POINTER,
+    Call,
+    Constant,
+    Expr,
+    Index,
+    IrName,
+    Origin,
+    Range,
+)
 from irlens.engine.facts.allocations.allocate import receiving_descriptor
 from irlens.engine.facts.descriptors import descriptors
-from irlens.engine.facts.descriptors.descriptor_search import Found, find_in_memory
-from irlens.engine.facts.descriptors.sections import section_of
 from irlens.engine.facts.statements.code import Part, listed
 from irlens.engine.facts.statements.effects import assignment, call_arguments, call_fact, call_statement, effect, said
+from irlens.engine.facts.statements.fortran_descriptors import DescriptorWrites, Run
 from irlens.engine.facts.statements.fortran_io import Transfers, status_of
 from irlens.engine.facts.statements.model import Statement
 from irlens.engine.facts.statements.speaker import Speaker
 from irlens.engine.facts.statements.terms import Terms
-from irlens.engine.interpretation.call_effects import effects_of
-from irlens.engine.interpretation.trace import Point
-from irlens.engine.places.accesses import place_of_access
 from irlens.engine.unit import direct_callee
-from irlens.engine.values.arithmetic import is_null
-from irlens.engine.values.polynomial import Poly
-from irlens.engine.values.symbols import Kind, Pointer
-from irlens.fortran.descriptor import layout_for
+from irlens.engine.values.symbols import Pointer
 from irlens.fortran.runtime import PREFIX, Action, RuntimeCall, runtime_call
 from irlens.ir.blocks import Block
 from irlens.ir.types import I1, I32, I64, PointerType
@@ -48,116 +50,42 @@ class FortranStatements:
         self._terms = terms
         self._trace = terms.trace
         self._transfers = Transfers(terms)
-        self._allocations: dict[object, Statement] = {}  # by the address that they give
+        self._descriptors = DescriptorWrites(terms)
 
     def of_block(self, block: Block, effects: list[Instruction]) -> Iterator[tuple[Instruction, Statement]]:
         """Each statement with the instruction that it stands at."""
-        written = {each: found for each in effects if (found := self._written_descriptor(self._trace.points[each]))}
-        lasts = self._runs(effects, written)
-        folded: list[Instruction] = []
-        freed: dict[Instruction, list[tuple[Instruction, Statement]]] = defaultdict(list)
+        runs = self._descriptors.runs(effects)
+        prepared: list[Instruction] = []
+        freed: dict[Instruction, list[Statement]] = defaultdict(list)
         before: Statement | None = None
         for instruction in effects:
-            if instruction in written and instruction not in lasts:
-                continue
-            speaker = self._terms.at(self._trace.points[instruction])
-            if instruction in written:
-                statement = self._description(speaker, written[instruction], lasts[instruction], before)
-                folded += lasts[instruction] if statement else []
-            elif self._transfers.is_part(instruction):
-                statement = self._transfers.statement(instruction)
-            else:
-                statement = self._call(speaker, instruction) if instruction.call else None
-                statement = statement or (None if self._is_preparation(instruction) else effect(speaker, instruction))
-                folded += [] if statement else [instruction]
+            statement = self._statement(instruction, runs, before)
             if statement:
-                statement.instructions += [each for each in folded if each is not instruction]
-                folded, before = [], statement
+                statement.instructions += prepared
+                prepared, before = [], statement
                 if direct_callee(instruction) == "@free" and (end := self._transfers.open_until(instruction, block)):
-                    freed[end].append((end, statement))  # an item's temporary outlives the statement that writes it
+                    freed[end].append(statement)  # an item's temporary outlives the statement that writes it
                 else:
                     yield instruction, statement
-            yield from freed.pop(instruction, ())
+            elif self._is_preparation(instruction):
+                prepared.append(instruction)
+            yield from ((instruction, each) for each in freed.pop(instruction, ()))
 
-    def _written_descriptor(self, point: Point) -> Found | None:
-        instruction, resolver = point.instruction, self._terms.questions.resolver
-        if instruction.opcode == "store":
-            return next(descriptors.touched(resolver, point, place_of_access(resolver, point)[0]), None)
-        if not instruction.call or not self._moves_bytes(instruction) or len(instruction.operands) < 3:
-            return None
-        found, size = find_in_memory(resolver, point, 0, point.after), self._trace.value(instruction, 2)
-        room = layout_for(found.rank, True, self._terms.unit.module).size if found and found.rank is not None else None
-        is_larger = (
-            found and room and isinstance(size, int) and isinstance(found.offset, int) and found.offset + size > room
-        )
-        return None if is_larger else found
-
-    def _runs(
-        self, effects: list[Instruction], written: dict[Instruction, Found]
-    ) -> dict[Instruction, list[Instruction]]:
-        """The writes that fill one descriptor, by the last of them. Another effect on it ends a run."""
-        runs: dict[Instruction, list[Instruction]] = {}
-        open_runs: dict[object, list[Instruction]] = {}
-        for instruction in effects:
-            if found := written.get(instruction):
-                run = open_runs.setdefault(found.address, [])
-                runs.pop(run[-1], None) if run else None
-                run.append(instruction)
-                runs[instruction] = run
-            elif instruction.call and not self._moves_bytes(instruction):
-                open_runs.clear()
-        return runs
-
-    def _description(
-        self, speaker: Speaker, found: Found, run: list[Instruction], before: Statement | None
+    def _statement(
+        self, instruction: Instruction, runs: dict[Instruction, Run | None], before: Statement | None
     ) -> Statement | None:
-        """What a descriptor that has just been filled says. None where that is the rest of another statement."""
-        base, address = found.cells.base[0], found.address
-        owner = self._allocations.get(base)
-        is_freed = is_null(base) and before and before.kind == "allocation" and self._same_line(before, run[-1])
-        if owner or is_freed:
-            (owner or before).instructions += run  # type: ignore[union-attr]
-            if is_freed or self._same_line(owner, run[-1]):  # type: ignore[arg-type]
-                return None
-        is_temporary = address is not None and address.base.is_temporary
-        if address and address.base.kind is Kind.STACK and is_null(base) and self._is_first_write(run[0], address):
-            return None  # a local starts out unallocated
-        slot = IrName(address.base.name or "?") if address and is_temporary and not address.offset else None
-        name = slot or (speaker.place(found.place) if found.place else IrName(found.operand))
-        if is_null(base):
-            return said(speaker, "assignment", "nullify(", name, ")", target=name)
-        section = section_of(speaker, found.cells, found.rank)
-        spelled = found.cells.base[1]
-        target = section.expr if section else speaker.value(spelled) if spelled is not None else None
-        is_result = isinstance(name, IrName) and address is not None and address.base.kind is Kind.PARAMETER
-        if target == name or (owner and is_result):
-            return None
-        if is_temporary and found.rank == 0 and isinstance(name, IrName) and target and target.is_complete:
-            self._terms.aliases[name.text] = target
-            return None
-        if target is None or target.marks & UNKNOWN_PART:
-            statement = said(speaker, "other", "describe(", name, ")", target=name)
-            statement.comment = "writes to its descriptor"
+        speaker = self._terms.at(self._trace.points[instruction])
+        if instruction in runs:
+            run = runs[instruction]
+            statement = self._descriptors.statement(speaker, run, before) if run else None
+            if run and statement:
+                statement.instructions += run.writes[:-1]
             return statement
-        return said(speaker, "assignment", name, " => ", target, target=name)
-
-    def _moves_bytes(self, call: Instruction) -> bool:
-        effects = effects_of(self._terms.unit, call)
-        return effects.is_copy or effects.is_fill
-
-    def _same_line(self, statement: Statement, instruction: Instruction) -> bool:
-        first, second = (self._terms.unit.info.position(each.dbg) for each in (statement.instructions[0], instruction))
-        return first is None or second is None or first.line == second.line or not second.line
-
-    def _is_first_write(self, write: Instruction, address: Pointer) -> bool:
-        point = self._trace.points[write]
-        contents, _ = point.memory.contents(address)
-        return (
-            self._terms.flow.loop_of(point.block) is None
-            and not isinstance(address.offset, Poly)
-            and address.offset not in contents.cells
-            and not self._allocations.get(address)
-        )
+        if self._transfers.is_part(instruction):
+            return self._transfers.statement(instruction)
+        if instruction.call:
+            return self._call(speaker, instruction)
+        return None if instruction in self._terms.status_stores else effect(speaker, instruction)
 
     def _is_preparation(self, instruction: Instruction) -> bool:
         call = runtime_call(direct_callee(instruction), instruction.types) if instruction.call else None
@@ -177,7 +105,10 @@ class FortranStatements:
         statement = call_statement(speaker, instruction)
         if isinstance(tree := statement.code.parts[0], Call) and statement.kind == "call":
             lengths = 0 if symbol.startswith(("@__", "@llvm.")) else _hidden_lengths(instruction)
-            tree = Call(tree.name, tree.arguments[: len(tree.arguments) - lengths], tree.receiver)
+            given = list(tree.arguments[: len(tree.arguments) - lengths])
+            while given and given[-1] == NULL_POINTER:  # an optional argument that is left out
+                given.pop()
+            tree = Call(tree.name, tuple(given), tree.receiver)
             statement.code = statement.code.with_parts(*([tree] if instruction.result else ["call ", tree]))
         return statement
 
@@ -209,7 +140,7 @@ class FortranStatements:
         statement = said(speaker, "allocation", "allocate(", *listed(items + _stat(speaker, instruction)), ")")
         statement.allocation = fact
         if isinstance(result, Pointer):
-            self._allocations[result], self._terms.arrays[result] = statement, name
+            self._descriptors.allocations[result], self._terms.arrays[result] = statement, name
             if name != IrName(instruction.result or ""):
                 self._terms.aliases[instruction.result or ""] = name
         return statement

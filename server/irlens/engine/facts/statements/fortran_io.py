@@ -133,6 +133,7 @@ def status_of(terms: Terms, call: Instruction) -> Expr:
     name = call.result or ""
     match terms.trace.users.get(name):
         case [Instruction(opcode="store") as store] if store.operands[0] == name:
+            terms.status_stores.add(store)
             terms.aliases[name] = accessed(terms.at(terms.trace.points[store]), store)[0]
     return IrName(name)
 

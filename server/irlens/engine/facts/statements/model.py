@@ -22,7 +22,7 @@ class Statement:
     target: Code | None = None  # what an assignment sets
     is_definition: bool = False  # of a value that has only its name in the IR
     is_register: bool = False  # it sets a variable or a value that is in no memory
-    is_effect: bool = False  # it does something even where it reads `x = x`
+    is_effect: bool = False  # an instruction carries it out, so it is shown even where it reads `x = x`
     comment: str | None = None
     handler: Node | None = None  # where an exception goes
     is_last: bool = False  # control does not go on after it
@@ -35,7 +35,7 @@ class Statement:
         """It only returns, or copies a value to a name from the IR."""
         match self.code.parts:
             case ("return",) | (IrName(), " = ", IrName() | Name() | Constant()):
-                return not self.is_effect or self.kind == "return"
+                return not any(each.call for each in self.instructions)
         return False
 
     @property

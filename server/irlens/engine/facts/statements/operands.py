@@ -27,11 +27,11 @@ from irlens.engine.facts.instructions import addresses
 from irlens.engine.facts.instructions.statements import describe_store
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.statements.speaker import Speaker
-from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.accesses import place_of_access, place_of_address
 from irlens.engine.places.evidence import Access
 from irlens.engine.places.places import Place
 from irlens.engine.unit import direct_callee
+from irlens.engine.values.polynomial import divide_exactly
 from irlens.engine.values.symbols import Pointer
 from irlens.ir.types import PointerType, Type, VectorType
 from irlens.ir.values import Aggregate, Instruction, Special, Value
@@ -104,6 +104,10 @@ def _address(speaker: Speaker, step: Instruction) -> Expr:
         return address_of(named)
     start, end = trace.spelled(step, 0), trace.operands.result(step)[1]
     if isinstance(start, Pointer) and isinstance(end, Pointer) and start.base is end.base:
+        pointee = speaker.typed_pointer(start).pointee
+        count = divide_exactly(end.offset - start.offset, pointee.bare.size) if pointee and pointee.bare.size else None
+        if count is not None and speaker.language.name in ("c", "c++"):
+            return added((1, operands(speaker, step)[0]), (1, speaker.afresh().number(count)))
         return _bytes_on(speaker, operands(speaker, step)[0], speaker.afresh().number(end.offset - start.offset))
     return Operation(step.opcode, *operands(speaker, step))
 
@@ -151,11 +155,3 @@ def named_object(speaker: Speaker, place: Place | None, access: Access | None, f
     if fact.expr:
         return speaker.tree_of(fact.expr)
     return Operation(LANES, *(speaker.tree_of(each.expr) for each in fact.covers)) if fact.covers else None
-
-
-def recorded(speaker: Speaker, binding: Binding) -> Expr:
-    """The value that a debug record gives its variable."""
-    record, type = binding.record, binding.variable.type if binding.variable and binding.size is None else None
-    if binding.value == speaker.terms.trace.spelled(record, 0):
-        return operand(speaker, record.operands[0], record.types[0], type)
-    return speaker.afresh().value(binding.value)

@@ -21,6 +21,7 @@ class Registers:
         bindings = [binding for each in trace.variables.by_number.values() for binding in each]
         in_memory = {binding.variable for binding in bindings if binding.is_home}
         self.bindings = {each.record: each for each in bindings if not each.is_home and is_nameable(each.variable)}
+        self.shadows = {each.key for each in self.bindings.values() if each.variable in in_memory}
         self.keys: dict[Variable | None, set[int]] = defaultdict(set)
         self.in_block: dict[Block, dict[int, list[Binding]]] = defaultdict(lambda: defaultdict(list))
         self.phis: dict[Binding, Instruction] = {}  # the records at a block's head that say a variable is its phi

@@ -12,7 +12,7 @@ from irlens.engine.expressions.tree import Expr, IrName, Name, Origin, start_of
 from irlens.engine.facts.questions import Questions
 from irlens.engine.facts.statements import finishing
 from irlens.engine.facts.statements.demands import Demands
-from irlens.engine.facts.statements.effects import effect, said
+from irlens.engine.facts.statements.effects import assignment, effect, said
 from irlens.engine.facts.statements.fortran import FortranStatements
 from irlens.engine.facts.statements.heads import counter_stores, head_of
 from irlens.engine.facts.statements.markers import has_effect
@@ -132,7 +132,7 @@ class _Graph:
             if temporary := self._temporary_written(instruction, statement):
                 self._demands.hidden[temporary].append((block, instruction.line, statement))
                 continue
-            statement.is_effect = bool(instruction.call) or "volatile" in instruction.flags
+            statement.is_effect = True
             if instruction.result:
                 self._demands.results[instruction.result] = statement
             self._demands.add(block, instruction.line, statement)
@@ -215,15 +215,26 @@ class _Graph:
         is_never = targets[0] and [each.opcode for each in targets[0].instructions if not each.debug] == ["unreachable"]
         return Choice(self._test(speaker, value), cases, None if is_never else self._edge(block, targets[0]))
 
+    def _return(self, speaker: Speaker, block: Block, branch: Instruction) -> Statement:
+        subprogram, terms = self._terms.subprogram, self._terms
+        if not branch.operands:
+            return said(speaker, "return", "return")
+        types = subprogram.signature.types if subprogram and subprogram.signature else ()
+        wanted = types[0] if types and types[0].bare.size == terms.unit.layout.size(branch.types[0]) else None
+        value = operand(speaker, branch.operands[0], branch.types[0], wanted)
+        if not terms.unit.is_fortran or subprogram is None:
+            return said(speaker, "return", "return ", value)
+        result = assignment(speaker, Name(subprogram.name, Origin.DEBUG_INFO), value, reads_target=False)
+        self._demands.add(block, branch.line, result)
+        return said(speaker, "return", "return")
+
     def _end(self, speaker: Speaker, block: Block, branch: Instruction) -> None:
         earlier = self._demands.in_block[block]
         if branch.opcode == "unreachable" and earlier and earlier[-1][1].kind == "call":
             earlier[-1][1].is_last = True  # the call does not return
             return
         if branch.opcode == "ret":
-            statement = said(
-                speaker, "return", "return", *(part for each in operands(speaker, branch) for part in (" ", each))
-            )
+            statement = self._return(speaker, block, branch)
         elif branch.opcode == "unreachable":
             statement = said(speaker, "unreachable", "unreachable")
         else:

@@ -171,7 +171,7 @@ class Speaker(Namer):
             self.point.block in own.loop.blocks or self.terms.way_out(own, self.point.block) is False
         ):
             name, value = self.terms.counter_names.get(own.phi), own.siblings.get(symbol)
-            if name is None or value is None:
+            if name is None or value is None or (own.binding and self.point.block not in own.loop.blocks):
                 return value
             return value - own.phi.number + self._as_number(name)
         if own is not self._left and not self.terms.way_out(own, self.point.block):

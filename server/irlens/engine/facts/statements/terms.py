@@ -17,9 +17,11 @@ from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.scopes import Frame
 from irlens.engine.values.contents import Abstract
+from irlens.engine.values.persistent import PersistentMap
 from irlens.engine.values.symbols import Symbol
 from irlens.ir.blocks import Block
 from irlens.ir.types import PointerType
+from irlens.ir.values import Instruction
 
 
 class Terms:
@@ -42,6 +44,8 @@ class Terms:
         self.counted = {each.loop: each for each in found if each}
         self.counter_names: dict[Symbol, Expr] = {}  # inside its loop, a phi in terms of the loop's counter
         self.likely_names: dict[Expr, Expr] = {}  # of phis, where only the source's text or a later loop tells
+        self.status_stores: set[Instruction] = set()  # those that a `stat=` or an `iostat=` says
+        self._plain: dict[int, tuple[PersistentMap[Binding], PersistentMap[Binding]]] = {}
         self.arrays: dict[Abstract, Expr] = {}  # a temporary's first name, by the address of its data
         results = (each.name for each in self.trace.function.parameters if "sret" in each.attributes)
         # A better name for an IR value, such as the array that an address was allocated for.
@@ -51,7 +55,12 @@ class Terms:
             for binding, phi in self.registers.phis.items()
             if binding.variable and binding.variable.is_users
         }
-        self.changing = {binding.variable for binding in self.held_phis.values()}
+        in_loops = (
+            each
+            for each in self.registers.bindings.values()
+            if (at := self.registers.block_of(each)) and self.flow.loop_of(at)
+        )
+        self.changing = {binding.variable for binding in (*self.held_phis.values(), *in_loops)}
         self._telling = {binding.variable for binding in self.registers.bindings.values() if self._tells(binding)}
         self.counter_variables: dict[Counted, Variable | None] = {}
         self.parameters = self._declared_parameters()
@@ -75,7 +84,13 @@ class Terms:
                 each.name: own.name or each.name for each, own in zip(passed, self.parameters.values(), strict=True)
             }
         facts = {each.name: self.questions.parameter_fact(each.name) for each in passed}
-        return {name: fact.expr if fact and fact.expr else name for name, fact in facts.items()}
+        names = {name: fact.expr if fact and fact.expr else name for name, fact in facts.items()}
+        for record in self.trace.body.blocks[0].instructions if self.trace.body.blocks else ():
+            variable = self.unit.info.variable(record.debug.variable) if record.debug and record.operands else None
+            is_converted = record.debug and record.debug.expression[:1] == ("DW_OP_LLVM_convert",)  # as a `bool` is
+            if variable and is_converted and variable in self.parameters.values() and str(record.operands[0]) in names:
+                names[str(record.operands[0])] = variable.name
+        return names
 
     def first_point(self, block: Block) -> Point:
         """After its phis, and the records that say which variables they are."""
@@ -89,7 +104,10 @@ class Terms:
         return Speaker(self, self._pinned(point))
 
     def throughout(self, loop: Counted) -> Speaker:
-        """At a loop's head, with only the variables that it never assigns."""
+        """For a loop's limit, which Fortran works out once. C does so in each trip, so the loop may not change it."""
+        entries = [each for each in loop.loop.header.predecessors if each not in loop.loop.blocks]
+        if self.unit.is_fortran and len(entries) == 1 and (before := self.on_edge(entries[0], loop.loop.header)):
+            return before
         point = self._pinned(self.first_point(loop.loop.header))
         bindings = point.bindings
         for key in {key for block in loop.loop.blocks for key in self.registers.in_block[block]}:
@@ -124,10 +142,22 @@ class Terms:
 
     def _pinned(self, point: Point) -> Point:
         """A counter keeps its value through a trip, so the copies of an unrolled body read `a[i]` and `a[i+1]`."""
+        if self.registers.shadows:
+            point = replace(point, bindings=self._without_shadows(point.bindings))
         for each in self.around(point.block):
             if each.binding and point.bindings.get(each.binding.key) is not each.binding:
                 point = replace(point, bindings=point.bindings.set(each.binding.key, each.binding))
         return point
+
+    def _without_shadows(self, bindings: PersistentMap[Binding]) -> PersistentMap[Binding]:
+        """A variable in memory is assigned by its stores. A record may give it a value earlier, or with no store."""
+        if id(bindings) not in self._plain:
+            kept = bindings
+            for key in self.registers.shadows:
+                if (binding := kept.get(key)) and not binding.is_home:
+                    kept = kept.set(key, None)
+            self._plain[id(bindings)] = bindings, kept  # the first keeps the id from being used again
+        return self._plain[id(bindings)][1]
 
     def way_out(self, loop: Counted, block: Block) -> bool | None:
         """Whether a block outside the loop is reached as its test fails. None if it may be reached either way."""
