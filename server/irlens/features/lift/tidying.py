@@ -109,8 +109,9 @@ def _plain(shapes: list[Shape], used: set[Node], abilities: Abilities) -> list[S
             _take_advance(shape, kept, used)
         for body in bodies(shape):
             body[:] = _plain(body, used, abilities)
-        if isinstance(shape, Loop):
-            _take_test(shape, abilities)
+        if isinstance(shape, Loop) and abilities.tests_last and (last := _last_test(shape)):
+            shape.body.pop()
+            shape.test, shape.tests_last = last, True
         for each in _plain_if(shape) if isinstance(shape, If) else [shape]:
             if isinstance(each, Loop):
                 _take_start(each, kept)
@@ -152,6 +153,12 @@ def _plain_if(shape: If) -> list[Shape]:
             loop.tests_last = False
             _take_advance(loop, before, targets(loop.body))
             return [*before, loop]
+        case If(test, [*before, Loop() as loop], []) if (last := _last_test(loop)) and _is_first_test(
+            test, before, last
+        ):
+            loop.body.pop()
+            loop.test, last.instructions = last, last.instructions + test.instructions
+            return [*before, loop]
     return [shape]
 
 
@@ -187,14 +194,12 @@ def _size(shapes: list[Shape]) -> int:
     return sum(1 for _ in islice(walk(shapes), _MOST_COUNTED))
 
 
-def _take_test(loop: Loop, abilities: Abilities) -> None:
+def _last_test(loop: Loop) -> Statement | None:
     """A last `if (done) break` is the loop's own test, unless a `continue` passes it by."""
-    if loop.counting or loop.test or not abilities.tests_last or not loop.body:
-        return
-    match loop.body[-1]:
-        case If(test, [Leave("break", owner)], []) if owner is loop and not _is_continued(loop):
-            loop.body.pop()
-            loop.test, loop.tests_last = negated(test), True
+    match loop.body[-1:] if loop.counting is None and loop.test is None else ():
+        case [If(test, [Leave("break", owner)], [])] if owner is loop and not _is_continued(loop):
+            return negated(test)
+    return None
 
 
 def _take_start(loop: Loop, before: list[Shape]) -> None:

@@ -26,6 +26,8 @@ from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
 from irlens.ir.values import Instruction
 
+_Finals = dict[Symbol, Number]
+
 _OPPOSITES = {"==": "!=", "!=": "==", ">": "<=", "<=": ">", "<": ">=", ">=": "<"}
 _MOST_GUARDS = 12
 _NARROWEST = 32  # bits; a narrower counter may be meant to wrap
@@ -72,8 +74,8 @@ class _Test(NamedTuple):
     is_inequality: bool
 
 
-def counted(trace: Trace, registers: Registers, loop: Loop, is_rest: bool) -> Counted | None:
-    """With `is_rest`, the optimiser made the loop, and enters it only with trips to make."""
+def counted(trace: Trace, registers: Registers, loop: Loop, earlier: _Finals | None) -> Counted | None:
+    """With the `earlier` loops' finals, the optimiser made this one, and enters it only with trips to make."""
     if len(loop.latches) != 1 or any(each.terminator is None for each in (loop.header, *loop.header.predecessors)):
         return None
     steps = {phi: step for phi in phis_of(trace, loop.header) if (step := _step(trace, loop, phi))}
@@ -81,7 +83,7 @@ def counted(trace: Trace, registers: Registers, loop: Loop, is_rest: bool) -> Co
         after = [each for each in tester.successors if each not in loop.blocks]
         if len(after) == 1 and len(tester.successors) == 2 and trace.body.flow.loop_of(tester) is loop:
             test = _test(trace, tester, next(each for each in tester.successors if each is not after[0]))
-            if test and (found := _counted(trace, registers, loop, tester, after[0], test, steps, is_rest)):
+            if test and (found := _counted(trace, registers, loop, tester, after[0], test, steps, earlier)):
                 return found
     return None
 
@@ -101,7 +103,7 @@ def _counted(
     after: Block,
     test: _Test,
     steps: dict[Symbol, int],
-    is_rest: bool,
+    earlier: _Finals | None,
 ) -> Counted | None:
     tested = next((phi for phi in symbols_in(test.number) if phi in steps), None)
     factor = test.number.terms.get((tested,)) if tested and isinstance(test.number, Poly) else None
@@ -122,13 +124,13 @@ def _counted(
         [] if start is None else list(guards(trace, loop.header, (end - start) * (1 if step > 0 else -1), abs(step)))
     )
     is_entered = isinstance(distance := None if start is None else (end - start) * step, int) and distance > 0
-    if tests_last and not (test.is_inequality or ahead or is_entered or is_rest):
+    if tests_last and not (test.is_inequality or ahead or is_entered or earlier is not None):
         return None  # its first trip does not ask
     ends = {tested: end}
     for phi, own in steps.items() if start is not None and is_exact else ():
         moved = divide_exactly((end - start) * own, step) if start is not None and phi is not tested else None
         if moved is not None and (first := _start(phi)) is not None:
-            ends[phi] = _after_any_version(trace, first + moved) if is_rest else first + moved
+            ends[phi] = first + moved if earlier is None else _after_any_version(trace, first + moved, earlier)
     held = {phi: _holder(registers, trace, loop, phi) for phi in ends}
     stores = {phi: None if tests_last else _store_of(trace, loop, phi) for phi in ends}
     phi = max(ends, key=lambda each: (bool(held[each] or stores[each]), _uses(trace, each)))
@@ -144,7 +146,7 @@ def _counted(
     )
 
 
-def _after_any_version(trace: Trace, end: Number) -> Number:
+def _after_any_version(trace: Trace, end: Number, earlier: _Finals) -> Number:
     """A remainder loop's start and count are phis, but their sum is the source's limit whichever loop ran before."""
     merges = [each.point for each in symbols_in(end) if each.kind is Kind.MERGE and each.point]
     phis = {each.instruction.result: each.instruction for each in merges if each.block is merges[0].block}
@@ -157,7 +159,8 @@ def _after_any_version(trace: Trace, end: Number) -> Number:
             for name, phi in phis.items()
             if label in phi.labels
         }
-        sums.append(with_divisions(reader, substitute(end, lambda symbol: taken.get(symbol.name))))  # noqa: B023
+        on_edge = substitute(end, lambda symbol: taken.get(symbol.name))  # noqa: B023 (it is used at once)
+        sums.append(with_divisions(reader, substitute(on_edge, earlier.get)))
     whole = min(sums, key=lambda each: len(each.terms) if isinstance(each, Poly) else 0)
     # The loop before is skipped where it would have made no trip, so where its quotient is 0.
     rests = (substitute(each - whole, lambda symbol: 0 if symbol.operator == "/" else None) for each in sums)

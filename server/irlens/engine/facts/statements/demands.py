@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from irlens.debuginfo.types import SourceType
 from irlens.engine.expressions.numbers import whole_or_fragment
@@ -27,6 +28,14 @@ from irlens.ir.values import Instruction, Special
 _END = 1 << 60  # a line after all of a block's
 
 Edge = tuple[Block, Block]
+
+
+class _Need(NamedTuple):
+    """A variable is to have this value just before a line of a block."""
+
+    binding: Binding
+    block: Block
+    line: int
 
 
 class Demands:
@@ -63,18 +72,21 @@ class Demands:
     def _variable(self, name: Name, tree: Expr, point: Point) -> None:
         if any(self._terms.counter_variables.get(each) is name.variable for each in self._terms.around(point.block)):
             return
+        if left := self._terms.stepped.get(point):
+            heads = (self._terms.held_phis.get(phi) for phi in left.loop.header.instructions)
+            for head in (each for each in heads if each and each.variable is name.variable):
+                self._reach(list(self._cross(head, left.tester, left.loop.header, self._registers.phis[head])))
         held = [binding for key in self._registers.keys[name.variable] if (binding := point.bindings.get(key))]
         if any(binding.size is not None for binding in held):
             parts = set(tree.walk())
             held = [each for each in held if self._target(self._terms.at(point), each) in parts] or held
-        for binding in held:
-            self._reach(binding.key, point.block, point.instruction.line)
+        self._reach([_Need(binding, point.block, point.instruction.line) for binding in held])
 
-    def _reach(self, key: int, start: Block, line: int) -> None:
-        """Goes back from a place to each assignment of the key that may be the last."""
-        pending = [(start, line)]
+    def _reach(self, pending: list[_Need]) -> None:
+        """Goes back from each place to the assignments of its variable that may be the last."""
         while pending:
-            block, line = pending.pop()
+            binding, block, line = pending.pop()
+            key = binding.key
             if any(each.binding and each.binding.key == key for each in self._terms.around(block)):
                 continue
             earlier = [each for each in self._registers.in_block[block].get(key, ()) if each.record.line < line]
@@ -84,7 +96,7 @@ class Demands:
             elif (key, block) not in self._seen:
                 self._seen.add((key, block))
                 for source in filter(self._terms.flow.is_reachable, block.predecessors):
-                    pending += self._cross(key, source, block, last)
+                    pending += self._cross(last or binding, source, block, self._registers.phis[last] if last else None)
 
     def _restates(self, binding: Binding) -> bool:
         if binding in self._registers.phis:
@@ -92,31 +104,31 @@ class Demands:
         before = self._registers.before(binding).bindings.get(binding.key)
         return before is not None and before.value == binding.value
 
-    def _cross(self, key: int, source: Block, target: Block, head: Binding | None) -> Iterator[tuple[Block, int]]:
-        """Assigns on an edge unless the variable has the right value already, and then says where to go on from."""
-        terms, end = self._terms, self._registers.at_end(source)
+    def _cross(self, binding: Binding, source: Block, target: Block, phi: Instruction | None) -> Iterator[_Need]:
+        """Assigns on an edge, unless the variable has the right value already: then the search goes on before it."""
+        terms, key, end = self._terms, binding.key, self._registers.at_end(source)
         real = end.bindings.get(key) if end else None
-        phi = self._registers.phis[head] if head else None
         position = phi.labels.index(source.label) if phi and source.label in phi.labels else None
-        if (phi and position is None) or (head or real) is None:
+        if position is None and (phi or real is None):  # only an edge that is never taken brings no value
             return
-        wanted = self._trace.spelled(phi, position) if phi and position is not None else real and real.value
-        left, held = terms.left_by(source, target), real and real.value
+        wanted = self._trace.spelled(phi, position) if phi and position is not None else binding.value
+        left, held = terms.left_by(source, target), real.value if real else None
         counter = next((each for each in terms.around(source) if each.binding and each.binding.key == key), None)
-        stepped = self._registers.in_block[left.loop.header].get(key, [None])[0] if left and left.tests_last else None
+        head = (
+            next(iter(self._registers.in_block[left.loop.header].get(key, ())), None)
+            if left and left.tests_last
+            else None
+        )
         if counter and counter.binding:
             held = (numeric(counter.binding.value) or 0) + counter.step * (counter is left and left.tests_last)
-        elif left and stepped in self._registers.phis:
-            own = self._registers.phis[stepped]
-            held = self._trace.spelled(own, own.labels.index(source.label))
+        elif left and head and (stepped := self._registers.phis.get(head)):
+            held = self._trace.spelled(stepped, stepped.labels.index(source.label))
             if held == wanted:
-                yield from self._cross(key, source, left.loop.header, stepped)
+                yield from self._cross(head, source, left.loop.header, stepped)
                 return
         if held == wanted and held is not None:
-            yield source, _END
+            yield _Need(real or binding, source, _END)
         elif (speaker := terms.on_edge(source, target)) and key not in self.on_edge[source, target]:
-            binding = head or real
-            assert binding is not None
             if phi and position is not None:
                 value = operand(speaker, phi.operands[position], phi.types[position], _type_of(binding))
             else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from irlens.engine.expressions.scalars import integer_type
 from irlens.engine.expressions.tree import Cast, Constant, Expr, Field, IrName, Name, Sum, added
@@ -14,8 +15,10 @@ from irlens.engine.facts.statements.operands import accessed, operand
 from irlens.engine.facts.statements.speaker import Speaker
 from irlens.engine.facts.statements.terms import Terms
 from irlens.engine.interpretation.inductions import numeric
-from irlens.engine.values.polynomial import Poly
+from irlens.engine.values.polynomial import Poly, sole_symbol
 from irlens.ir.values import Instruction
+
+_LONGEST_START = 32
 
 
 def head_of(terms: Terms, demands: Demands, loop: Counted, body: Node) -> Counting:
@@ -39,7 +42,7 @@ def head_of(terms: Terms, demands: Demands, loop: Counted, body: Node) -> Counti
     entries = [each for each in header.predecessors if each not in loop.loop.blocks and each.label in phi.labels]
     for source in entries:
         if before := terms.on_edge(source, header):
-            start = as_counter(_start(before, phi, phi.labels.index(source.label)))
+            start = as_counter(_start(before, loop, phi.labels.index(source.label)))
             copy = assignment(before, counter, start, reads_target=False)
             if len(entries) == 1:
                 first, test.reads = start, test.reads + copy.reads
@@ -52,8 +55,17 @@ def head_of(terms: Terms, demands: Demands, loop: Counted, body: Node) -> Counti
     )
 
 
-def _start(speaker: Speaker, phi: Instruction, position: int) -> Expr:
-    return _uncast(operand(speaker, phi.operands[position], phi.types[position]))
+def _start(speaker: Speaker, loop: Counted, position: int) -> Expr:
+    """Not by the counter's own variable, if there is another way to say it."""
+    value, type, point = loop.instruction.operands[position], loop.instruction.types[position], speaker.point
+    made = speaker.terms.trace.body.definitions.get(value) if isinstance(value, str) else None
+    if made and made.opcode == "phi" and isinstance(number := speaker.terms.trace.operands.result(made)[1], Poly):
+        return speaker.name_of(made.result or "") if sole_symbol(number) else speaker.number(number)
+    if loop.binding and point:
+        other = operand(speaker.at(replace(point, bindings=point.bindings.set(loop.binding.key, None))), value, type)
+        if other.is_current and other.length < _LONGEST_START:
+            return _uncast(other)
+    return _uncast(operand(speaker, value, type))
 
 
 def _end(speaker: Speaker, loop: Counted) -> Expr:

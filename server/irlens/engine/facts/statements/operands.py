@@ -142,6 +142,9 @@ def _pointed_to(speaker: Speaker, access: Instruction) -> Expr:
     is_part = isinstance(spelled, Pointer) and spelled.offset != 0
     if isinstance(value, str) and is_part and not isinstance(address, IrName | Name):
         address = speaker.name_of(value)  # It would name an object of another size.
+    read = speaker.terms.unit.info.for_ir_type(access.type if access.opcode == "load" else access.types[0])
+    if read and is_part and speaker.conventions.has_addresses:
+        address = Cast(address, speaker.terms.unit.info.pointer_to(read), Origin.USE)
     return dereferenced(address)
 
 

@@ -41,7 +41,7 @@ from irlens.engine.places.do_variables import Counting
 from irlens.engine.places.places import Place, Root, Via
 from irlens.engine.values.arithmetic import CLAMP
 from irlens.engine.values.contents import Abstract
-from irlens.engine.values.polynomial import Number, Poly, linear, substitute, symbols_in
+from irlens.engine.values.polynomial import Number, Poly, linear, sole_symbol, substitute, symbols_in
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
@@ -72,7 +72,11 @@ class Speaker(Namer):
         return self
 
     def at(self, point: Point | None) -> Speaker:
-        speaker = Speaker(self.terms, point, self._left if point is self.point else None)
+        speaker = Speaker(
+            self.terms,
+            point,
+            self._left if point and self.point and point.instruction is self.point.instruction else None,
+        )
         speaker._spoken = self._spoken
         return speaker
 
@@ -236,6 +240,9 @@ class Speaker(Namer):
     def symbol(self, symbol: Symbol) -> Expr:
         name = super().symbol(symbol)
         name = self.ir_name(symbol) if isinstance(name, Old) else name
+        if isinstance(name, IrName) and symbol.kind is Kind.OPERATION and not self.is_cut(symbol):
+            spelled = self.nested(Builder.computed, symbol)
+            name = spelled if spelled and spelled.length <= _LONGEST_REPEATED else name
         if name is UNKNOWN and symbol.kind is Kind.OPERATION:  # only a debug record computes it
             parts = [self.value(operand) for operand in symbol.operands]
             return (
@@ -285,7 +292,7 @@ class Speaker(Namer):
         is_reference = isinstance(type, source.Pointer) and type.sigil != "*" and self.language.name == "c++"
         return address_of(variable) if is_reference else variable
 
-    def after_loops(self, name: IrName) -> IrName:
+    def after_loops(self, name: IrName) -> Expr:
         """After a `for`, a phi has what its next trip would have had."""
         made = self.terms.trace.body.definitions.get(name.text)
         point = self.terms.trace.points.get(made) if made else None
@@ -294,11 +301,17 @@ class Speaker(Namer):
             return name
         if made.opcode == "phi" and point.block in self.terms.flow.loops:
             return IrName(name.text + LAST, name.type)
+        if left is not self._left and not (self.point and self.terms.way_out(left, self.point.block)):
+            return name
         for phi in left.loop.header.instructions:
-            if phi.opcode == "phi" and phi.result and phi not in self.terms.held_phis and phi is not left.instruction:
-                is_sure = left is self._left or (self.point and self.terms.way_out(left, self.point.block))
-                if is_sure and (name.text, left.tester.label) in zip(phi.operands, phi.labels, strict=False):
-                    return IrName(phi.result, name.type)
+            is_next = phi.opcode == "phi" and (name.text, left.tester.label) in zip(
+                phi.operands, phi.labels, strict=False
+            )
+            held = self.terms.held_phis.get(phi) if is_next else None
+            if held and held.variable and left is self._left and (own := whole_or_fragment(self, held, held.variable)):
+                return self.as_held(own)
+            if is_next and phi.result and not held and phi is not left.instruction:
+                return IrName(phi.result, name.type)
         return name
 
     def name_of(self, name: str) -> Expr:
@@ -329,8 +342,22 @@ class _Computation(Computation):
             return (
                 speaker.afresh().number(spelled) if is_counter and isinstance(spelled, Poly) else speaker.name_of(name)
             )
+        address = self.trace.value(made, 0) if made.opcode == "load" and sole_symbol(spelled) else None
+        if (
+            isinstance(address, Pointer)
+            and address.base.is_temporary
+            and address.offset == 0
+            and self._is_unread(spelled, address)
+        ):
+            is_kept = speaker.point and not speaker.resolver.changes.since_access(point, speaker.point)
+            return IrName(address.base.name or name) if is_kept else None
         is_count = isinstance(spelled, Poly) and any(speaker.plainer(each) is not None for each in symbols_in(spelled))
         return speaker.afresh().number(spelled) if is_count and isinstance(spelled, Poly) else None
+
+    def _is_unread(self, value: Abstract, temporary: Pointer) -> bool:
+        """A call has left it there, so it has no name but the temporary's."""
+        symbol = sole_symbol(value)
+        return symbol is not None and symbol.location == temporary and symbol.type is temporary.base.type
 
     def _local(self, name: str, type: Type) -> Scalar:
         found = super()._local(name, type)

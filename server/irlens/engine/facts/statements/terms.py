@@ -18,8 +18,10 @@ from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.scopes import Frame
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.persistent import PersistentMap
+from irlens.engine.values.polynomial import Number
 from irlens.engine.values.symbols import Symbol
 from irlens.ir.blocks import Block
+from irlens.ir.flow import Loop
 from irlens.ir.types import PointerType
 from irlens.ir.values import Instruction
 
@@ -36,16 +38,17 @@ class Terms:
         self.subprogram = subprogram = self.unit.info.subprogram(self.trace.function)
         self.is_for_user = subprogram is not None and not subprogram.scope.is_system
         follows, shapes = questions.resolver.loop_counters.motions.follows, questions.resolver.loop_counters.shapes
-        found = (
-            counted(self.trace, self.registers, loop, shapes.of(loop).role != "scalar")
-            for loop in self.flow.loops.values()
-            if follows(loop)
-        )
-        self.counted = {each.loop: each for each in found if each}
+        self.counted: dict[Loop, Counted] = {}
+        finals: dict[Symbol, Number] = {}
+        for loop in filter(follows, self.flow.loops.values()):
+            if found := counted(self.trace, self.registers, loop, finals if shapes.of(loop).role != "scalar" else None):
+                self.counted[loop] = found
+                finals |= found.finals if found.is_only_exit else {}
         self.counter_names: dict[Symbol, Expr] = {}  # inside its loop, a phi in terms of the loop's counter
         self.likely_names: dict[Expr, Expr] = {}  # of phis, where only the source's text or a later loop tells
         self.status_stores: set[Instruction] = set()  # those that a `stat=` or an `iostat=` says
         self._plain: dict[int, tuple[PersistentMap[Binding], PersistentMap[Binding]]] = {}
+        self.stepped: dict[Point, Counted] = {}  # the states after a `for`, whose variables have been stepped
         self.arrays: dict[Abstract, Expr] = {}  # a temporary's first name, by the address of its data
         results = (each.name for each in self.trace.function.parameters if "sret" in each.attributes)
         # A better name for an IR value, such as the array that an address was allocated for.
@@ -118,13 +121,14 @@ class Terms:
         end = self.registers.at_end(source)
         if end is None:
             return None
-        end, left = self._pinned(end), self.left_by(source, target)
+        end, left = replace(self._pinned(end)), self.left_by(source, target)
         if left and left.tests_last:
             stepped = [
                 key for key, each in self.registers.in_block[left.loop.header].items() if each[0] in self.registers.phis
             ]
             for key in (*stepped, *([left.binding.key] if left.binding else [])):
                 end = replace(end, bindings=end.bindings.set(key, None))
+            self.stepped[end] = left
         return Speaker(self, end, left)
 
     def left_by(self, source: Block, target: Block) -> Counted | None:
