@@ -104,7 +104,7 @@ class Writer:
 
 def as_c(lifted):
     """With a declaration for each name, and with names from the IR and assignments of several values as C has them."""
-    header, body = lifted.text.split("\n", 1)
+    body = lifted.text.partition("\n")[2]
     body = re.sub(r"%([\w.]+)", lambda name: "v_" + name[1].replace(".", "_"), re.sub("//.*", "", body))
     body = re.sub(r"(?m)^ *(\w+(?:, \w+)+) = (.*);", at_once, body)
     names = set(re.findall(r"\b(?:v_\w+|[st]|i\d+|kept)\b", body))
