@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from irlens.debuginfo.scopes import Variable
 from irlens.engine.expressions.tree import UNKNOWN, Constant, Expr, IrName, Name, Operation, start_of
@@ -15,6 +16,7 @@ from irlens.engine.facts.statements.model import Branch, Choice, Counting, Jump,
 from irlens.engine.facts.statements.terms import Terms
 
 _LONGEST_MERGED = 110
+_MOST_EMPTY_NODES = 3
 _LAZY = ("?", "&&", "||")
 
 
@@ -115,22 +117,31 @@ def _chained(nodes: list[Node]) -> list[Node]:
 
 
 def _return_directly(nodes: list[Node]) -> None:
-    """Compilers send all of a function's `return`s to one block, with the value in a phi or a temporary."""
+    """Compilers send all of a function's `return`s to one block, with the values in phis or a temporary."""
     for node in nodes:
-        end, last = node, node.statements[-1] if node.statements else None
-        for _ in range(3):
+        end = node
+        for _ in range(_MOST_EMPTY_NODES):
             end = end.exit.target if isinstance(end.exit, Jump) and (end is node or not end.statements) else end
-        if last is None or end is node or len(end.statements) != 1 or (ending := end.statements[0]).kind != "return":
+        if end is node or len(end.statements) != 1 or not (ending := end.statements[0]).is_last or ending.handler:
             continue
-        if (
-            last.is_definition
-            and last.target
-            and ending.code.parts[1:] == last.target.parts
-            and last.code.parts[1] == " = "
-        ):
-            last.code = last.code.with_parts("return ", *last.code.parts[2:])
-            last.kind, last.target, last.is_last, last.is_definition, node.exit = "return", None, True, False, None
-            last.instructions += ending.instructions
+        own = replace(ending, instructions=list(ending.instructions), needs=[])
+        while node.statements and _is_only_for(last := node.statements[-1], own):
+            own.code, own.needs = own.code.after(last.code), own.needs + last.needs
+            own.instructions[:0] = node.statements.pop().instructions
+        if own.code is not ending.code:
+            node.statements.append(own)
+            node.exit = None
+
+
+def _is_only_for(definition: Statement, ending: Statement) -> bool:
+    if not definition.is_definition or definition.handler or definition.code.parts[1:2] != (" = ",):
+        return False
+    name = definition.code.parts[0]
+    return (
+        isinstance(name, IrName)
+        and list(ending.code.walk()).count(name) == 1
+        and (ending.kind == "return" or definition.is_register)
+    )
 
 
 def _step_before_testing(nodes: list[Node]) -> None:

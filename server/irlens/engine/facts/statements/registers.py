@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 
 from irlens.debuginfo.scopes import Variable
+from irlens.debuginfo.spelling import spell
+from irlens.debuginfo.types import Record
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding, is_nameable
 from irlens.engine.values.contents import Abstract
 from irlens.ir.blocks import Block
 from irlens.ir.values import Instruction
+
+_ITERATORS = re.compile(r"(?:core|alloc|std)::[\w:]*(?:iter|range)::")
 
 
 class Registers:
@@ -19,9 +24,10 @@ class Registers:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
         bindings = [binding for each in trace.variables.by_number.values() for binding in each]
-        in_memory = {binding.variable for binding in bindings if binding.is_home}
+        passed_over = {binding.variable for binding in bindings if binding.is_home}  # their stores assign them
         self.bindings = {each.record: each for each in bindings if not each.is_home and is_nameable(each.variable)}
-        self.shadows = {each.key for each in self.bindings.values() if each.variable in in_memory}
+        passed_over |= {each.variable for each in bindings if each.size is not None and _is_iterator(each.variable)}
+        self.shadows = {each.key for each in self.bindings.values() if each.variable in passed_over}
         self.keys: dict[Variable | None, set[int]] = defaultdict(set)
         self.in_block: dict[Block, dict[int, list[Binding]]] = defaultdict(lambda: defaultdict(list))
         self.phis: dict[Binding, Instruction] = {}  # the records at a block's head that say a variable is its phi
@@ -33,7 +39,7 @@ class Registers:
                     phis[instruction.result] = instruction
                 elif not instruction.debug:
                     phis = {}
-                elif (binding := self.bindings.get(instruction)) and binding.variable not in in_memory:
+                elif (binding := self.bindings.get(instruction)) and binding.variable not in passed_over:
                     self.keys[binding.variable].add(binding.key)
                     self.in_block[block][binding.key].append(binding)
                     self._blocks[instruction] = block
@@ -77,3 +83,9 @@ class Registers:
         points = [previous] if previous and previous.block is block else map(self.at_end, block.predecessors)
         found = [point.bindings.get(key) if point else None for point in points]
         return found[0] if found and all(each and found[0] and each.value == found[0].value for each in found) else None
+
+
+def _is_iterator(variable: Variable | None) -> bool:
+    """Rust's iterators come apart into registers, whose private names would say less than the loop itself."""
+    type = variable.type.bare if variable and variable.type else None
+    return isinstance(type, Record) and type.language == "rust" and _ITERATORS.match(spell(type)) is not None

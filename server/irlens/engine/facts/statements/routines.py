@@ -238,7 +238,7 @@ class _Graph:
         elif branch.opcode == "unreachable":
             statement = said(speaker, "unreachable", "unreachable")
         else:
-            statement = said(speaker, "other", "throw")
+            statement = said(speaker, "other", "resume_unwind()" if self._terms.language.name == "rust" else "throw")
             statement.comment = "the exception goes on"
         statement.is_last = True
         self._demands.add(block, branch.line, statement)

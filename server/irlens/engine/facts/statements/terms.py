@@ -154,7 +154,7 @@ class Terms:
         return point
 
     def _without_shadows(self, bindings: PersistentMap[Binding]) -> PersistentMap[Binding]:
-        """A variable in memory is assigned by its stores. A record may give it a value earlier, or with no store."""
+        """A variable in memory is assigned by its stores, where a record may give it a value earlier or alone."""
         if id(bindings) not in self._plain:
             kept = bindings
             for key in self.registers.shadows:
