@@ -17,6 +17,7 @@ from irlens.engine.expressions.tree import (
     Expr,
     IrName,
     Name,
+    Old,
     Origin,
     address_of,
     says_nothing,
@@ -128,6 +129,10 @@ class Builder:
             return address_of(made)
         name = self.resolver.trace.name_of(subject, self.point)
         return UNKNOWN if name == "?" else IrName(name)
+
+    def earlier(self, place: Expr, pointer: Pointer) -> Expr:
+        """A pointer that was read from a place which has changed since."""
+        return Old(place, place.type)
 
     def near(self, base: Symbol) -> list[Root]:
         roots = self.resolver.roots.near(base, self.point, self.ranks)

@@ -15,7 +15,6 @@ from irlens.engine.expressions.tree import (
     Index,
     IrName,
     Name,
-    Old,
     Operation,
     Origin,
     Range,
@@ -206,7 +205,7 @@ def _pointer(builder: Builder, root: Root) -> Expr:
     elif holder and binding is None and root.stored_at is None and not builder.holders(root.origin.base):
         name = _holder(builder, root, holder)
         if not is_nameless(name) and builder.resolver.changes.since(root.origin.base, point) is not Change.NONE:
-            name = Old(name, name.type)
+            name = builder.earlier(name, root.origin)
     else:
         return builder.pointer(root.origin, root.type)
     return address_of(name) if root.is_reference and not is_nameless(name) else name

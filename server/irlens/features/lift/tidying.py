@@ -106,7 +106,7 @@ def _plain(shapes: list[Shape], used: set[Node], abilities: Abilities) -> list[S
         if isinstance(shape, Statement) and kept and not goes_on(kept):
             continue  # an ending that was copied to all who reach it
         if isinstance(shape, Loop) and abilities.has_for:
-            _take_advance(shape, kept, used)
+            _take_advance(shape, used)
         for body in bodies(shape):
             body[:] = _plain(body, used, abilities)
         if isinstance(shape, Loop) and abilities.tests_last and (last := _last_test(shape)):
@@ -151,7 +151,7 @@ def _plain_if(shape: If) -> list[Shape]:
         ):
             again.instructions = again.instructions + test.instructions
             loop.tests_last = False
-            _take_advance(loop, before, targets(loop.body))
+            _take_advance(loop, targets(loop.body))
             return [*before, loop]
         case If(test, [*before, Loop() as loop], []) if (last := _last_test(loop)) and _is_first_test(
             test, before, last
@@ -205,9 +205,12 @@ def _last_test(loop: Loop) -> Statement | None:
 def _take_start(loop: Loop, before: list[Shape]) -> None:
     """`i = n; for (; …` is `for (i = n; …`."""
     way, start = loop.counting, before[-1] if before else None
-    if not (way and isinstance(start, Statement) and start.is_register and len(start.code.parts) == 3):
+    if not isinstance(start, Statement) or start.handler or len(start.code.parts) != 3:
         return
-    if start.target == way.first == way.test.code and not start.handler and not way.end.mentions(way.first):
+    if loop.advance and not loop.start and start.target == loop.advance.target:
+        loop.start = start
+        before.pop()
+    elif way and start.is_register and start.target == way.first == way.test.code and not way.end.mentions(way.first):
         way.first = start.code.with_parts(start.code.parts[2])
         way.test.instructions += start.instructions
         way.test.needs += start.needs
@@ -218,7 +221,7 @@ def _is_continued(loop: Loop) -> bool:
     return any(isinstance(each, Leave) and each.owner is loop and each.how == "continue" for each in walk(loop.body))
 
 
-def _take_advance(loop: Loop, before: list[Shape], used: set[Node]) -> None:
+def _take_advance(loop: Loop, used: set[Node]) -> None:
     """`i = 0; while (i < n) { …; i = i+1; }` is a `for`, and a jump to its last statement is a `continue`."""
     advance = loop.body[-1] if loop.body else None
     if not (loop.test and isinstance(advance, Statement) and advance.target and advance.kind == "assignment"):
@@ -227,9 +230,6 @@ def _take_advance(loop: Loop, before: list[Shape], used: set[Node]) -> None:
         return
     loop.advance = advance
     loop.body.pop()
-    if before and isinstance(start := before[-1], Statement) and start.target == advance.target and not start.handler:
-        loop.start = start
-        before.pop()
     if loop.body and isinstance(end := loop.body[-1], Label) and _continue_at(end.node, loop.body, loop):
         loop.body.pop()
 

@@ -33,7 +33,7 @@ class Difference:
 
 
 def differences(before: View | None, after: View | None, in_ir: bool = False) -> list[Difference]:
-    if before and after and (in_ir or before.only is not None) and before.has_same_code(after):
+    if before and after and before.has_same_code(after):
         return []
     if in_ir:
         return list(_in_ir(before, after))

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from irlens.engine.expressions.conditions import negated
-from irlens.engine.expressions.tree import Call, Expr, IrName, Name, Operation, Sum, Word
+from irlens.engine.expressions.tree import Address, Call, Dereference, Expr, Field, IrName, Name, Operation, Sum, Word
 from irlens.engine.languages.language import Language
 
 Part: TypeAlias = str | Expr
@@ -65,9 +65,17 @@ class Code:
         return Code(parts, self.language, self.is_for_user, self.opposite and deeply(self.opposite))
 
     def after(self, assignment: Code) -> Code:
-        """With the value that an assignment gives in place of its target."""
+        """With the value that an assignment gives in place of its target. A first member's address is its struct's."""
         target, *_, value = assignment.trees
-        return self.rewritten(lambda node: value if node == target else None)
+        first = value.operand if isinstance(value, Address) else None
+
+        def replaced(node: Expr) -> Expr | None:
+            is_member = isinstance(node, Field) and node.owner == Dereference(target)
+            if is_member and isinstance(node, Field) and isinstance(first, Field) and first.record is node.record:
+                return node.changed(lambda _: first.owner) if first.member.bit_offset == 0 else None
+            return value if node == target else None
+
+        return self.rewritten(replaced)
 
     def negated(self) -> Code:
         test = next(self.trees)

@@ -89,7 +89,9 @@ class Demands:
             key = binding.key
             if any(each.binding and each.binding.key == key for each in self._terms.around(block)):
                 continue
-            earlier = [each for each in self._registers.in_block[block].get(key, ()) if each.record.line < line]
+            earlier = [
+                each for each in self._registers.in_block[block].get(key, ()) if self._registers.line_of(each) < line
+            ]
             last = next((each for each in reversed(earlier) if not self._restates(each)), None)
             if last and last not in self._registers.phis:
                 self.record(last)

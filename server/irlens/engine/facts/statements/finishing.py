@@ -208,7 +208,7 @@ def _merge(first: Statement, second: Statement, counts: Counter[str], is_test: b
         return False
     if len(first.code.text) + len(second.code.text) > _LONGEST_MERGED and second.code.parts[-1] != name:
         return False
-    second.code = second.code.rewritten(lambda node: value if node == name else None)
+    second.code = second.code.after(first.code)
     second.instructions += first.instructions
     second.needs = [each for each in second.needs + first.needs if each is not first]
     second.handler, second.comment = first.handler or second.handler, second.comment or first.comment

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from irlens.debuginfo.types import Basic, SourceType
+from irlens.debuginfo.types import SourceType
 from irlens.engine.expressions.literals import as_type
 from irlens.engine.expressions.tree import (
     UNKNOWN,
@@ -17,7 +17,6 @@ from irlens.engine.expressions.tree import (
     Name,
     Operation,
     Origin,
-    Sum,
     added,
     address_of,
     dereferenced,
@@ -31,7 +30,6 @@ from irlens.engine.places.accesses import place_of_access, place_of_address
 from irlens.engine.places.evidence import Access
 from irlens.engine.places.places import Place
 from irlens.engine.unit import direct_callee
-from irlens.engine.values.polynomial import divide_exactly
 from irlens.engine.values.symbols import Pointer
 from irlens.ir.types import PointerType, Type, VectorType
 from irlens.ir.values import Aggregate, Instruction, Special, Value
@@ -102,24 +100,9 @@ def _address(speaker: Speaker, step: Instruction) -> Expr:
         if is_step and isinstance(named, Index) and isinstance(named.subscripts[0], Constant):
             return added((1, named.array), (1, named.subscripts[0]))
         return address_of(named)
-    start, end = trace.spelled(step, 0), trace.operands.result(step)[1]
-    if isinstance(start, Pointer) and isinstance(end, Pointer) and start.base is end.base:
-        pointee = speaker.typed_pointer(start).pointee
-        count = divide_exactly(end.offset - start.offset, pointee.bare.size) if pointee and pointee.bare.size else None
-        if count is not None and speaker.language.name in ("c", "c++"):
-            return added((1, operands(speaker, step)[0]), (1, speaker.afresh().number(count)))
-        return _bytes_on(speaker, operands(speaker, step)[0], speaker.afresh().number(end.offset - start.offset))
+    if isinstance(end := trace.operands.result(step)[1], Pointer) and end.base.name != step.result:
+        return speaker.afresh().bytes_on(Pointer(end.base), end.offset)
     return Operation(step.opcode, *operands(speaker, step))
-
-
-def _bytes_on(speaker: Speaker, pointer: Expr, distance: Expr) -> Expr:
-    if speaker.language.name in ("rust", "fortran"):
-        return Operation("byte_offset", pointer, distance)
-    info = speaker.terms.unit.info
-    start = pointer.terms[0][1] if isinstance(pointer, Sum) else pointer
-    bytes = Cast(pointer, info.pointer_to(Basic("c", "char", 1, "signed")), Origin.SIZE)
-    is_in_bytes = isinstance(start, Cast) and start.origin is Origin.SIZE
-    return added((1, pointer if is_in_bytes else bytes), (1, distance))
 
 
 def accessed(speaker: Speaker, instruction: Instruction) -> tuple[Expr, Expr | None, str | None]:
@@ -143,7 +126,7 @@ def _pointed_to(speaker: Speaker, access: Instruction) -> Expr:
     if isinstance(value, str) and is_part and not isinstance(address, IrName | Name):
         address = speaker.name_of(value)  # It would name an object of another size.
     read = speaker.terms.unit.info.for_ir_type(access.type if access.opcode == "load" else access.types[0])
-    if read and is_part and speaker.conventions.has_addresses:
+    if read and is_part and not isinstance(address, Name) and speaker.conventions.has_addresses:
         address = Cast(address, speaker.terms.unit.info.pointer_to(read), Origin.USE)
     return dereferenced(address)
 

@@ -11,7 +11,6 @@ from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Record
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding, is_nameable
-from irlens.engine.values.contents import Abstract
 from irlens.ir.blocks import Block
 from irlens.ir.values import Instruction
 
@@ -25,33 +24,46 @@ class Registers:
         self._trace = trace
         bindings = [binding for each in trace.variables.by_number.values() for binding in each]
         passed_over = {binding.variable for binding in bindings if binding.is_home}  # their stores assign them
-        self.bindings = {each.record: each for each in bindings if not each.is_home and is_nameable(each.variable)}
         passed_over |= {each.variable for each in bindings if each.size is not None and _is_iterator(each.variable)}
-        self.shadows = {each.key for each in self.bindings.values() if each.variable in passed_over}
+        values = [each for each in bindings if not each.is_home and is_nameable(each.variable)]
+        self.shadows = {each.key for each in values if each.variable in passed_over}
+        self.bindings = [each for each in values if each.variable not in passed_over]
         self.keys: dict[Variable | None, set[int]] = defaultdict(set)
         self.in_block: dict[Block, dict[int, list[Binding]]] = defaultdict(lambda: defaultdict(list))
-        self.phis: dict[Binding, Instruction] = {}  # the records at a block's head that say a variable is its phi
-        self._blocks: dict[Instruction, Block] = {}
+        self.phis: dict[Binding, Instruction] = {}  # those at a block's head that say a variable is its phi
+        self._blocks: dict[Binding, Block] = {}
+        recorded: dict[Instruction, Binding] = {}
+        for binding in self.bindings:
+            if recorded.setdefault(binding.record, binding) is not binding:  # the interpreter found it for a phi
+                phi = trace.sequence[binding.index - 1]
+                self._add(binding, phi.block, phi.instruction)
         for block in trace.body.blocks:
-            phis: dict[object, Instruction] = {}
+            phis: dict[str | None, Instruction] = {}
             for instruction in block.instructions:
                 if instruction.opcode == "phi":
                     phis[instruction.result] = instruction
                 elif not instruction.debug:
                     phis = {}
-                elif (binding := self.bindings.get(instruction)) and binding.variable not in passed_over:
-                    self.keys[binding.variable].add(binding.key)
-                    self.in_block[block][binding.key].append(binding)
-                    self._blocks[instruction] = block
-                    phi = phis.get(instruction.operands[0]) if isinstance(instruction.operands[0], str) else None
-                    if phi and binding in trace.variables.by_operand.get(phi.result or "", ()):
-                        for superseded in self.in_block[block][binding.key][:-1]:
-                            self.phis.pop(superseded, None)
-                        self.phis[binding], self.in_block[block][binding.key] = phi, [binding]
+                elif own := recorded.get(instruction):
+                    name = str(instruction.operands[0])
+                    self._add(own, block, phis.get(name) if own in trace.variables.by_operand.get(name, ()) else None)
+
+    def _add(self, binding: Binding, block: Block, phi: Instruction | None) -> None:
+        earlier = self.in_block[block][binding.key]
+        while phi and earlier:
+            self.phis.pop(earlier.pop(), None)
+        if phi:
+            self.phis[binding] = phi
+        earlier.append(binding)
+        self.keys[binding.variable].add(binding.key)
+        self._blocks[binding] = block
+
+    def line_of(self, binding: Binding) -> int:
+        return -1 if binding in self.phis else binding.record.line
 
     def block_of(self, binding: Binding) -> Block | None:
         """None for a variable that also lives in memory, where its stores say what it gets."""
-        return self._blocks.get(binding.record)
+        return self._blocks.get(binding)
 
     def first(self, key: int) -> Binding | None:
         """In the entry block."""
@@ -60,26 +72,21 @@ class Registers:
     def at_end(self, block: Block) -> Point | None:
         return self._trace.points.get(block.terminator) if block.terminator else None
 
-    def value_at_end(self, key: int, block: Block) -> Abstract:
-        end = self.at_end(block)
-        binding = end.bindings.get(key) if end else None
-        return binding.value if binding else None
-
     def before(self, binding: Binding) -> Point:
         """The state at a record, before it and those that follow it take effect."""
-        block, following = self._blocks[binding.record], self._trace.point_at(binding.index)
-        bindings = following.bindings
+        block, following = self._blocks[binding], self._trace.point_at(binding.index)
+        bindings, line = following.bindings, binding.record.line
         for key, records in self.in_block[block].items():
-            group = [each for each in records if each.index == binding.index and each not in self.phis]
-            if group and group[-1].record.line >= binding.record.line:
-                done = [
-                    each for each in records if each.index == binding.index and each.record.line < binding.record.line
-                ]
+            if any(each.index == binding.index and self.line_of(each) >= line for each in records):
+                done = [each for each in records if each.index == binding.index and self.line_of(each) < line]
                 bindings = bindings.set(key, done[-1] if done else self._before_records(key, block, binding.index))
         return replace(following, instruction=binding.record, block=block, bindings=bindings)
 
     def _before_records(self, key: int, block: Block, index: int) -> Binding | None:
         previous = self._trace.sequence[index - 1] if index else None
+        heads = [each for each in self.in_block[block][key][:1] if each in self.phis]
+        if heads and previous and previous.instruction.opcode == "phi":
+            return heads[0]
         points = [previous] if previous and previous.block is block else map(self.at_end, block.predecessors)
         found = [point.bindings.get(key) if point else None for point in points]
         return found[0] if found and all(each and found[0] and each.value == found[0].value for each in found) else None

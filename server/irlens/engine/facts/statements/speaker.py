@@ -6,7 +6,6 @@ A hint may call a value `f(x)` or `old(p)`. Here it goes by its name in the IR, 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from irlens.debuginfo import types as source
@@ -19,6 +18,8 @@ from irlens.engine.expressions.pointers import Typed
 from irlens.engine.expressions.scalars import Scalar
 from irlens.engine.expressions.tree import (
     UNKNOWN,
+    Address,
+    Cast,
     Constant,
     Expr,
     IrName,
@@ -38,14 +39,15 @@ from irlens.engine.interpretation.inductions import latch_positions, numeric, qu
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.do_variables import Counting
-from irlens.engine.places.places import Place, Root, Via
+from irlens.engine.places.resolver import pointee_of
 from irlens.engine.values.arithmetic import CLAMP
 from irlens.engine.values.contents import Abstract
-from irlens.engine.values.polynomial import Number, Poly, linear, sole_symbol, substitute, symbols_in
+from irlens.engine.values.polynomial import Number, Poly, divide_exactly, linear, sole_symbol, substitute, symbols_in
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
 from irlens.ir.types import Type
+from irlens.ir.values import Instruction
 
 if TYPE_CHECKING:
     from irlens.engine.facts.statements.terms import Terms
@@ -55,6 +57,7 @@ T = TypeVar("T")
 
 LAST = ".last"  # ends the name of a phi's value in the trip that left its loop
 _LONGEST_REPEATED = 48
+_CHAR = source.Basic("c", "char", 1, "signed")
 _WIDEST_ROUNDING = 64
 _NARROWEST_COUNT = 1 << 24
 
@@ -95,20 +98,20 @@ class Speaker(Namer):
     def computation(self, target: Expr | None = None, keeps_guards: bool = False) -> Computation:
         return _Computation(self, target, keeps_guards)
 
-    def near(self, base: Symbol) -> list[Root]:
-        return list(filter(self._is_usable, super().near(base)))
+    def earlier(self, place: Expr, pointer: Pointer) -> Expr:
+        """After `p++`, the earlier `p` is `p-1`."""
+        load = pointer.base
+        (now,) = self.resolver.changes.replacement(load, self.point) or (None,)
+        size = pointee.bare.size if (pointee := pointee_of(place.type)) else None
+        is_moved = isinstance(now, Pointer) and isinstance(load.value, Pointer) and now.base is load.value.base
+        count = divide_exactly(now.offset - load.value.offset, size) if is_moved and size else None  # type: ignore[union-attr]
+        is_kept = self.point is not None and load.location is not None and self._holds(load.location, now)
+        return added((1, place), (-1, Constant(count))) if isinstance(count, int) and is_kept else self.ir_name(pointer)
 
-    def _is_usable(self, root: Root) -> bool:
-        if root.binding and root.variable:
-            return not self.terms.is_alias(root.variable)
-        return not (
-            root.holder and root.via is Via.POINTER and root.stored_at is None and self.is_cut(root.origin.base)
-        )
-
-    def place(self, place: Place, lanes: int = 1) -> Expr:
-        if place.root.via is Via.POINTER and not self._is_usable(place.root):
-            place = replace(place, root=replace(place.root, name=None, variable=None, binding=None, holder=None))
-        return super().place(place, lanes)
+    def _holds(self, location: Pointer, value: Abstract) -> bool:
+        assert self.point is not None
+        contents, offset = self.point.memory.contents(location)
+        return (cell := contents.cells.get(offset)) is not None and cell.value == value
 
     def nested(self, build: Callable[[Builder, S], T | None], subject: S) -> T | None:
         return None if isinstance(subject, Symbol) and self.is_cut(subject) else super().nested(build, subject)
@@ -273,7 +276,30 @@ class Speaker(Namer):
         if held := self.holder_of(symbol, value):
             return held
         name = super().ir_name(subject)
+        if isinstance(subject, Pointer) and subject.offset != 0 and not self._is_computed(name):
+            return self.bytes_on(Pointer(symbol), subject.offset)  # so far, only a debug record has this address
         return self.after_loops(name) if isinstance(name, IrName) else name
+
+    def _is_computed(self, name: Expr) -> bool:
+        made = self.terms.trace.body.definitions.get(name.text) if isinstance(name, IrName) else None
+        point = self.terms.trace.points.get(made) if made else None
+        return point is not None and self.point is not None and self.resolver.changes.reaches(point, self.point)
+
+    def bytes_on(self, start: Pointer, distance: Number) -> Expr:
+        """In elements, if the distance is a whole number of them."""
+        pointer, pointee = self.typed_pointer(start)
+        if pointee is None and isinstance(pointer, Address):
+            pointee = pointee_of(pointer.operand.type) or pointer.operand.type
+        pointee = pointee or pointee_of(pointer.type)
+        count = divide_exactly(distance, pointee.bare.size) if pointee and pointee.bare.size else None
+        if self.language.name in ("rust", "fortran"):
+            is_element = count is not None and self.language.name == "rust"
+            return Operation(
+                "offset" if is_element else "byte_offset", pointer, self.number(count if is_element else distance)
+            )
+        if count is None:
+            pointer = Cast(pointer, self.terms.unit.info.pointer_to(_CHAR), Origin.SIZE)
+        return added((1, pointer), (1, self.number(distance if count is None else count)))
 
     def holder_of(self, symbol: Symbol, value: Abstract) -> Expr | None:
         held = (self._held_by(each, value) for each in self.terms.trace.variables.holders.get(symbol, ())[:32])
@@ -353,6 +379,10 @@ class _Computation(Computation):
             return IrName(address.base.name or name) if is_kept else None
         is_count = isinstance(spelled, Poly) and any(speaker.plainer(each) is not None for each in symbols_in(spelled))
         return speaker.afresh().number(spelled) if is_count and isinstance(spelled, Poly) else None
+
+    def _spelled_out(self, instruction: Instruction) -> Scalar | None:
+        """A call has a statement of its own, and is not to be written a second time."""
+        return None if has_effect(self.unit, instruction) else super()._spelled_out(instruction)
 
     def _is_unread(self, value: Abstract, temporary: Pointer) -> bool:
         """A call has left it there, so it has no name but the temporary's."""

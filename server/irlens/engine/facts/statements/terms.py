@@ -59,12 +59,10 @@ class Terms:
             if binding.variable and binding.variable.is_users
         }
         in_loops = (
-            each
-            for each in self.registers.bindings.values()
-            if (at := self.registers.block_of(each)) and self.flow.loop_of(at)
+            each for each in self.registers.bindings if (at := self.registers.block_of(each)) and self.flow.loop_of(at)
         )
         self.changing = {binding.variable for binding in (*self.held_phis.values(), *in_loops)}
-        self._telling = {binding.variable for binding in self.registers.bindings.values() if self._tells(binding)}
+        self._telling = {binding.variable for binding in self.registers.bindings if self._tells(binding)}
         self.counter_variables: dict[Counted, Variable | None] = {}
         self.parameters = self._declared_parameters()
         self.parameter_names = self._parameter_names()
