@@ -1,22 +1,31 @@
 """How the time grows with the input, for programs that are large in one way each."""
 
-import os
 import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from client import IRLENS
 from shapes import SHAPES, Shape
 
 _COMMANDS = ("annotate", "hover", "check")
 _TENFOLD = 10
 _ROUNDS = 3
+# Importing varies by more than a small program takes, so the clock starts after it. Workers count too.
+_TIMED = """
+import importlib, resource, sys
+from irlens.cli import main
+importlib.import_module(f"irlens.cli.{sys.argv[1]}")
+def used():
+    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+start = used()
+main(standalone_mode=False)
+print(used() - start, file=sys.stderr)
+"""
 
 
 def report(llvm: str) -> None:
-    print(f"processor time less that of starting, and how often that of a program of 1/{_TENFOLD} the size")
+    print(f"processor time less that for a program of size 1, and how often that of a program of 1/{_TENFOLD} the size")
     print(f"  {'shape':36}{'input':>7}", *(f"{command:>15}" for command in _COMMANDS))
     for shape in SHAPES:
         with tempfile.TemporaryDirectory() as folder:
@@ -52,10 +61,6 @@ def _measured(shape: Shape, size: int, folder: Path, llvm: str) -> dict[str, flo
 
 
 def _best_run(*arguments: str) -> tuple[float, str]:
-    times = []
-    for _ in range(_ROUNDS):
-        with subprocess.Popen([*IRLENS, *arguments], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-            output = process.stdout.read().decode()
-            usage = os.wait4(process.pid, 0)[2]
-        times.append(usage.ru_utime + usage.ru_stime)
-    return min(times), output
+    command = [sys.executable, "-c", _TIMED, *arguments]
+    runs = [subprocess.run(command, capture_output=True, text=True, check=True) for _ in range(_ROUNDS)]
+    return min(float(run.stderr.split()[-1]) for run in runs), runs[0].stdout
