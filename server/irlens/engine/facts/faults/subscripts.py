@@ -217,10 +217,19 @@ class Subscripts:
             or (isinstance(array, str) and array[0] != "@")
         ):
             return None
-        storage = self._unit.module.global_variable(at.base.name or "")
-        variables = self._unit.info.global_variables(storage) if storage else []
-        types = {each.type for each, where in variables if (where[1] if len(where) > 1 else 0) == at.offset}
-        return types.pop() if len(types) == 1 else None
+        types = self._types_in_global(at.base.name or "").get(at.offset, ())
+        return next(iter(types)) if len(types) == 1 else None
+
+    def _types_in_global(self, name: str) -> dict[object, set[SourceType | None]]:
+        """By offset. A common block may have thousands of members."""
+        known = self._unit.cache("types in globals")
+        types: dict[object, set[SourceType | None]] | None = known.get(name)
+        if types is None:
+            types = known[name] = {}
+            storage = self._unit.module.global_variable(name)
+            for variable, where in self._unit.info.global_variables(storage) if storage else ():
+                types.setdefault(where[1] if len(where) > 1 else 0, set()).add(variable.type)
+        return types
 
     @cached_property
     def _declared(self) -> dict[str, SourceType | None]:
