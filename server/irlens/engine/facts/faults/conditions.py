@@ -9,7 +9,7 @@ from typing import NamedTuple
 from irlens.engine.interpretation.inductions import numeric
 from irlens.engine.values.arithmetic import unguarded
 from irlens.engine.values.contents import Abstract
-from irlens.engine.values.polynomial import Number, Poly, sole_symbol, symbols_in
+from irlens.engine.values.polynomial import Number, Poly, linear, sole_symbol, symbols_in
 from irlens.engine.values.symbols import Kind, Symbol
 
 RELATIONS: dict[str, Callable[[int, int], bool]] = {
@@ -87,7 +87,17 @@ def is_impossible(condition: Abstract, holds: bool) -> bool:
 
 def decided(test: Test) -> bool | None:
     difference = unguarded(test.difference)
-    return RELATIONS[test.relation](difference, 0) if isinstance(difference, int) else None
+    holds = RELATIONS[test.relation]
+    if isinstance(difference, int):
+        return holds(difference, 0)
+    symbol, factor = linear(difference) or (None, 0)
+    limits = [each for each in symbol.operands if isinstance(each, int)] if symbol and symbol.operator in ("min", "max") else []
+    if symbol is None or not limits:
+        return None
+    # `min(0, n) > 0`: the difference lies on one side of this value.
+    end, away = difference.constant + factor * limits[0], 1 if (symbol.operator == "max") == (factor > 0) else -1
+    verdicts = {holds(value, 0) for value in (end, 0, away * (abs(end) + 1)) if (value - end) * away >= 0}
+    return verdicts.pop() if len(verdicts) == 1 else None
 
 
 def leaves(value: Number) -> set[Symbol]:

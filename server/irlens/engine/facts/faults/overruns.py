@@ -146,18 +146,26 @@ class _Search:
     def _size(self, base: Symbol) -> Number | None:
         if base not in self._sizes:
             self._sizes[base] = size_of(self._study, base)
-        return self._sizes[base]
+        return self._sizes[base] or None
+
+    def _is_empty(self, base: Symbol) -> bool:
+        """An array that is declared with no elements belongs to a feature that is switched off."""
+        return self._size(base) is None and self._sizes[base] == 0
 
     def _blank(self, point: Point, address: Pointer) -> Overrun:
         spelled = self._trace.spelled(point.instruction, -1)
         origin = origin_of(self._study, address.base, spelled.base if isinstance(spelled, Pointer) else address.base)
         place = place_of_access(self._study.resolver, point)[0]
-        return Overrun(point.instruction, self._study.namer(point).expression(place) if place else None, origin)
+        namer = self._study.namer(point)
+        element = namer.afresh().place(place) if place else None
+        return Overrun(point.instruction, namer.text(element) if element and element.is_current else None, origin)
 
     def _by_subscript(self, point: Point, address: Pointer) -> Overrun | None:
         plain = self._trips.plain
         if address.base.kind is Kind.NULL or point.nulls.get(address.base):
             return None  # The bounds of an unallocated array mean nothing.
+        if address.base.kind is not Kind.CALL and self._is_empty(address.base):
+            return None
         for _, subscripts in self._study.subscripts.by_access.get(point, ()):
             for each in () if any(it.elementwise for it in subscripts) else subscripts:
                 for value, trip in self._trips.reached(each.value, point.block):
