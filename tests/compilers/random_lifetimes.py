@@ -170,7 +170,12 @@ def program(seed):
         tried = deepcopy(models)
         if all(apply(model) is (not is_fault) for model in tried[is_conditional:]):
             # Most wrong statements use what was never allocated. Those are mostly passed over, for variety.
-            is_plain = any(model.holds[name] is None for model in models for name in re.findall(r"[\w%]+", text) if name in model.holds)
+            is_plain = any(
+                model.holds[name] is None
+                for model in models
+                for name in re.findall(r"[\w%]+", text)
+                if name in model.holds
+            )
             if is_fault and is_plain and rng.random() < 0.85:
                 continue
             models = tried

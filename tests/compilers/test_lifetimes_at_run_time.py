@@ -24,7 +24,9 @@ def build(tmp_path_factory):
         (folder / name).write_text(text)
     (folder / "gfortran").mkdir()
     sources = [folder / name for name in texts]
-    subprocess.run(["gfortran", "-w", "-fcheck=all", "-fsanitize=address", *sources], cwd=folder / "gfortran", check=True)
+    subprocess.run(
+        ["gfortran", "-w", "-fcheck=all", "-fsanitize=address", *sources], cwd=folder / "gfortran", check=True
+    )
 
     def fails(seed, flag):
         command, options = [folder / "gfortran/a.out", str(seed), flag], "detect_leaks=0:symbolize=0"

@@ -120,13 +120,18 @@ def _message(outcome: Outcome, fault: Fault) -> str:
 def _out_of_bounds(outcome: Outcome, fault: Fault, name: str) -> str:
     assert fault.limit and fault.bounds
     (dimension, kind, value), (lower, upper) = fault.limit, fault.bounds
+    if kind != "subscript":
+        lower, upper = Linear(1), upper.plus(lower, -1).plus(Linear(1))
     where = f" in dimension {dimension + 1}" if fault.rank > 1 else ""
-    asked, extent = outcome.text(value) or "?", outcome.text(upper.plus(lower, -1).plus(Linear(1))) or "?"
-    user = fault.callee or "this"
+    first, last, asked = map(outcome.text, (lower, upper, value))
+    user, verb, above = fault.callee or "this", "writes" if fault.verb == "write" else "reads", value.beyond(upper) or 0
     if kind == "extent":
-        return f"{name} has extent {extent}{where}, but {user} combines it with an array of extent {asked}"
-    verb = "writes" if fault.verb == "write" else "reads"
+        if last is None or asked is None:
+            return f"{user} combines {name} with an array that is {abs(above)} {'longer' if above > 0 else 'shorter'}{where}"
+        return f"{name} has extent {last}{where}, but {user} combines it with an array of extent {asked}"
+    if first is None or last is None or asked is None:
+        distance = f"{above} above its upper" if above > 0 else f"{lower.beyond(value)} below its lower"
+        return f"{user} {verb} {name} at a subscript that is {distance} bound{where}"
     if kind == "position":
-        return f"{name} has extent {extent}{where}, but {user} {verb} its element number {asked}"
-    bounds = f"{outcome.text(lower) or '?'} to {outcome.text(upper) or '?'}"
-    return f"{name} has the bounds {bounds}{where}, but {user} {verb} it at subscript {asked}"
+        return f"{name} has extent {last}{where}, but {user} {verb} its element number {asked}"
+    return f"{name} has the bounds {first} to {last}{where}, but {user} {verb} it at subscript {asked}"

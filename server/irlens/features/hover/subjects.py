@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.engine.facts.model import Fact
+from irlens.engine.facts.summaries.left import Left, left_by_callees
 from irlens.features.common.advice import debug_flag
 from irlens.features.common.markup import Code, Section, Text
 from irlens.features.common.phrases import callee_symbol, written_descriptor
@@ -36,6 +37,8 @@ def subject_sections(
     if fact and function and instruction:
         fact = _as_write(analyzer, function, instruction, fact)
     yield from (fact and list(answer(fact, instruction))) or _in_ir_terms(analyzer, subject)
+    if function and instruction and fact and (fact.role != "value" or fact.descriptors):
+        yield from map(_left_by_callee, left_by_callees(analyzer, function, instruction))
     if not function:
         yield from _initializer(analyzer, subject)
     elif instruction and fact and fact.loop and (block := function.body.block_at(instruction.line)):
@@ -55,6 +58,13 @@ def subject_sections(
         yield from evidence(fact)
     if function:
         yield from _limits(analyzer, subject, function)
+
+
+def _left_by_callee(left: Left) -> Text:
+    if not left.is_allocated:
+        return Text(f"{left.callee} leaves {left.name} unallocated")
+    bounds = ", ".join(f"{lower or '?'}:{upper or '?'}" for lower, upper in left.bounds)
+    return Text(f"{left.callee} leaves {left.name} allocated" + (f", with the bounds ({bounds})" if bounds else ""))
 
 
 def _as_write(analyzer: Analyzer, function: Function, instruction: Instruction, fact: Fact) -> Fact:

@@ -61,6 +61,29 @@ contains
     end do
     print *, a
   end subroutine
+  subroutine settles_for_less(a, n)
+    real, allocatable :: a(:), t(:)
+    allocate(t(n), stat=k)
+    if (k /= 0) allocate(t(1))
+    deallocate(t)
+    allocate(t(n), stat=k)
+    call move_alloc(t, a)
+    if (k /= 0) allocate(a(1))
+  end subroutine
+  subroutine switched_off(m)
+    integer, parameter :: kept = 0
+    real :: worst(kept, 2), best(2)
+    do i = 1, min(kept, m)
+      worst(i,1) = best(i+2)
+    end do
+  end subroutine
+  subroutine appends(ls)
+    type(list), allocatable :: ls(:), old(:)
+    n = size(ls)
+    call move_alloc(ls, old)
+    allocate(ls(n+1))
+    ls(1:n) = old
+  end subroutine
   subroutine walks(head)
     type(link), pointer :: head, old
     do while (associated(head))

@@ -91,7 +91,11 @@ def decided(test: Test) -> bool | None:
     if isinstance(difference, int):
         return holds(difference, 0)
     symbol, factor = linear(difference) or (None, 0)
-    limits = [each for each in symbol.operands if isinstance(each, int)] if symbol and symbol.operator in ("min", "max") else []
+    limits = (
+        [each for each in symbol.operands if isinstance(each, int)]
+        if symbol and symbol.operator in ("min", "max")
+        else []
+    )
     if symbol is None or not limits:
         return None
     # `min(0, n) > 0`: the difference lies on one side of this value.

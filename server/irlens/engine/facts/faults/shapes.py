@@ -79,10 +79,10 @@ def _in_expressions(study: Study) -> Iterator[Disagreement]:
 
 def _in_calls(study: Study) -> Iterator[Disagreement]:
     for point, row in study.runtime_calls.items():
-        is_copy = (
-            study.paths.is_optimised and study.paths.guard(point.block).opaque >= 0
-        )  # perhaps of a case that never is
-        if row.action in (Action.ASSIGN, Action.READ, Action.RESULT) and study.paths.can_run(point) and not is_copy:
+        if row.action not in (Action.ASSIGN, Action.READ, Action.RESULT) or not study.paths.can_run(point):
+            continue
+        # The optimiser may have copied the call for a case that never comes about.
+        if not study.paths.is_optimised or study.paths.guard(point.block).opaque < 0:
             for operation, first, second in _pairs(study, point, row.action):
                 if _differ(study, _extent(study, point, *first), _extent(study, point, *second)):
                     yield Disagreement(

@@ -55,7 +55,10 @@ def limits_of_assignment(recorder: Recorder, point: Point, own: int, other: int)
         load = sole_symbol(study.trips.plain(as_number(spelled) or 0))
         is_whole = descriptor and load and load.address == descriptor + ours.layout.dim(dimension, EXTENT)
         extent = recorder.atoms.linear(theirs.dimension(dimension, EXTENT)[0], only_known=True)
-        if is_whole and extent and _is_unknown(recorder, value):
+        is_current = (
+            load and load.location and load.type and study.paths.held(point, load.location, load.type) == load.value
+        )
+        if is_whole and is_current and extent and _is_unknown(recorder, value):
             limits.append(Limit(dimension, "extent", extent))
     return tuple(limits)
 

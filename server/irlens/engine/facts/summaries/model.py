@@ -11,7 +11,7 @@ from irlens.debuginfo.locations import Location
 ANYWHERE = -1  # as the last offset of a path: somewhere in the object
 
 Verb: TypeAlias = Literal["read", "write", "size", "deallocate", "allocate"]
-Action: TypeAlias = Literal["use", "allocate", "free", "nullify", "copy", "move", "forget", "call"]
+Action: TypeAlias = Literal["use", "allocate", "free", "nullify", "copy", "move", "forget", "call", "look"]
 
 
 class Linear(NamedTuple):

@@ -128,7 +128,7 @@ class Run:
                 self._use(state, step, slot, Need(slot, step.verb, step.limits, (), self._names.get(slot), story))
             elif step.action == "forget":
                 state.forget(slot, step.size)
-            else:
+            elif step.action != "look":
                 self._change(state, step, slot)
             if self.watch and self._is_reporting:
                 self.watch(step, state)
@@ -143,12 +143,13 @@ class Run:
         return fact._replace(since=self._node.position, is_direct=is_direct)
 
     def _change(self, state: State, step: Step, slot: Slot) -> None:
-        old = state.get(slot)
+        old, is_doubtful = state.get(slot), False
         if step.action == "allocate":
             bounds = tuple(each and self._known(each) for each in step.bounds)
             is_tried = step.verb is not None and old.status != "null"  # With `stat=`, an old allocation stays.
             token, event = self._token(state, step.line), self._event("allocated", slot, step)
             new = Fact("allocated", token, story=(event,), bounds=() if is_tried else bounds)
+            is_doubtful = step.verb is not None  # The status says whether it failed.
         elif step.action == "free":
             event = self._event("deallocated", slot, step)
             self.release(state, old, event)
@@ -166,6 +167,7 @@ class Run:
         else:
             assert step.other is not None
             new = self._shared_with(state, step.other, step.line)
+            is_doubtful = not new.is_direct
             if step.action == "move":
                 self.release(state, old, self._event("deallocated", slot, step))
                 event = self._event("moved", step.other, step)
@@ -177,7 +179,8 @@ class Run:
                 new = new._replace(bounds=()).told(self._event("associated", slot, step))
             if new.status != "allocated":  # It is as sure as what it was taken from.
                 return state.set(slot, new)
-        return state.set(slot, self._fresh(new, slot))
+        new = self._fresh(new, slot)
+        return state.set(slot, new._replace(is_direct=False) if is_doubtful else new)
 
     def _is_freed_at(self, fact: Fact, step: Step) -> bool:
         freed = fact.story[-1].source
@@ -341,7 +344,8 @@ class Run:
             if not conditions:
                 self.report("absent" if given == "absent" else "constant", step, None, need, called.name)
         elif calling.is_made_for_call(need.slot):
-            if not conditions and self._node.opaque_if < 0:
+            is_there = slot is None or state.get(slot).status not in ("null", "dangling")
+            if is_there and not conditions and self._node.opaque_if < 0:
                 self.compare(step, slot, need, called.name, bounds, ())
             if slot and need.verb in ("read", "write", "size"):
                 self._use(state, step, slot, need._replace(limits=()), called.name)

@@ -23,7 +23,7 @@ from irlens.fortran.runtime import PREFIX
 from irlens.ir.blocks import Block
 from irlens.ir.module import Function
 from irlens.ir.types import PointerType, Type
-from irlens.ir.values import Aggregate, Special, Value
+from irlens.ir.values import Aggregate, Instruction, Special, Value
 from irlens.syntax.entities import EntityKind
 
 _VARIABLE = re.compile(r"@_Q(?:[MSF][a-z0-9_$]*|B\d+)*E[a-z][\w$]*")
@@ -31,12 +31,13 @@ _MENTION = re.compile(_VARIABLE.pattern.encode())
 _MOST_TARGETS = 8  # of an empty block, for it to be left out
 
 
-def summary_of(analyzer: Analyzer, function: Function) -> Summary:
+def summary_of(analyzer: Analyzer, function: Function, asked: Instruction | None = None) -> Summary:
+    """It has a step that looks at the array which the instruction `asked` uses."""
     study = study_of(analyzer, function)
     is_whole = study and not study.trace.truncated and not function.body.errors and function.is_closed
     if study is None or not is_whole or not study.trace.sequence:
         return unread(analyzer, function)
-    return _Summarizer(study).summary(_name(analyzer.unit, function))
+    return _Summarizer(study).summary(_name(analyzer.unit, function), asked)
 
 
 def unread(analyzer: Analyzer, function: Function) -> Summary:
@@ -57,7 +58,7 @@ class _Summarizer:
         self._memory, self._runtime = MemorySteps(self._recorder), RuntimeSteps(self._recorder)
         self._tests: dict[tuple[Block, Block], tuple[tuple[Slot, bool], ...]] = {}
 
-    def summary(self, name: str) -> Summary:
+    def summary(self, name: str, asked: Instruction | None) -> Summary:
         recorder, unit, parameters = self._recorder, self._study.unit, self._trace.function.parameters
         handlers = {
             **{"load": self._memory.load, "store": self._memory.store, "br": self._branch},
@@ -67,6 +68,8 @@ class _Summarizer:
         for point in self._trace.sequence:
             if (handler := handlers.get(point.instruction.opcode)) and point.block in self._paths.successors:
                 handler(point)
+            if point.instruction is asked:
+                self._look(point)
         recorder.shared.update(f"p{at}" for at, each in enumerate(parameters) if "noalias" not in each.attributes)
         nodes = self._nodes()
         steps = [step for node in nodes for step in node.steps]
@@ -83,6 +86,15 @@ class _Summarizer:
             self._paths.is_optimised,
             unit.is_fortran,
         )
+
+    def _look(self, point: Point) -> None:
+        instruction, recorder = point.instruction, self._recorder
+        operands = (self._trace.spelled(instruction, at) for at in range(len(instruction.operands)))
+        for address in (self._trace.operands.result(instruction)[1], *operands):
+            if isinstance(address, Pointer):
+                is_descriptor = self._study.storage.cell_at(address) is not None
+                slot = recorder.slot(address, point) if is_descriptor else recorder.owner(address, point)
+                recorder.steps[point] += [Step("look", instruction.line, slot=slot)] if slot and slot.path else []
 
     def _is_only_read(self, parameter: str) -> bool:
         return all(user.opcode == "load" for user in self._trace.users.get(parameter, ()))
