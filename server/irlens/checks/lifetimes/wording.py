@@ -127,7 +127,8 @@ def _out_of_bounds(outcome: Outcome, fault: Fault, name: str) -> str:
     user, verb, above = fault.callee or "this", "writes" if fault.verb == "write" else "reads", value.beyond(upper) or 0
     if kind == "extent":
         if last is None or asked is None:
-            return f"{user} combines {name} with an array that is {abs(above)} {'longer' if above > 0 else 'shorter'}{where}"
+            length = f"{abs(above)} {'longer' if above > 0 else 'shorter'}"
+            return f"{user} combines {name} with an array that is {length}{where}"
         return f"{name} has extent {last}{where}, but {user} combines it with an array of extent {asked}"
     if first is None or last is None or asked is None:
         distance = f"{above} above its upper" if above > 0 else f"{lower.beyond(value)} below its lower"
