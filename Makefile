@@ -9,7 +9,7 @@ CORPUS ?= $(HOME)/.cache/irlens-accuracy
 # Debian's names, for the tests that compile.
 COMPILER_PACKAGES = clang-22 flang-22 llvm-22 libflang-22-dev libclang-rt-22-dev \
 	clang-14 clang-16 clang-19 flang-19 cmake ninja-build graphviz gdb \
-	libmpich-dev libopenmpi-dev liblapacke-dev libopenblas-dev
+	libmpich-dev libopenmpi-dev liblapacke-dev g++ gfortran libopenblas-dev
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 apt_install = @dpkg -s $(1) >/dev/null 2>&1 || \
 	{ $(SUDO) apt-get update && $(SUDO) apt-get install -y --no-install-recommends $(1); }
