@@ -44,7 +44,7 @@ def ask_at(analyzer, line, column):
     if completions := complete(analyzer, line, column):
         assert_exists(module, completions.span)
     explain(module, line, column)
-    for feature in (signature_at, source_links.source_line, source_links.declaration, source_links.type_declaration):
+    for feature in (signature_at, source_links.source_lines, source_links.declaration, source_links.type_declaration):
         feature(analyzer, line, column)
     assert all(a.end <= b.start for a, b in pairwise(coloured(module, line)))
 
