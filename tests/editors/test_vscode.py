@@ -147,7 +147,7 @@ def test_settings_apply_without_a_restart(code):
     expect(code.line(CALLOC)).not_to_contain_text("nx*ny")
     code.configure({"irlens.hints.allocations": False})
     expect(code.line(CALLOC)).not_to_contain_text("g->cells")
-    code.expect_hint("load i64, ptr %3", "nx")
+    code.expect_hint("store i64 %7", "g->nx")
     code.configure({"irlens.hints.position": "end"})
     expect(code.line(CALLOC)).to_contain_text(re.compile(r"!dbg\s!\d+\s+g->cells"))
     code.configure({"editor.inlayHints.enabled": "off"})

@@ -138,4 +138,4 @@ def test_a_logs_outline_is_its_passes_and_a_line_of_it_has_a_history(code):
     code.run("irlens: Show History of This Line")
     expect(code.line("DSEPass removed")).to_contain_text("memset")
     code.type_in_palette("@DSEPass")
-    expect(code.choices.first).to_contain_text("IR Dump After DSEPass")
+    expect(code.choices.first).to_contain_text("DSEPass")

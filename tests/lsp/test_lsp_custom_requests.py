@@ -75,6 +75,8 @@ async def test_a_file_whose_function_is_shown_answers_as_it_is_on_disk(vscode):
     line = shown["line"] + next(at for at, text in enumerate(shown["text"].splitlines()) if "%18 = getelem" in text)
     there = {"textDocument": {"uri": uri}, "position": {"line": line, "character": 2}}
     assert (await vscode.request("irlens/layout", there))["title"] == "struct grid"
+    sites = await vscode.request("irlens/sites", {"textDocument": {"uri": uri}, "line": line})
+    assert {site["function"] for site in sites} == {"grid_new"}
     vscode.write("large.ll", GRID.replace('name: "cells"', 'name: "many_tiles"'))
     assert "g->many_tiles" in (await vscode.request("textDocument/hover", there))["contents"]["value"]
 

@@ -7,7 +7,7 @@ import type { Server } from "./server";
 
 export class Costs implements vscode.Disposable {
   private readonly look = vscode.window.createTextEditorDecorationType({
-    after: { color: new vscode.ThemeColor("irlens.cost"), fontStyle: "italic", margin: "0 0 0 3ch" },
+    after: { fontStyle: "italic", margin: "0 0 0 3ch" },
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedOpen,
   });
   /** By URI, until the next build: finding them reads the whole of it. */
@@ -94,10 +94,12 @@ function decoration(document: vscode.TextDocument, { line, text, costs }: LineCo
   const link = new vscode.MarkdownString(`[Show IR](command:irlens.showIr?${target})`);
   link.isTrusted = { enabledCommands: ["irlens.showIr"] };
   const { end } = document.lineAt(line).range;
+  const isGoodNews = costs.every(({ kind }) => kind === "vector-loop");
+  const color = new vscode.ThemeColor(isGoodNews ? "editorCodeLens.foreground" : "irlens.cost");
   return {
     range: new vscode.Range(end, end),
     hoverMessage: [explanation, link],
-    renderOptions: { after: { contentText: text } },
+    renderOptions: { after: { contentText: text, color } },
   };
 }
 

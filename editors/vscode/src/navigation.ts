@@ -1,6 +1,6 @@
 // The commands that move from a line of IR to its source, and to allocations.
 import * as vscode from "vscode";
-import { cursorOf, firstLineOf, moveCursor, reveal } from "./documents";
+import { cursorOf, firstLines, moveCursor, reveal } from "./documents";
 import type { Site } from "./protocol";
 import type { Server } from "./server";
 
@@ -13,10 +13,9 @@ export async function goToSource(server: Server, editor: vscode.TextEditor): Pro
 }
 
 export async function listAllocations(server: Server, editor: vscode.TextEditor): Promise<void> {
-  const request = server.request("irlens/sites", { textDocument: cursorOf(editor).textDocument });
-  const first = firstLineOf(editor.document);
-  const inEditor = ({ range: { start } }: Site) => first <= start.line && start.line < first + editor.document.lineCount;
-  const sites = (await withStatus("Finding allocations", request)).filter(inEditor);
+  const line = firstLines.get(editor.document.uri.toString());
+  const request = server.request("irlens/sites", { textDocument: cursorOf(editor).textDocument, line });
+  const sites = await withStatus("Finding allocations", request);
   if (sites.length === 0) {
     void vscode.window.showInformationMessage("This file allocates nothing.");
     return;

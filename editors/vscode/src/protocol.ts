@@ -80,7 +80,7 @@ export interface Lifted {
 export interface LineCosts {
   line: number;
   text: string;
-  costs: { text: string; why: string | null; cure: string | null }[];
+  costs: { kind: string; text: string; why: string | null; cure: string | null }[];
 }
 
 type MayCompile = TextDocumentPositionParams & { compile: boolean };
@@ -99,7 +99,7 @@ export interface Requests {
   "irlens/lift": Method<TextDocumentPositionParams, Lifted | null>;
   "irlens/costs": Method<{ textDocument: TextDocumentIdentifier }, LineCosts[]>;
   "textDocument/hover": Method<TextDocumentPositionParams, { contents: MarkupContent } | null>;
-  "irlens/sites": Method<{ textDocument: TextDocumentIdentifier }, Site[]>;
+  "irlens/sites": Method<{ textDocument: TextDocumentIdentifier; line?: number }, Site[]>;
   "irlens/verify": Method<{ textDocument: TextDocumentIdentifier }, null>;
   "irlens/functions": Method<{ uri: string }, { symbol: string; name: string; line: number; lines: number }[]>;
   "irlens/annotatedFunction": Method<{ uri: string; symbol: string }, { text: string; line: number }>;

@@ -9,6 +9,7 @@ import type { Server } from "./server";
 import type { Texts } from "./texts";
 
 const SETTLE_MS = 200;
+const MOST_REVEALED = 20; // lines
 
 interface Pair {
   ir: vscode.TextDocument;
@@ -97,6 +98,7 @@ export class Reading implements vscode.Disposable {
     this.marks.set(editor, lines);
     const last = lines.at(-1); // a statement's operands come before the instruction that does it
     if (last === undefined) return;
-    editor.revealRange(new vscode.Range(last, 0, last, 0), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    const first = lines.find((line) => last - line <= MOST_REVEALED) ?? last;
+    editor.revealRange(new vscode.Range(first, 0, last, 0), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
   }
 }

@@ -38,8 +38,10 @@ class Place:
     start: int
 
 
-def sites_in(data: bytes, settings: Settings) -> list[Site]:
-    found = sites(Analyzer(Module(data), settings))
+def sites_in(data: bytes, settings: Settings, line: int | None) -> list[Site]:
+    """With a `line`, of the function there alone."""
+    module = Module(data)
+    found = sites(Analyzer(module, settings), None if line is None else filter(None, [module.function_at(line)]))
     own = (site for site in found if not is_compilers_table(str(site.record.get("value"))))
     return sorted(own, key=lambda site: site.line)
 

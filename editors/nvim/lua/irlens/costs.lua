@@ -40,7 +40,8 @@ local function draw(buffer, lines)
   shown[buffer] = {}
   for _, each in ipairs(lines) do
     if each.line < vim.api.nvim_buf_line_count(buffer) then
-      local look = { virt_text = { { '  ' .. each.text, 'irlensCost' } }, hl_mode = 'combine' }
+      local colour = each.costs[1].kind == 'vector-loop' and 'Comment' or 'irlensCost' -- That one is good news.
+      local look = { virt_text = { { '  ' .. each.text, colour } }, hl_mode = 'combine' }
       shown[buffer][vim.api.nvim_buf_set_extmark(buffer, NAMESPACE, each.line, 0, look)] = each.costs
     end
   end

@@ -20,6 +20,12 @@ from irlens.workspace.background.messages import Verify
 
 
 @attrs.define
+class SitesParams:
+    text_document: types.TextDocumentIdentifier
+    line: int | None = None
+
+
+@attrs.define
 class FileParams:
     uri: str
 
@@ -78,11 +84,11 @@ def verify(server: Server, params: DocumentParams) -> None:
     server.documents.tell(Verify(uri))
 
 
-@handles("irlens/sites", params=DocumentParams)
-async def sites(server: Server, params: DocumentParams) -> list[dict[str, Any]]:
+@handles("irlens/sites", params=SitesParams)
+async def sites(server: Server, params: SitesParams) -> list[dict[str, Any]]:
     document = server.document(params.text_document.uri)
     revision = server.documents.revision(document.uri)
-    found = await ask(partial(questions.sites_in, bytes(document.module.buffer.data), server.settings))
+    found = await ask(partial(questions.sites_in, bytes(document.module.buffer.data), server.settings, params.line))
     if server.documents.revision(document.uri) != revision:
         raise TextChanged()
     mapper = server.mapper(document)
