@@ -1,13 +1,13 @@
 """irlens gives back the access that a random program was written with."""
 
 import random
+import re
 
 import pytest
 from random_programs import CProgram, FortranProgram
 
 from irlens.debuginfo.spelling import spell
 from irlens.engine.facts.analyzer import Analyzer
-from irlens.engine.facts.loops.trip_counts import has_ir_name
 from irlens.ir.module import Module
 from support import rounds
 from support.compiling import compile_all, ir_path
@@ -66,7 +66,7 @@ def test_an_optimised_store_is_named_as_it_was_written_or_by_the_same_address(se
     unlike = list(unlike_answers(analyzer, program))
     assert len(unlike) <= MOST_UNLIKE, [(store.expr, expr) for store, expr in unlike]
     for store, expr in unlike:
-        is_silent = expr is None or has_ir_name(expr)
+        is_silent = expr is None or re.search(r"(?<![\w)])%[\w.]|\?|old\(|lbound\(", expr)
         assert is_silent or has_same_address(program, store, expr, tmp_path / f"same{program.suffix}"), store.expr
 
 

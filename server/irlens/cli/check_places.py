@@ -11,7 +11,7 @@ from irlens.workspace.checking import Report
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class FileSpot:
     path: str
     line: int | None = None
     column: int | None = None
@@ -20,54 +20,54 @@ class Place:
     is_changed: bool = False  # the file was edited after the build, so the line may have moved
 
 
-def ir_place(report: Report) -> Place:
+def ir_place(report: Report) -> FileSpot:
     """For bitcode, the place in its disassembly."""
     span, line = report.finding.span, report.code_line
     if line is None:
-        return Place(report.input.name, span.line + 1, (span.start or 0) + 1)
+        return FileSpot(report.input.name, span.line + 1, (span.start or 0) + 1)
     text = _text(line)
     start = len(text) - len(text.lstrip()) if span.start is None else len(_text(line[: span.start]))
     end = len(strip_comment(text).rstrip()) if span.end is None else len(_text(line[: span.end]))
-    return Place(report.input.name, span.line + 1, start + 1, max(start, end) + 1, text)
+    return FileSpot(report.input.name, span.line + 1, start + 1, max(start, end) + 1, text)
 
 
-def source_place(sources: Sources, location: Location) -> Place:
+def source_place(sources: Sources, location: Location) -> FileSpot:
     line = sources.line(location)
     if not line:
         path, is_changed = sources.path(location), sources.is_changed(location)
         name = shortest(Path(path)) if path and is_changed else location.file
-        return Place(name, location.line or None, location.column or None, is_changed=is_changed)
+        return FileSpot(name, location.line or None, location.column or None, is_changed=is_changed)
     column = len(_text(line.text.encode()[: location.column - 1])) + 1 if location.column else None
     if column and not _starts_token(line.text, column - 1):  # the column of a preprocessed copy, as under Ninja
         column = len(line.text) - len(line.text.lstrip()) + 1
-    return Place(shortest(Path(line.path)), location.line, column, text=line.text)
+    return FileSpot(shortest(Path(line.path)), location.line, column, text=line.text)
 
 
 def _starts_token(text: str, at: int) -> bool:
     return bool(text[at : at + 1].strip()) and not (at and text[at - 1 : at + 1].replace("_", "a").isalnum())
 
 
-def main_place(report: Report) -> Place:
+def main_place(report: Report) -> FileSpot:
     """Whoever checks bitcode has no IR text to open."""
     source = report.finding.source
     if not report.input.is_bitcode:
         return ir_place(report)
-    return source_place(report.sources, source) if source else Place(report.input.name)
+    return source_place(report.sources, source) if source else FileSpot(report.input.name)
 
 
-def notes(report: Report) -> list[tuple[Place, str]]:
+def notes(report: Report) -> list[tuple[FileSpot, str]]:
     """The other places of a finding, each with its message."""
     source = report.finding.source
     origin = [(source_place(report.sources, source), "in the source")] if source and not report.input.is_bitcode else []
     return origin + [(_related_place(report, related), related.message) for related in report.finding.related]
 
 
-def _related_place(report: Report, related: Related) -> Place:
+def _related_place(report: Report, related: Related) -> FileSpot:
     if related.source:
         return source_place(report.sources_of.get(related.file or "", report.sources), related.source)
     file = related.file or report.input.name
     is_text = file.endswith(".ll") or (related.file is None and not report.input.is_bitcode)
-    return Place(file, related.span.line + 1 if related.span and is_text else None)
+    return FileSpot(file, related.span.line + 1 if related.span and is_text else None)
 
 
 def _text(data: bytes) -> str:

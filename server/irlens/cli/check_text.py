@@ -6,7 +6,7 @@ import click
 from rich.cells import cell_len
 
 from irlens.checks.finding import Related
-from irlens.cli.check_places import Place, ir_place, main_place, notes
+from irlens.cli.check_places import FileSpot, ir_place, main_place, notes
 from irlens.features.common.markup import visible
 from irlens.features.listings.records import source_json
 from irlens.workspace.checking import Report
@@ -29,11 +29,11 @@ def text_lines(report: Report) -> Iterator[str]:
             yield from _quote(other)
 
 
-def _label(place: Place) -> str:
+def _label(place: FileSpot) -> str:
     return "".join(f"{part}:" for part in (visible(place.path), place.line, place.line and place.column) if part)
 
 
-def _quote(place: Place) -> Iterator[str]:
+def _quote(place: FileSpot) -> Iterator[str]:
     if place.text is None:
         return
     start = (place.column or 1) - 1

@@ -9,7 +9,7 @@ import click
 
 from irlens.cli import common, sarif
 from irlens.cli.batch import Batch
-from irlens.cli.check_places import Place, shortest
+from irlens.cli.check_places import FileSpot, shortest
 from irlens.features.common.advice import debug_info_note
 from irlens.features.common.markup import shorten, visible
 from irlens.features.common.phrases import counted
@@ -28,7 +28,7 @@ _THIN = "with -flto=thin, loops are vectorised only when linking, so they are no
 
 @dataclass(slots=True)
 class _Read:
-    costs: dict[Cost, Place]
+    costs: dict[Cost, FileSpot]
     note: str | None
     faults: list[str]
     is_match: bool  # it has code from the file or the routine that was asked for
@@ -38,12 +38,12 @@ class _Read:
 class _Found:
     """Where each cost is in the source, and which module it is in."""
 
-    places: dict[Cost, Place]
+    places: dict[Cost, FileSpot]
     modules: dict[Cost, Input]
 
-    def in_ir(self, cost: Cost) -> Place:
+    def in_ir(self, cost: Cost) -> FileSpot:
         module = self.modules[cost]
-        return Place(module.name, None if module.is_bitcode else cost.ir_line + 1)
+        return FileSpot(module.name, None if module.is_bitcode else cost.ir_line + 1)
 
 
 @click.command()
@@ -104,7 +104,7 @@ def _read(selection: Selection, source_map: dict[str, str], file: Input) -> _Rea
     places = {}
     for cost in module_costs(analyzer, remarks, functions, selection):
         path, line = sources.path(cost.location), sources.line(cost.location)
-        places[cost] = Place(
+        places[cost] = FileSpot(
             shortest(path) if path else cost.location.file, cost.location.line, text=line.text if line else None
         )
     subprograms = list(filter(None, map(analyzer.info.subprogram, functions)))
@@ -145,7 +145,7 @@ def _record(line: LineCosts, found: _Found) -> Json:
     )
 
 
-def _cost_record(cost: Cost, in_ir: Place) -> Json:
+def _cost_record(cost: Cost, in_ir: FileSpot) -> Json:
     said = known(kind=cost.kind, text=cost.text, why=cost.why, cure=cost.cure, loop_depth=cost.depth)
     loops = [known(file=each.file, line=each.line) if each else {} for each in cost.loops]
     return {**said, "loops": loops, "ir": known(file=in_ir.path, line=in_ir.line), **cost.details}

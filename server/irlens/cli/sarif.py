@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
-from irlens.cli.check_places import Place
+from irlens.cli.check_places import FileSpot
 
 Json = dict[str, object]
 
@@ -41,7 +41,7 @@ def message(text: str) -> Json:
     return {"text": text.replace("{", "{{").replace("}", "}}")}
 
 
-def location(place: Place) -> Json:
+def location(place: FileSpot) -> Json:
     path = Path(place.path)
     if path.is_absolute() and path.is_relative_to(Path.cwd()):
         path = path.relative_to(Path.cwd())

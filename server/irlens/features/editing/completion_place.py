@@ -29,30 +29,30 @@ class Want(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class Expectation:
     want: Want
     opcode: str = ""
     words: tuple[str, ...] = ()
 
 
-def place_after(before: bytes) -> Place:
+def place_after(before: bytes) -> Expectation:
     tokens = [token for token in tokenize(before) if token.kind is not TokenKind.COMMENT]
     texts = ["", "", *(token.text for token in tokens)]
     if texts[-1] in _BEFORE_NUMBER or (texts[-1] == "(" and texts[-2] in _AROUND_NUMBER):
-        return Place(Want.WORD)
+        return Expectation(Want.WORD)
     outer = _outside_brackets(tokens)
     start = next((at for at, token in enumerate(outer) if token.text in OPCODES), None)
     if start is None:
-        return Place(Want.OTHER)
+        return Expectation(Want.OTHER)
     opcode, operands = outer[start].text, [token for token in outer[start + 1 :] if token.text not in FLAGS]
     commas = sum(token.text == "," for token in operands)
     if (words := _words(opcode, operands, commas)) is not None:
-        return Place(Want.WORD, opcode, words)
+        return Expectation(Want.WORD, opcode, words)
     if opcode == "ret" and not operands:
-        return Place(Want.RESULT, opcode)
+        return Expectation(Want.RESULT, opcode)
     if opcode in _CALLS and not any(token.kind is TokenKind.GLOBAL or token.text == "to" for token in operands):
-        return Place(Want.CALLEE, opcode)
-    return Place(Want.ADDRESS if _ADDRESS_AFTER.get(opcode) == commas else Want.OTHER, opcode)
+        return Expectation(Want.CALLEE, opcode)
+    return Expectation(Want.ADDRESS if _ADDRESS_AFTER.get(opcode) == commas else Want.OTHER, opcode)
 
 
 def _outside_brackets(tokens: list[Token]) -> list[Token]:

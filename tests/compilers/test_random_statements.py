@@ -1,0 +1,71 @@
+"""What irlens says that a function returns, compiled as C, returns what the function does."""
+
+import json
+import random
+import re
+import subprocess
+
+import pytest
+
+from support import rounds, run_irlens
+from support.compiling import LLVM
+
+TYPES = ["signed char", "unsigned char", "short", "unsigned short", "int", "unsigned", "long", "unsigned long"]
+COUNT = 120
+# The text may overflow where the source does, so both wrap.
+CLANG = [f"clang-{LLVM}", "-w", "-fwrapv"]
+MAIN = """
+#include <stdio.h>
+#include <stdlib.h>
+#define max(a, b) ((a) > (b) ? (a) : (b))
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#define abs(a) ((a) < 0 ? -(a) : (a))
+static const long values[] = {0, 1, -1, 2, 7, 48, 57, 100, 127, 128, -128, 255, 256, 32767, -32768, 65535, 70000,
+  2147483647, -2147483648L, 4294967295L, 4294967296L, -4294967297L, 0x123456789abcdefL};
+enum { N = sizeof values / sizeof *values };
+#define SAME(k) for (int i = 0; i < N*N*N; i++) { long a = values[i % N], b = values[i/N % N], c = values[i/N/N]; \\
+  if (f##k(a, b, c) != said##k(a, b, c)) { printf("%d\\n", k); break; } }
+"""
+
+
+def _expression(rng, depth):
+    if depth == 0 or rng.random() < 0.1:
+        return rng.choice("abc")
+    left, right = _expression(rng, depth - 1), _expression(rng, depth - 1)
+    small = rng.choice([1, 2, 3, 7, 10, 48, 200, 1000])
+    return rng.choice(
+        [
+            f"({left} {rng.choice(['+', '-', '*', '&', '|', '^'])} {right})",
+            f"({left} {rng.choice(['+', '-', '*', '&', '/', '%'])} {small})",
+            f"({left} {rng.choice(['<', '<=', '==', '!=', '>'])} {rng.choice([right, small, -small])})",
+            f"({left} {rng.choice(['>>', '<<'])} {rng.choice([1, 3, 7, 20])})",
+            f"({rng.choice(TYPES)}){left}",
+            f"({left} >= {small} && {left} <= {small + 9})",
+            f"({left} ? {right} : {rng.choice('abc')})",
+            f"{rng.choice('-~!')}({left})",
+        ]
+    )
+
+
+@pytest.mark.fuzz
+@pytest.mark.parametrize("level", ["O0", "O2"])
+@pytest.mark.parametrize("seed", range(rounds(1)))
+def test_the_returned_expression_has_the_returned_value(seed, level, tmp_path):
+    rng = random.Random(seed)
+    heads = [
+        f"{rng.choice(TYPES)} {{}}({', '.join(f'{rng.choice(TYPES)} {name}' for name in 'abc')})" for _ in range(COUNT)
+    ]
+    functions = [f"{head.format(f'f{k}')} {{ return {_expression(rng, 3)}; }}" for k, head in enumerate(heads)]
+    (tmp_path / "f.c").write_text("\n".join(functions))
+    subprocess.run([*CLANG, f"-{level}", "-g", "-S", "-emit-llvm", "f.c"], cwd=tmp_path, check=True)
+    records = map(json.loads, run_irlens("annotate", "--format", "json", tmp_path / "f.ll").stdout.splitlines())
+    returned = {int(each["function"][1:]): each["returned"] for each in records if "returned" in each}
+    said = {k: text for k, text in returned.items() if not re.search(r"%\w|old\(", text)}
+
+    twins = [f"{heads[k].format(f'said{k}')} {{ return {text}; }}" for k, text in said.items()]
+    calls = "".join(f"SAME({k})" for k in said)
+    (tmp_path / "main.c").write_text("\n".join([MAIN, *functions, *twins, f"int main(void) {{ {calls} }}"]))
+    subprocess.run([*CLANG, "main.c"], cwd=tmp_path, check=True)
+    differing = subprocess.run([tmp_path / "a.out"], capture_output=True, text=True, check=True).stdout.split()
+    assert not differing, "\n".join(f"{functions[int(k)]} is not {said[int(k)]}" for k in differing)
+    assert len(said) >= 0.7 * COUNT
