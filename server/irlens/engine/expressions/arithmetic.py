@@ -59,6 +59,10 @@ def binary(computation: Computation, instruction: Instruction) -> Scalar | None:
     if distance := _between_pointers(computation, instruction):
         is_size = instruction.opcode != "sub" or bool(distance.marks & LIBRARY)
         return Scalar(distance, as_unsigned=is_size, width=bits)
+    shifted = computation.made_by(instruction.operands[0], "shl") if opcode == "ashr" else None
+    kept = bits - shifted.operands[1] if shifted and isinstance(shifted.operands[1], int) else None
+    if shifted and kept in (8, 16, 32) and shifted.operands[1] == instruction.operands[1]:
+        return converted(computation.unit.info, computation.part(shifted, 0), kept, signed=True)
     left, right = computation.part(instruction, 0), computation.part(instruction, 1)
     amount = constant_in(right)
     if opcode == "or" and "disjoint" in instruction.flags and amount is not None and 0 < amount < 16:
@@ -152,11 +156,10 @@ def _ring(computation: Computation, instruction: Instruction, opcode: str, left:
     if opcode != "sub":
         left, right = in_source_order(computation, left, right)
         factor = constant_in(right)
-    if max(left.width, right.width) < bits:  # the source would compute in fewer bits, and might wrap
-        may_fall = opcode == "sub" or (factor is not None and factor < 0)
-        if (opcode == "mul" and factor is None) or (may_fall and left.is_unsigned):
+    if max(left.width, right.width) < bits and _may_outgrow(computation, instruction, left, right):
+        if constant_in(left) is None:
             left = converted(info, left, bits, signed=True)
-        elif may_fall and right.is_unsigned:
+        else:
             right = converted(info, right, bits, signed=True)
     if opcode != "mul":
         expr = added((1, left.expr), (1 if opcode == "add" else -1, right.expr))
@@ -174,6 +177,23 @@ def _ring(computation: Computation, instruction: Instruction, opcode: str, left:
     else:
         as_signed, as_unsigned = not is_unsigned or width < bits or is_positive, is_unsigned or is_positive
     return Scalar(expr, as_signed, as_unsigned, width, is_unsigned, False, first_position(left, right))
+
+
+def _may_outgrow(computation: Computation, instruction: Instruction, left: Scalar, right: Scalar) -> bool:
+    """Whether the text, which has narrower types, might wrap where the IR does not. A counter that the optimiser has
+    widened would have wrapped in the source too, and a size reads best as it was written."""
+    if not computation.builder.conventions.has_unsigned:
+        return False
+    amount = constant_in(right)
+    if left.is_unsigned or right.is_unsigned:
+        if instruction.opcode == "sub" or (amount or 0) < 0:
+            return True
+    elif instruction.opcode == "add" and left.as_unsigned and amount is not None and amount < 0:
+        return False
+    extensions = (computation.made_by(each, "sext", "zext") for each in instruction.operands)
+    is_extended = any(each and bits_of(each.types[0]) >= INT_BITS for each in extensions)
+    is_product = instruction.opcode == "mul" and amount is None
+    return is_product or (is_extended and not computation.is_argument)
 
 
 def _product(left: Expr, right: Expr) -> Expr:

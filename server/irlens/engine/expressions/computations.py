@@ -62,6 +62,7 @@ class Computation:
     ) -> None:
         self.builder = builder
         self.target = target
+        self.is_argument = False  # then `8*n` stands for the `n * sizeof` that it is, with no cast
         self.trace, self.unit = builder.resolver.trace, builder.resolver.unit
         self._given = given or {}
         self._drops_guards = builder.conventions.guards_extents and not keeps_guards
@@ -145,7 +146,7 @@ class Computation:
         if isinstance(spelled, (int, float)) and (made is None or made.opcode != "load" or self._is_temporary(made)):
             return self.scalar(spelled, type)
         opcode = made.opcode if made and made in self.trace.points else ""
-        held = self._holder(spelled, type) if isinstance(spelled, Poly) and opcode not in CASTS else None
+        held = self._holder(spelled, type) if isinstance(spelled, Poly) and not _may_narrow(spelled, opcode) else None
         if held or (opcode not in ("load", *CASTS) and (held := self._kept(name))):
             return self.leaf(held, name, type)
         is_guarded = self._drops_guards and isinstance(spelled, Poly) and _has_bits(type, _INDEX_BITS)
@@ -207,6 +208,12 @@ class Computation:
             return found
         call = call_result(self, point) if point is not self.builder.point else None
         return self.leaf(call, instruction.result or "", instruction.type) if call else None
+
+
+def _may_narrow(value: Poly, opcode: str) -> bool:
+    """The polynomials take a conversion for its operand, also where it is written as shifts or a mask."""
+    is_own = (symbol := sole_symbol(value)) is not None and symbol.operator in ("&", ">>")
+    return opcode in CASTS or (opcode in ("and", "ashr", "lshr") and not is_own)
 
 
 def _has_bits(type: Type, bits: int) -> bool:

@@ -151,7 +151,7 @@ def _of_integers(computation: Computation, instruction: Instruction, holds: bool
         return _without_unsigned(sign, left, right)
     if signed and limit == -1 and sign in (">", "<="):
         return Operation(">=" if sign == ">" else "<", left.expr, Constant(0))
-    return Operation(sign, left.expr, literals.as_type(computation.builder, right.expr, left.expr.type))
+    return Operation(sign, left.expr, literals.compared_with(computation.builder, right.expr, left.expr.type))
 
 
 def _is_test(expr: Expr) -> bool:
@@ -167,7 +167,7 @@ def _balanced(computation: Computation, sign: str, left: Scalar, right: Scalar) 
     if isinstance(first, Sum) and second == Constant(0) and sorted(factor for factor, _ in first.terms) == [-1, 1]:
         second = next(term for factor, term in first.terms if factor < 0)
         first = added((1, first), (1, second))
-    return Operation(sign, first, literals.as_type(computation.builder, second, first.type))
+    return Operation(sign, first, literals.compared_with(computation.builder, second, first.type))
 
 
 def _of_pointers(computation: Computation, instruction: Instruction, sign: str) -> Expr:
@@ -200,7 +200,7 @@ def _range(computation: Computation, sign: str, left: Scalar, limit: int, bits: 
     if size == 0 or last >= (half if signed else 2 * half):
         return None
     expr = read_as(computation.unit.info, subject, bits, signed).expr
-    lower, upper = (literals.as_type(computation.builder, Constant(end), expr.type) for end in (first, last))
+    lower, upper = (literals.compared_with(computation.builder, Constant(end), expr.type) for end in (first, last))
     if is_inside:
         return Operation("&&", Operation(">=", expr, lower), Operation("<=", expr, upper))
     return Operation("||", Operation("<", expr, lower), Operation(">", expr, upper))
@@ -258,8 +258,8 @@ def choice(computation: Computation, select: Instruction) -> Scalar | None:
     chosen, other = computation.part(select, 1), computation.part(select, 2)
     if isinstance(test, Operation) and test.operator == "!":
         test, chosen, other = test.operands[0], other, chosen
-    first = literals.as_type(computation.builder, chosen.expr, other.expr.type)
-    second = literals.as_type(computation.builder, other.expr, chosen.expr.type)
+    first = literals.compared_with(computation.builder, chosen.expr, other.expr.type)
+    second = literals.compared_with(computation.builder, other.expr, chosen.expr.type)
     expr = Operation("?", test, first, second, type=first.type or second.type)
     is_extremum = isinstance(test, Operation) and test.operator[0] in "<>" and set(test.operands) == {first, second}
     if isinstance(test, Operation) and is_extremum and computation.builder.conventions.guards_extents:

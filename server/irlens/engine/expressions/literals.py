@@ -69,6 +69,13 @@ def as_type(builder: Builder, expr: Expr, type: SourceType | None) -> Expr:
     return Constant(unsigned) if is_unsigned and bare.size < 4 else expr
 
 
+def compared_with(builder: Builder, expr: Expr, type: SourceType | None) -> Expr:
+    """As `as_type`, where the constant is not converted to that type, and so may lie outside it."""
+    value = expr.value if isinstance(expr, Constant) else None
+    is_small = isinstance(value, int) and 0 <= value < 128
+    return as_type(builder, expr, type) if is_small or (type and isinstance(type.bare, Enumeration)) else expr
+
+
 def presence(builder: Builder, address: Abstract, object: Expr) -> Expr:
     """`allocated`, `associated` or `present`, for an address that is not null."""
     load = address.base if isinstance(address, symbols.Pointer) else None

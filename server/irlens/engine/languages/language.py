@@ -175,6 +175,8 @@ class Language(ABC):
             terms.append((sum.constant < 0, str(abs(sum.constant))))
         lead = next((at for at, (is_negative, _) in enumerate(terms) if not is_negative), 0)
         is_negative, text = terms.pop(lead)
+        if wide and is_negative and sum.terms[0][0] == -1 and _is_division(sum.terms[0][1]):
+            text = f"({text})"  # `-n/2` would negate first, which is another number if `n` is unsigned
         if not terms and not is_negative:
             return text, PRODUCT
         plus, minus = (" + ", " - ") if wide else ("+", "-")
@@ -216,6 +218,10 @@ class Language(ABC):
         is_mask = wide and isinstance(mask, int) and mask > _LARGEST_DECIMAL_MASK
         last = f"{mask:#x}" if is_mask else self._inside(right, inner, wide)
         return f"{self._inside(left, inner, wide)} {sign} {last}", Binds.LOOSE
+
+
+def _is_division(expr: Expr) -> bool:
+    return isinstance(expr, Operation) and expr.operator in ("/", "%")
 
 
 def _is(expr: Expr, operator: str) -> bool:

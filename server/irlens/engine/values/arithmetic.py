@@ -27,6 +27,7 @@ _FLOAT_OPERATIONS: dict[str, Callable[[float, float], float]] = {
 }
 _FEW_TERMS = 8
 _INT_MAX = 2**31 - 1
+_WIDEST_SHORT = 16
 _NARROWEST_KEPT = 32  # a truncation to fewer bits is meant to change the value
 
 
@@ -67,6 +68,8 @@ def _with_constant(reader: Reader, opcode: str, left: Poly, right: int, bits: in
     if opcode == "shl" and 0 <= right < min(bits, 64):
         return left * (1 << right)
     if opcode in ("ashr", "lshr") and 0 <= right < min(bits, 64):
+        if bits - right <= _WIDEST_SHORT < right + 1:  # after a shift to the left, this narrows to a `char` or `short`
+            return None
         return divide_exactly(left, 1 << right)
     if opcode == "sdiv" and right == -1:
         return -left

@@ -76,7 +76,9 @@ class Passing:
         return None if has_part or says_nothing(expr) else text
 
     def _operand(self) -> Expr:
-        return self._namer.computation().operand(self._point.instruction, self._position, self._wanted)
+        computation = self._namer.computation()
+        computation.is_argument = True
+        return computation.operand(self._point.instruction, self._position, self._wanted)
 
     def _type_described(self, value: Abstract) -> Record | None:
         """flang's runtime is told a type by the address of its type-info table."""
