@@ -76,6 +76,8 @@ def binary(computation: Computation, instruction: Instruction) -> Scalar | None:
     if opcode == "and" and amount and (unit := _rounding_unit(amount, bits)) and left.as_signed and left.as_unsigned:
         return left._replace(expr=total([(unit, Operation("/", left.expr, Constant(unit)))]))
     if opcode in _BIT_SIGNS:
+        if max(left.width, right.width) < bits:  # an `unsigned` would keep the other's sign from spreading
+            left, right = both_read_as(computation.unit.info, left, right, bits, signed=True)
         return _bitwise(_BIT_SIGNS[opcode], left, right, bits)
     return _shift_or_division(computation, instruction, left, right)
 

@@ -67,9 +67,7 @@ def _argument(computation: Computation, call: Point, position: int, signature: S
             stored = loads.stored_before(computation, address, call)
             return computation.operand(stored, 0) if stored else UNKNOWN
         return dereferenced(computation.operand(instruction, position))
-    was_argument, computation.is_argument = computation.is_argument, True
     argument = computation.operand(instruction, position, wanted)
-    computation.is_argument = was_argument
     is_reference = wanted is not None and isinstance(wanted.bare, Pointer) and wanted.bare.sigil != "*"
     return dereferenced(argument) if is_reference else argument
 

@@ -6,7 +6,9 @@ all three. So this follows the instructions themselves, down to operands that ha
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import SourceType
@@ -15,6 +17,7 @@ from irlens.engine.expressions.calls import call_result
 from irlens.engine.expressions.scalars import LATE, Scalar, constant_integer, is_never_negative, named_integer
 from irlens.engine.expressions.tree import CALL, UNKNOWN, Call, Constant, Expr, IrName, Operation, says_nothing
 from irlens.engine.interpretation.trace import Point
+from irlens.engine.places.resolver import pointee_of
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.arithmetic import unguarded
 from irlens.engine.values.polynomial import Poly, linear, sole_symbol
@@ -117,7 +120,12 @@ class Computation:
         spelled = self.trace.operands.spelled(value, type)
         if not isinstance(spelled, Pointer):
             return IrName(value) if isinstance(value, str) else UNKNOWN
-        name = self.builder.afresh().as_value(spelled, wanted)
+        builder = self.builder.afresh()
+        name = (
+            builder.typed_pointer(spelled, pointee_of(wanted)).expr
+            if self.is_argument
+            else builder.as_value(spelled, wanted)
+        )
         made = self.made_by(value, "select", "phi") if isinstance(name, IrName) else None
         chosen = self._spelled_out(made) if made else None
         return chosen.expr if chosen and self.builder.as_shown(chosen.expr).is_complete else name
@@ -202,11 +210,27 @@ class Computation:
         finally:
             self._depth -= 1
 
+    @contextmanager
+    def _in_arguments(self, call: Point) -> Iterator[None]:
+        """Arguments are read before their call, so what the call itself changes does not make them old."""
+        builder, now = self.builder, self.builder.point
+        outer = self.is_argument, self._known
+        if now and now.block is call.block and now.memory is call.after:
+            builder.point, self._known = replace(now, memory=call.memory, index=call.index), {}
+        self.is_argument = True
+        try:
+            yield
+        finally:
+            builder.point, (self.is_argument, self._known) = now, outer
+
     def _called(self, point: Point) -> Scalar | None:
         instruction = point.instruction
         if found := intrinsics.built_in(self, instruction, direct_callee(instruction) or ""):
             return found
-        call = call_result(self, point) if point is not self.builder.point else None
+        if point is self.builder.point:
+            return None
+        with self._in_arguments(point):
+            call = call_result(self, point)
         return self.leaf(call, instruction.result or "", instruction.type) if call else None
 
 
