@@ -30,6 +30,7 @@ from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values.polynomial import Number, Poly
 from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
 from irlens.fortran.descriptor import HEADER_FIELDS
+from irlens.ir.types import IntType
 from irlens.ir.values import Instruction
 
 T = TypeVar("T")
@@ -77,9 +78,7 @@ class Questions:
 
     def fact(self, point: Point, brief: bool = False) -> Fact | None:
         instruction = point.instruction
-        computes = (not brief or instruction.opcode in ("select", "call") or self._shows_arithmetic) and is_computing(
-            instruction
-        )
+        computes = is_computing(instruction) if not brief or self._shows_arithmetic else self._is_statement(instruction)
         if instruction.opcode not in self._describers and not computes and self._is_plain(point):
             return None
 
@@ -100,6 +99,13 @@ class Questions:
             fact.for_user = self.in_best_frame(point, described, user_only=True)
         self.regions.describe(fact, point)
         return fact if fact.says_something else None
+
+    def _is_statement(self, instruction: Instruction) -> bool:
+        """A choice or a mathematical function gets a hint, unless it is the compiler's guard against an empty array."""
+        if instruction.opcode not in ("select", "call") or not is_computing(instruction):
+            return False
+        is_guard = isinstance(instruction.type, IntType) and any(type(each) is int for each in instruction.operands)
+        return not (is_guard and self._language.conventions.guards_extents)
 
     def _is_plain(self, point: Point) -> bool:
         """Most arithmetic and branches: no constant, no variable, and not the start of a loop or a test for overlap."""

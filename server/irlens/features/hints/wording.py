@@ -24,6 +24,7 @@ from irlens.settings import Hints
 from irlens.syntax.names import name_text
 
 _IR_NAME = re.compile(r"\*?%(\d+|[-a-zA-Z_.$][-\w.$]*)")
+_GUARDS = ("@llvm.smax.", "@llvm.smin.", "@llvm.umax.", "@llvm.umin.")
 _MARKS_LIFETIME = "@llvm.lifetime."
 
 
@@ -124,6 +125,8 @@ def _object(fact: Fact, instruction: Instruction | None) -> str | None:
 
 def _call(fact: Fact, instruction: Instruction) -> str | None:
     symbol = callee_symbol(instruction)
+    if symbol.startswith(_GUARDS):  # as a statement it has its hint already
+        return _object(fact, instruction)
     arguments = fact.arguments or []
     if symbol.startswith(_MARKS_LIFETIME):
         return arguments[-1].expr.removeprefix("&") if arguments and arguments[-1].expr else None
