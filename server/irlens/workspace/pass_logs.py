@@ -43,20 +43,20 @@ class PassRun:
 
     compilation: Compilation
     symbols: list[str]
-    is_small: bool
+    start: Dump | None  # the module before any pass
     on_start: OnStart | None = None
     notes: list[str] = field(default_factory=list)
 
     @staticmethod
     def plan(compilation: Compilation, wanted: Wanted, on_start: OnStart | None = None) -> PassRun:
         """The filter needs symbols. The compiler is stopped as soon as it has printed its first module."""
-        run = PassRun(compilation, [], False, on_start)
+        run = PassRun(compilation, [], None, on_start)
         dumps = run._dumps(["-print-changed", "-filter-print-funcs=-"])
         start = next(dumps, None)
         dumps.close()
         if start is None or not start.is_module:
             raise InputError(f"{compilation.name}: with these flags, the compiler runs no pass of LLVM's")
-        run.symbols, run.is_small = _symbols(start.text, wanted), len(start.text) <= _SMALL_MODULE
+        run.symbols, run.start = _symbols(start.text, wanted), start
         if not run.symbols:
             raise InputError(f"{compilation.name}: {wanted.why_absent}")
         if wanted.line is not None and any(start.text.count(f"{each}(".encode()) > 1 for each in run.symbols):
@@ -71,8 +71,12 @@ class PassRun:
             self.notes.append(f"{wanted} is inlined into {len(callers)} functions; these are the first {_MOST_CALLERS}")
 
     def dumps(self) -> Iterator[Dump]:
-        options = ["-print-changed", *(f"-filter-print-funcs={name_text(each)}" for each in self.symbols)]
-        return self._dumps([*options, "-print-module-scope"] if self.is_small else [*options, *_NEWER_OPTIONS])
+        """The quiet form leaves out the start, and also a line for each pass on each other function."""
+        assert self.start is not None
+        options = ["-print-changed=quiet", *(f"-filter-print-funcs={name_text(each)}" for each in self.symbols)]
+        options += ["-print-module-scope"] if len(self.start.text) <= _SMALL_MODULE else _NEWER_OPTIONS
+        yield self.start
+        yield from self._dumps(options)
 
     def _dumps(self, options: Sequence[str]) -> Generator[Dump, None, None]:
         last = bytearray()

@@ -1,7 +1,7 @@
 """Gives debug info to a dump of one function, which refers to metadata but holds none.
 
 Such a dump numbers its nodes afresh, so `!12` is not the last module's `!12`. The function's own variables can be
-counted out exactly, and `-print-inst-debug-locs` states each location in a comment. Any other location, and an alias
+counted out, and `-print-inst-debug-locs` states each location in a comment. Any other location, and an alias
 tag, is that of the same instruction in the function's previous version.
 """
 
@@ -9,14 +9,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
 from irlens.engine.facts.analyzer import Analyzer
+from irlens.features.passes.numberings import numberings
 from irlens.features.passes.stated_locations import NOWHERE, StatedLocations
-from irlens.ir.metadata import Metadata
 from irlens.ir.module import Function
-from irlens.ir.values import Metadatum, Node, Ref
 
 _REFERENCE = re.compile(r"!(\d+)")
 _ATTACHMENT = re.compile(r",? !([A-Za-z_][-\w.]*) !(\d+)")
@@ -40,7 +38,7 @@ class Carrier:
         self._base = base
         self._function = function
         self._lines = function.text.decode(errors="surrogateescape").split("\n")  # with the base's numbers
-        self._retained = _retained_variables(base, function)
+        self._numberings = numberings(base, function)
         self._locations = StatedLocations(base, function)
         self.has_guessed = False
 
@@ -53,7 +51,7 @@ class Carrier:
         """The function's next version, with the base's numbers."""
         header, *lines = _GROUP.sub("", text.decode(errors="surrogateescape")).split("\n")
         start = next((int(number) for name, number in _ATTACHMENT.findall(header) if name == "dbg"), 0)
-        variables = self._matched_variables(lines) | {start + at: number for at, number in self._retained.items()}
+        variables = self._counted_variables(lines, start) or self._matched_variables(lines)
         stated = {int(found[1]): found[2] for line in lines if (found := _STATED.search(line))}
         nodes = _matched_nodes(self._lines[1:], lines)
         nodes |= {number: self._locations.number(said, nodes.get(number)) for number, said in stated.items()}
@@ -88,10 +86,32 @@ class Carrier:
         owner = variable.scope.subprogram if variable and variable.scope else None
         return owner is not None and owner.scope.number == self._function.dbg
 
+    def _counted_variables(self, lines: list[str], start: int) -> dict[int, int]:
+        """Types may have moved between functions since the base, so a numbering must be borne out by the dump."""
+        records = [line for line in lines if _RECORD.match(line)]
+        recorded = {_variable(line) - start for line in records}
+        used = {int(number) - start for line in lines for number in _REFERENCE.findall(line)} - recorded
+        fitting = [each for each in self._numberings if each.fits(recorded)]
+        ending = [
+            each for each in fitting if min((at for at in used if at > max(each.variables)), default=0) == each.size
+        ]
+        for numbering in ending or fitting:
+            variables = {start + distance: number for distance, number in numbering.variables.items()}
+            if ending or self._names_parameters(records, variables):
+                return variables
+        return {}
+
+    def _names_parameters(self, records: list[str], variables: dict[int, int]) -> bool:
+        """Whether the first record of each parameter that has one is of that very parameter."""
+        said = []
+        for at, parameter in enumerate(self._function.parameters, 1):
+            if first := next((line for line in records if f" {parameter.name}," in line), None):
+                variable = self._base.info.variable(variables.get(_variable(first)))
+                said.append(variable is not None and variable.argument == at)
+        return bool(said) and all(said)
+
     def _matched_variables(self, lines: list[str]) -> dict[int, int]:
-        """flang retains no variables. Records look much alike, so only a match that cannot be chance counts."""
-        if self._retained:
-            return {}
+        """Records look much alike, so only a match that cannot be chance counts."""
         old, new = (_records(each, len(self._function.parameters)) for each in (self._lines, lines))
         pairs = {
             pair
@@ -153,50 +173,3 @@ def _matched_nodes(before: list[str], after: list[str]) -> dict[int, int]:
             alike = (then for then in replaced[:64] if old_shapes[then].startswith((opcode, "call", "invoke")))
             vote(next(alike, replaced[-1]), now, _LIKELY)
     return {number: counts.most_common(1)[0][0] for number, counts in votes.items()}
-
-
-def _retained_variables(base: Analyzer, function: Function) -> dict[int, int]:
-    """Each variable's number in the base, by how far its number lies after the subprogram's in a function's dump.
-
-    LLVM numbers the nodes that the module's globals and named metadata lead to, and then goes depth first from the
-    subprogram. How many nodes come before a variable does not depend on the order within them.
-    """
-    module = base.module
-    subprogram = module.metadata.node(function.dbg)
-    retained = module.metadata.node(subprogram.fields.get("retainedNodes")) if subprogram else None
-    if not (subprogram and retained and retained.items and function.dbg is not None):
-        return {}
-    shared = _shared_count(base)
-    if function.dbg < shared:
-        return {}
-    seen = {function.dbg}
-    fields = ("file", "scope", "type", "declaration")
-    _visit(module.metadata, [subprogram.fields.get(name) for name in fields], seen, shared)
-    seen.add(retained.number or 0)
-    found = {}
-    for item in retained.items:
-        if isinstance(item, Ref) and item.number not in seen and base.info.variable(item):
-            found[len(seen)] = item.number
-        _visit(module.metadata, [item], seen, shared)
-    return found
-
-
-def _shared_count(base: Analyzer) -> int:
-    """A module's dump too numbers those nodes first, and then the attachments of its first function that has any."""
-    headers = (function.text.partition(b"\n")[0].decode(errors="replace") for function in base.module.functions())
-    return next((int(found[2]) for header in headers if (found := _ATTACHMENT.search(header))), 0)
-
-
-def _visit(metadata: Metadata, roots: Iterable[Metadatum], seen: set[int], shared: int) -> None:
-    pending = list(roots)
-    for each in pending:
-        if isinstance(each, Node):
-            pending += _operands(each)
-        elif isinstance(each, Ref) and each.number >= shared and each.number not in seen:
-            seen.add(each.number)
-            pending.append(metadata.node(each))
-
-
-def _operands(node: Node) -> Iterator[Metadatum]:
-    yield from node.fields.values()
-    yield from node.items

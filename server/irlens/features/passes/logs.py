@@ -54,7 +54,7 @@ def read_dumps(chunks: Iterable[bytes]) -> Iterator[Dump]:
     line = -1
     for title, text in _parts(chunks):
         found = _PASS.fullmatch(title)
-        if found and text.strip() and not found[0].endswith(("omitted because no change", "filtered out")):
+        if found and text.strip() and not title.endswith(("omitted because no change", "filtered out")):
             when: Literal["after", "before"] = "after" if found[1] == "After" else "before"
             yield Dump(found[2], text, when, found[3] or "", line)
         elif title == "IR Dump At Start":

@@ -10,6 +10,7 @@ from irlens.debuginfo.scopes import Variable
 from irlens.engine.expressions.tree import UNKNOWN, Constant, Expr, IrName, Name, Operation, start_of
 from irlens.engine.facts.statements.coalescing import coalesced
 from irlens.engine.facts.statements.code import Code, listed
+from irlens.engine.facts.statements.fortran_loops import restore_do_loops
 from irlens.engine.facts.statements.liveness import liveness
 from irlens.engine.facts.statements.markers import has_effect
 from irlens.engine.facts.statements.model import Branch, Choice, Counting, Jump, Node, Statement, reachable
@@ -69,6 +70,8 @@ def finish(terms: Terms, entry: Node, results: dict[str, Statement], used: set[s
     )
     for node in nodes:
         _use_in_place(node, counts)
+    if terms.unit.is_fortran:
+        restore_do_loops(nodes)
     renamed = coalesced(nodes, terms)
     _rewrite(nodes, lambda node: renamed.get(node) if isinstance(node, IrName) else None)
     for node in nodes:
