@@ -8,6 +8,7 @@ import pytest
 from support import ROOT, run_irlens
 
 PAGES = "".join((ROOT / "docs" / name).read_text() for name in ("commands.md", "costs.md"))
+PAGES = "".join((ROOT / "docs" / f"{name}.md").read_text() for name in ("commands", "lift", "passes"))
 SESSIONS = re.findall(r"```console\n\$ irlens (.*)\n((?s:.*?))```", PAGES)
 
 

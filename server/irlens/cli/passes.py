@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import click
@@ -17,6 +18,7 @@ from irlens.features.passes.versions import Follower
 from irlens.settings import Allocator, Settings
 from irlens.workspace.inputs import InputError
 from irlens.workspace.pass_logs import PassRun, dumps_in_log
+from irlens.workspace.surroundings import analyzer_at
 
 _LONGEST_STATUS = 72
 
@@ -38,7 +40,7 @@ def command(path: str, what: str | None, in_ir: bool, output_format: str, alloca
     shown: list[Change] = []
     try:
         symbols, dumps = _dumps(path, wanted, status)
-        follower = Follower(wanted, Settings(allocators=allocators), symbols=symbols)
+        follower = Follower(wanted, Settings(allocators=allocators), symbols, partial(analyzer_at, Path(path)))
         for change in history(follower, _with_status(dumps, status), in_ir):
             status("")
             _print(change, shown[-1] if shown else None, output_format)

@@ -75,7 +75,7 @@ def _find(wanted: Wanted, keep: tuple[str, ...], settings: Settings, file: Input
 
 
 def _in_log(wanted: Wanted, keep: tuple[str, ...], settings: Settings, file: Input, data: bytes) -> _Found:
-    follower, faults = Follower(wanted, settings), []
+    follower, faults = Follower(wanted, settings, analyzer=partial(analyzer_at, file.path)), []
 
     def shown(view: View) -> str:
         sources, _ = surroundings(file.path, settings.source_map, view.analyzer.module)

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from irlens.engine.facts.analyzer import Analyzer
-from irlens.features.common.sources import NO_SOURCES, Sources
 from irlens.features.navigation.wanted import Wanted
 from irlens.features.passes.carrying import Carrier
 from irlens.features.passes.logs import Dump
@@ -81,12 +80,11 @@ class Follower:
         self,
         wanted: Wanted,
         settings: Settings | None = None,
-        sources: Sources = NO_SOURCES,
         symbols: Collection[str] | None = None,
+        analyzer: Callable[[Module, Settings], Analyzer] = Analyzer,
     ) -> None:
         self.wanted = wanted
-        self._settings = settings
-        self._sources = sources
+        self._analyzer = lambda module: analyzer(module, settings or Settings())
         self._symbols = symbols
         self._followed: dict[str, _Followed] = {}
         self._unseen: dict[str | None, list[str]] = defaultdict(list)  # by function: passes whose result is not known
@@ -106,12 +104,12 @@ class Follower:
             self.has_dumps, self._last = True, Dump(dump.pass_name, b"", dump.when)
 
     def view(self, module: Module, symbol: str) -> View:
-        analyzer = Analyzer(module, self._settings)
+        analyzer = self._analyzer(module)
         function = module.function(symbol)
         assert function is not None
         if self.wanted.line is None:
             return View(analyzer, function, None)
-        return View(analyzer, function, dict(self.wanted.find(analyzer, self._sources)).get(function, []))
+        return View(analyzer, function, dict(self.wanted.find(analyzer)).get(function, []))
 
     def _author(self, dump: Dump) -> str:
         if dump.when == "after":
@@ -127,7 +125,7 @@ class Follower:
         return tuple(dict.fromkeys([*self._unseen.pop(name_text(symbol), ()), *self._unseen.get(None, ()), name]))
 
     def _module(self, dump: Dump, name: str) -> Iterator[Transition]:
-        analyzer = Analyzer(Module(dump.text), self._settings)
+        analyzer = self._analyzer(Module(dump.text))
         views = {view.function.name: view for view in self._views(analyzer)}
         for symbol in list(dict.fromkeys([*self._followed, *views])):
             old, view = self._followed.pop(symbol, None), views.get(symbol)
@@ -150,7 +148,7 @@ class Follower:
         """Of what is wanted, and of what was: a function may have lost the line."""
         found: dict[Function, object] = {}
         if self.wanted.line is not None or self._symbols is None:
-            for function, instructions in self.wanted.find(analyzer, self._sources):
+            for function, instructions in self.wanted.find(analyzer):
                 if self._symbols is None or function.name in self._symbols:
                     found[function] = instructions
                     yield View(analyzer, function, instructions)
@@ -169,7 +167,7 @@ class Follower:
                     followed.advance(text)
                     self.has_guessed |= followed.has_guessed
                     yield from _between(symbol, passes, dump, old, followed.version)
-            elif not self.has_modules and (found := next(self._views(Analyzer(Module(text), self._settings)), None)):
+            elif not self.has_modules and (found := next(self._views(self._analyzer(Module(text))), None)):
                 self._followed[symbol], self.has_found = _Followed(self, found), True
                 yield Transition(symbol, (), dump.line, None, found)
             else:

@@ -8,11 +8,25 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from irlens.engine.expressions.conditions import negated
-from irlens.engine.expressions.tree import Address, Call, Dereference, Expr, Field, IrName, Name, Operation, Sum, Word
+from irlens.engine.expressions.tree import (
+    Address,
+    Call,
+    Dereference,
+    Expr,
+    Field,
+    IrName,
+    Name,
+    Operation,
+    Product,
+    Sum,
+    Word,
+)
 from irlens.engine.languages.language import Language
 
 Part: TypeAlias = str | Expr
 
+_COMMUTATIVE = ("+", "*", "&", "|", "^", "==", "!=", "min", "max")
+_MIRRORED = {">": "<", ">=": "<="}
 _ANY_VALUE = IrName("%")
 
 
@@ -30,8 +44,8 @@ class Code:
 
     @cached_property
     def key(self) -> str:
-        """The text with no name that depends on how the IR numbers its values."""
-        return self.rewritten(_anonymous).text
+        """The text with no name that depends on how the IR numbers its values, and with operands in one order."""
+        return self.rewritten(_canonical).text
 
     @property
     def trees(self) -> Iterator[Expr]:
@@ -99,7 +113,18 @@ def listed(items: Iterable[Part | tuple[Part, ...]]) -> list[Part]:
     return parts
 
 
-def _anonymous(node: Expr) -> Expr | None:
+def _canonical(node: Expr) -> Expr:
     if isinstance(node, Name) and node.variable and node.text != node.variable.name:
         return Name(node.variable.name, node.origin, node.type, node.variable)
-    return _ANY_VALUE if isinstance(node, IrName) and not node.text.startswith("@") else None
+    if isinstance(node, IrName):
+        return node if node.text.startswith("@") else _ANY_VALUE
+    node = node.changed(_canonical)
+    if isinstance(node, Sum):
+        return Sum(tuple(sorted(node.terms, key=repr)), node.constant)
+    if isinstance(node, Product):
+        return Product(tuple(sorted(node.factors, key=repr)))
+    if isinstance(node, Operation) and node.operator in _COMMUTATIVE:
+        return Operation(node.operator, *sorted(node.operands, key=repr), type=node.type)
+    if isinstance(node, Operation) and node.operator in _MIRRORED:
+        return Operation(_MIRRORED[node.operator], *reversed(node.operands), type=node.type)
+    return node
