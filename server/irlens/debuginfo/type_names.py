@@ -9,6 +9,7 @@ _TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _RUST_PATH = re.compile(
     r"\b(?:(?:alloc|core|hashbrown)::|std::(?=collections|hash::|io::|sync::))(?:[a-z_]+::)*(?=[A-Z])"
 )
+_IMPL = re.compile(r"\{impl#\d+\}::")
 _DEFAULT = re.compile(r", std::(?:allocator|char_traits|default_delete|less|hash|equal_to)<")
 _STRING = re.compile(r"std::basic_(string|string_view)<char>")
 _DEPTH = {"<": 1, ">": -1}
@@ -71,7 +72,7 @@ def template_arguments(name: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def public_name(name: str) -> str:
     """As a program writes a standard type: `std::vector<std::string>`, `Vec<Point>`."""
-    name = _RUST_PATH.sub("", _NOISE.sub("", name)).replace(", Global>", ">")
+    name = _RUST_PATH.sub("", _IMPL.sub("", _NOISE.sub("", name))).replace(", Global>", ">")
     while (shorter := _without_default(name)) != name:
         name = shorter
     return _STRING.sub(r"std::\1", name.replace(" >", ">"))

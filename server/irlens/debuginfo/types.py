@@ -243,6 +243,10 @@ def is_empty(type_: SourceType) -> bool:
     )
 
 
+def is_method_pointer(type_: SourceType) -> bool:
+    return isinstance(type_.bare, MemberPointer) and isinstance(type_.bare.target.bare, Signature)
+
+
 def is_librarys_own(type_: SourceType) -> bool:
     """Whether it is, or points to, a class that the standard library keeps to itself."""
     for _ in range(_DEEPEST_POINTER):

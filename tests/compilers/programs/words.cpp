@@ -6,6 +6,7 @@
 #include <array>
 #include <atomic>
 #include <complex>
+#include <coroutine>
 #include <deque>
 #include <functional>
 #include <list>
@@ -75,3 +76,26 @@ int queued(std::deque<int> &d, int i) { return d[i]; } // hint: in d
 int call(std::function<int(int)> &f) { return f(3); }
 void run(std::function<void(int)> f);
 void each(std::vector<int> &v, int k) { run([&v, k](int i) { v[i] = k; }); } // hint: v[i] = k
+
+struct Task {
+  struct promise_type {
+    Task get_return_object() { return {}; }
+    std::suspend_never initial_suspend() { return {}; }
+    std::suspend_never final_suspend() noexcept { return {}; }
+    void return_void() {}
+    void unhandled_exception() {}
+  };
+};
+struct Later { bool await_ready(); void await_suspend(std::coroutine_handle<>); void await_resume(); };
+void see(int *values);
+Task wait() { // hint: coroutine frame
+  int values[8], *cursor = values;
+  see(cursor);
+  co_await Later();
+  see(cursor);
+}
+
+struct Kernel { double (Kernel::*chosen)(int); double apply(int i); };
+double Kernel::apply(int i) { return (this->*chosen)(i); } // hint: in the call of this->chosen
+// never: (Kernel *)
+// never: .*

@@ -89,7 +89,7 @@ class Namer(Builder):
         """An object whose address is being taken, which a word does not have."""
         address = self.as_shown(Address(object)) if self.user_only and object.marks & LIBRARY else None
         if address is None or isinstance(address, Address):
-            return object
+            return address.operand if address else object
         return address if isinstance(address, Part) else part_of(object)
 
     def text(self, expr: Expr, wide: bool = False) -> str:

@@ -36,6 +36,9 @@ class Cpp(C):
 
     def _call(self, call: Call, wide: bool) -> Text:
         owner, name = call.receiver, call.name
+        name = name[: len("operator()")] if name.startswith(("operator()<", "operator[]<")) else name
+        if name in cpp_library.STEPS:
+            return f"{cpp_library.STEPS[name]}({self._listed(call.arguments)})", ATOM
         if owner is not None and name in ("operator[]", "operator()"):
             return f"{self._inside(owner, ATOM)}{name[-2]}{self._listed(call.arguments)}{name[-1]}", ATOM
         if owner is not None and name == "operator*" and not call.arguments:

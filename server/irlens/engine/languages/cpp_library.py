@@ -7,6 +7,7 @@ from irlens.debuginfo.type_names import template_arguments
 from irlens.debuginfo.types import Pointer, is_librarys_own
 from irlens.engine.expressions.tree import (
     CAST,
+    LIBRARY,
     Call,
     Dereference,
     Expr,
@@ -23,6 +24,8 @@ from irlens.engine.languages.library import ANY_TYPE, Library, Rewrite, Row, its
 _TREES = "map multimap set multiset"
 _TABLES = "unordered_map unordered_multimap unordered_set unordered_multiset"
 _DYNAMIC_EXTENT = re.compile(r"18446744073709551615UL*|4294967295UL*")
+
+STEPS = {"std::_Rb_tree_increment": "std::next", "std::_Rb_tree_decrement": "std::prev"}
 
 _data, _size = method("data", Gives.ELEMENTS), method("size")
 _first = method("begin", Gives.FIRST)
@@ -46,15 +49,19 @@ def _end_of_storage(vector: Expr, passed: Sequence[Field]) -> Expr:
     return added((1, begin(vector)), (1, Word(vector, "capacity")))
 
 
+def _is_public(owner: Expr) -> bool:
+    return not (isinstance(owner, Field) and owner.is_librarys)
+
+
 def _of_tuple(owner: Expr, passed: Sequence[Field]) -> Expr | None:
     """The base class that holds an element has its number."""
     leaf = passed[-1].through[-1].name if passed[-1].through else ""
     number = (template_arguments(leaf) or [""])[0].rstrip("UL")
-    return Call(f"get<{number}>", (owner,), type=passed[-1].type) if number.isdigit() else None
+    return Call(f"get<{number}>", (owner,), type=passed[-1].type) if number.isdigit() and _is_public(owner) else None
 
 
 def _of_variant(owner: Expr, passed: Sequence[Field]) -> Expr | None:
-    if passed[-1].type and "__aligned_membuf" in passed[-1].type.bare.name:
+    if not _is_public(owner) or (passed[-1].type and "__aligned_membuf" in passed[-1].type.bare.name):
         return None
     number = sum(each.member.name in ("_M_rest", "__tail") for each in passed)
     return Call(f"get<{number}>", (owner,), type=passed[-1].type)
@@ -68,14 +75,16 @@ def _value_of_node(node: Expr, passed: Sequence[Field]) -> Expr | None:
 
 def _neighbour(function: str) -> Rewrite:
     def word(node: Expr, passed: Sequence[Field]) -> Expr | None:
-        is_iterator = isinstance(node, Dereference) and node.is_users_own and not node.marks & CAST
+        is_iterator = isinstance(node, Dereference) and not node.marks & (CAST | LIBRARY)
         return Word(node.parts()[0], function, passed[-1].type, Gives.NEIGHBOUR) if is_iterator else None
 
     return word
 
 
 def _if_public(owner: Expr, passed: Sequence[Field]) -> Expr | None:
-    return None if passed[-1].member.is_private else public(owner, passed)
+    record = passed[-1].record
+    is_public = record is not None and record.name.startswith("std::") and not passed[-1].member.is_private
+    return public(owner, passed) if is_public else None
 
 
 def _extents(span: Expr, passed: Sequence[Field]) -> Expr | None:
@@ -180,7 +189,7 @@ _LIBCXX = (
 
 _BOTH = (
     Row("priority_queue queue stack", ADAPTED, method(ADAPTED, Gives.OBJECT, is_sure=False)),
-    Row(ANY_TYPE, r"(?!this$)[a-z]\w*", _if_public),
+    Row(ANY_TYPE, r"[a-z]\w*", _if_public),
 )
 _LIBRARY = Library((*_LIBSTDCXX, *_LIBCXX, *_BOTH), simplified)
 

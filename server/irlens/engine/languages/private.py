@@ -4,6 +4,7 @@ from irlens.engine.expressions.tree import (
     LIBRARY,
     UNKNOWN,
     Address,
+    Call,
     Cast,
     Expr,
     Field,
@@ -15,7 +16,7 @@ from irlens.engine.expressions.tree import (
     Sum,
     Unary,
     Word,
-    is_nameless,
+    start_of,
 )
 
 
@@ -39,7 +40,9 @@ def part_of(expr: Expr) -> Part:
     owner: Expr | None = expr
     while owner is not None and (_is_private_object(owner) or _is_no_object(owner)):
         owner = _before(owner)
-    return Part(UNKNOWN if owner is None or is_nameless(owner) else without_private_names(owner))
+    return Part(
+        UNKNOWN if owner is None or not isinstance(start_of(owner), (Name, Call)) else without_private_names(owner)
+    )
 
 
 def _before(expr: Expr) -> Expr | None:

@@ -12,6 +12,7 @@ from irlens.engine.expressions.tree import (
     Expr,
     Field,
     Gives,
+    Index,
     Name,
     Operation,
     Origin,
@@ -40,6 +41,10 @@ def _counted(function: str) -> Rewrite:
         return Call(f"{kind}::{function}", (address_of(owner),), type=passed[-1].type)
 
     return word
+
+
+def _address_in_variant(owner: Expr, passed: Sequence[Field]) -> Expr:
+    return address_of(public(public(owner, passed[:1]), passed))
 
 
 def _borrowed(cell: Expr, passed: Sequence[Field]) -> Expr:
@@ -74,6 +79,7 @@ _ROWS = (
     Row("Range RangeFrom RangeTo", "start|end", public),
     Row("Wrapping Reverse Saturating", "__0", public),
     Row("Option Result", "(Some|Ok).__0", method("unwrap", Gives.OBJECT)),
+    Row("Option Result", "&(Some|Ok|Err).__0", _address_in_variant),
     Row("Result", "Err.__0", method("unwrap_err", Gives.OBJECT)),
 )
 
@@ -81,6 +87,11 @@ _ROWS = (
 def _simplified(expr: Expr) -> Expr:
     if isinstance(expr, Field) and expr.member.name == DISCRIMINANT and expr.record and expr.record.keyword == "union":
         return Word(expr.owner, DISCRIMINANT, expr.record, Gives.VARIANT)
+    if isinstance(expr, Dereference) and type(call := expr.operand) is Call and call.receiver:
+        if call.name in ("index", "index_mut") and call.arguments:
+            return Index(call.receiver, call.arguments[:1], expr.type, Origin.DEBUG_INFO)
+        if call.name in ("deref", "deref_mut"):
+            return Dereference(call.receiver, expr.type)
     if isinstance(expr, Operation) and expr.operator in ("==", "!="):
         return _test(expr.operands[0], expr.operands[1], holds=expr.operator == "==") or expr
     return expr

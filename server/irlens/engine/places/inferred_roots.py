@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from irlens.debuginfo.types import SourceType
+from irlens.debuginfo.types import Record, SourceType, is_method_pointer
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places import preferences
 from irlens.engine.places.evidence import Evidence, access_of, evidence_of
@@ -43,7 +43,8 @@ class InferredRoots:
         if evidence.access and evidence.access.struct and not self._unit.is_fortran:
             name, offset = evidence.access.struct
             for record in info.records_named(name)[:_MOST_RECORDS]:
-                yield _cast(address, offset, record, record.identifier not in (None, name))
+                if not _is_method_pointer(record, offset):  # both of its words have the first one's tag
+                    yield _cast(address, offset, record, record.identifier not in (None, name))
         step = address.trail
         is_descriptor = step and not isinstance(step.type, NamedType) and layout_of(step.type, self._unit.module)
         if step and is_descriptor and (type := type_of(self._unit, step.type)):
@@ -106,6 +107,10 @@ class InferredRoots:
                         root.at_cost(preferences.SEEN_IN_AN_ACCESS + preferences.LOOKALIKE * root.is_lookalike),
                         self._trace.points[user],
                     )
+
+
+def _is_method_pointer(record: Record, offset: int) -> bool:
+    return any(each.bit_offset == 8 * offset and is_method_pointer(each.type) for each in record.members)
 
 
 def _cast(address: Pointer, distance: Number, type: SourceType, is_lookalike: bool) -> Root:

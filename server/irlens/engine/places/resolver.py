@@ -257,6 +257,8 @@ class Resolver:
         type = self.type_of_symbol(symbol, point) if symbol and not self.unit.is_fortran else None
         if symbol is None or type is None or not isinstance(pointer := type.bare, MemberPointer):
             return None
+        if source.is_method_pointer(pointer):  # the offset then leads to the object's vtable
+            return None
         owner = self.resolve_plainly(address + -symbol.number, Evidence(used_as=pointer.owner), point)
         if owner is None:
             return None

@@ -182,6 +182,8 @@ def call_text(fact: Fact, instruction: Instruction) -> tuple[str, list[str]]:
     if symbol.startswith("@_FortranA"):
         at = next((at for at, text in enumerate(texts) if _SOURCE_FILE.search(text)), None)
         return re.sub("^_FortranA(io)?", "", name), texts if at is None else texts[:at] + texts[at + 2 :]
+    if fact.language == "rust" and texts and str(instruction.operands[-1]).startswith("@alloc_"):
+        texts = texts[:-1] if texts[-1].startswith("@") else texts  # the caller's position, for a panic
     return name, texts[1:] if fact.has_receiver else texts
 
 

@@ -101,7 +101,8 @@ def _destinations(resolver: Resolver, point: Point, site: Site) -> list[Destinat
     trace = resolver.trace
     if site.result is None:
         result = trace.operands.result(point.instruction)[0]
-        return resolver.destinations.of(result.base) if isinstance(result, Pointer) else []
+        is_object = isinstance(result, Pointer) and not _is_coroutine_frame(resolver, point)
+        return resolver.destinations.of(result.base) if isinstance(result, Pointer) and is_object else []
     location, slot = trace.operands.pair(point.instruction, site.result)
     place = resolver.of_access(slot, resolver.pointer_access(), point) if isinstance(slot, Pointer) else None
     found = [Destination(place.type, 0, point.index, place, point)] if place and not place.ties else []
@@ -112,10 +113,24 @@ def _destinations(resolver: Resolver, point: Point, site: Site) -> list[Destinat
     return found
 
 
+def _is_coroutine_frame(resolver: Resolver, call: Point) -> bool:
+    """It holds the coroutine's locals and its promise, and is none of them."""
+    result, variables = resolver.trace.operands.result(call.instruction)[0], resolver.trace.variables
+    found = (
+        (*variables.homes.get(result.base, ()), *variables.holders.get(result.base, ()))
+        if isinstance(result, Pointer)
+        else ()
+    )
+    return any(each.variable and each.variable.name == "__coro_frame" for each in found)
+
+
 def describe_heap(fact: Fact, namer: Namer, site: Site, found: HeapObject) -> None:
     fact.role = "allocation"
     fact.allocation = Allocation("heap", site.allocator)
     _measure(fact.allocation, namer, found)
+    if namer.point and _is_coroutine_frame(namer.resolver, namer.point):
+        fact.label = "coroutine frame"
+        return
     if found.destination and (binding := found.destination.first_binding):
         # The `n` of an inlined wrapper is not its caller's, so all is said in the frame that receives the memory.
         _prefer_names_of(fact, namer.in_frame_of(binding), found)
@@ -189,6 +204,8 @@ def describe_for_user(fact: Fact, namer: Namer, found: HeapObject) -> None:
     result = namer.resolver.trace.operands.result(namer.point.instruction)[0]
     destinations = namer.resolver.destinations.of(result.base) if isinstance(result, Pointer) else ()
     whole = (each for each in destinations if each.offset in (0, found.guess.cookie if found.guess else 0))
+    if _is_coroutine_frame(namer.resolver, namer.point):
+        return
     fact.expr = next(filter(None, (_users_name(namer, each) for each in whole)), None)
 
 

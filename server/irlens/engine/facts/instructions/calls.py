@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from irlens.debuginfo.demangle import source_name
+from irlens.debuginfo.type_names import without_template_arguments
+from irlens.engine.expressions.methods import receiver_in_rust
 from irlens.engine.expressions.tree import is_nameless
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.instructions.arguments import ObjectOf, Passing
@@ -42,6 +44,9 @@ def _callee_text(fact: Fact, namer: Namer, point: Point) -> str | None:
         subprogram = resolver.unit.info.subprogram(callee) if callee else None
         if subprogram is None:
             return source_name(name)
+        if callee and namer.user_only and (receiver := receiver_in_rust(namer.computation(), point, callee)):
+            fact.has_receiver = True
+            return namer.language.method_of(namer.as_shown(receiver), without_template_arguments(subprogram.name))
         return subprogram.name if subprogram.language == "fortran" else subprogram.qualified_name
     if dispatch := resolver.callees.dispatch(point):
         fact.has_receiver = dispatch.is_first or _takes_first(namer, point, dispatch)

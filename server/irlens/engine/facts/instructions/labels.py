@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.type_names import stem_of, without_template_arguments
-from irlens.debuginfo.types import is_librarys_own
+from irlens.debuginfo.types import is_librarys_own, is_method_pointer
 from irlens.engine.expressions.accessors import by_accessor_alone, called_frame, receiver_of
 from irlens.engine.expressions.constructed import constructed
-from irlens.engine.expressions.tree import UNKNOWN, Index, IrName, Part, is_nameless
+from irlens.engine.expressions.tree import UNKNOWN, Gives, Index, IrName, Part, Word, is_nameless
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point
+from irlens.engine.languages.cpp_library import STEPS
 from irlens.engine.places.accesses import place_of_access
+from irlens.engine.places.evidence import NO_EVIDENCE
 from irlens.engine.unit import direct_callee
+from irlens.engine.values.polynomial import sole_symbol, variable_part
 from irlens.engine.values.symbols import Pointer
 
 _STANDARD = ("@_ZSt", "@_ZNSt", "@_ZNKSt")
@@ -22,7 +25,9 @@ def describe(fact: Fact, namer: Namer, point: Point) -> None:
     """In a function that the user wrote."""
     if fact.role == "variable":
         _describe_slot(fact, namer, point)
-    if fact.role == "call" and not fact.allocation and (helper := _private_function(point)):
+    if fact.callee in STEPS:
+        fact.callee = STEPS[fact.callee or ""]
+    elif fact.role == "call" and not fact.allocation and (helper := _private_function(point)):
         fact.summary = f"in {_library_call(namer, point) or 'the library'}: {helper}"
     if fact.type and is_librarys_own(fact.type):
         fact.type = None
@@ -36,6 +41,11 @@ def describe(fact: Fact, namer: Namer, point: Point) -> None:
     elif isinstance(shown, Part) or (is_access and shown and is_nameless(shown) and _is_librarys(fact, namer, point)):
         call = _library_call(namer, point) if is_access else None
         _label(fact, call and f"in {call}")
+    elif isinstance(shown, Word) and shown.gives is Gives.NEIGHBOUR and is_nameless(shown.owner):
+        if call := _library_call(namer, point):
+            _label(fact, f"in {call}")
+    elif is_access and shown is None and (label := _of_method_pointer(namer, point)):
+        _label(fact, label)
     elif is_access and shown is None and (element := by_accessor_alone(namer, point)):
         fact.tree, fact.expr, fact.type, fact.basis = element, namer.text(element), element.type, "inferred"
     if fact.role == "read" and shown and (not fact.expr or is_nameless(shown)) and not fact.covers:
@@ -73,6 +83,20 @@ def _is_librarys(fact: Fact, namer: Namer, access: Point) -> bool:
         return False
     frame = called_frame(namer, access)
     return fact.language == "rust" and (place.root.has_ir_name or bool(frame and frame.is_system and not fact.stored))
+
+
+def _of_method_pointer(namer: Namer, load: Point) -> str | None:
+    """It has two words, and a call through it may read the object's vtable at the offsets that they hold."""
+    address = namer.resolver.trace.spelled(load.instruction, -1)
+    if not isinstance(address, Pointer) or load.instruction.opcode != "load":
+        return None
+    offset = sole_symbol(variable_part(address.offset))
+    holder = offset.address if offset else address
+    for distance in (0, -namer.resolver.unit.layout.pointer_size()) if holder else ():
+        place = holder and namer.resolver.best(namer.near(holder.base), holder + distance, NO_EVIDENCE, load)
+        if place and place.path.rest == 0 and is_method_pointer(place.type):
+            return f"in {'the call of ' if offset else ''}{namer.expression(place)}"
+    return None
 
 
 def _variable_read(namer: Namer, load: Point) -> str | None:
