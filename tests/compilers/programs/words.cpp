@@ -73,9 +73,11 @@ double values(const std::unordered_map<int, double> &m) {
 int best(std::priority_queue<int> &q) { return q.empty() ? 0 : q.top(); } // hint: q.empty()
 // hint: q.top()
 int queued(std::deque<int> &d, int i) { return d[i]; } // hint: in d
+size_t count(std::deque<int> &d) { return d.size(); }  // never: d.size() +
+// never: + d.size()
 int call(std::function<int(int)> &f) { return f(3); }
 void run(std::function<void(int)> f);
-void each(std::vector<int> &v, int k) { run([&v, k](int i) { v[i] = k; }); } // hint: v[i] = k
+void each(std::vector<int> &v, int k) { run([&v, k](int i) __attribute__((noinline)) { v[i] = k; }); } // hint: v[i] = k
 
 struct Task {
   struct promise_type {

@@ -8,6 +8,7 @@ from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.type_names import without_template_arguments
 from irlens.debuginfo.types import Pointer, Signature
 from irlens.engine.expressions import loads
+from irlens.engine.expressions.methods import receiver_in_rust
 from irlens.engine.expressions.tree import UNKNOWN, UNKNOWN_PART, Call, Expr, dereferenced, is_nameless, says_nothing
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.values import symbols
@@ -30,6 +31,9 @@ def call_result(computation: Computation, point: Point) -> Expr | None:
     arguments = tuple(_argument(computation, point, at, signature) for at in range(len(instruction.operands)))
     if (dispatch := callees.dispatch(point)) and dispatch.is_first:
         arguments = arguments[1:]
+    elif (callee := computation.unit.callee(instruction)) and (own := receiver_in_rust(computation, point, callee)):
+        has_position = signature and len(arguments) == len(signature.types)  # of the caller, for a panic
+        receiver, arguments = own, arguments[1 : -1 if has_position and says_nothing(arguments[-1]) else None]
     if any(map(says_nothing, arguments)):
         return None
     if signature and arguments and _is_this(signature):

@@ -14,6 +14,7 @@ from irlens.engine.expressions import differences, loads
 from irlens.engine.expressions.accessors import by_accessor, by_accessor_alone
 from irlens.engine.expressions.designators import sole_name
 from irlens.engine.expressions.scalars import INT_BITS, Scalar, converted, integer_type
+from irlens.engine.expressions.threads import grid_size_at
 from irlens.engine.expressions.tree import (
     OLD,
     UNKNOWN,
@@ -24,7 +25,7 @@ from irlens.engine.expressions.tree import (
     Old,
     Operation,
     Origin,
-    Part,
+    Private,
     Sum,
     is_nameless,
     product,
@@ -147,7 +148,7 @@ def whole_or_fragment(builder: Builder, binding: Binding, variable: Variable) ->
     size = binding.size or (variable.type.bare.size if variable.type else None)
     part = builder.resolver.roots.fragment(binding, variable, int_type(8 * size)) if size else None
     name = builder.value_at(part) if part and not part.ties else None
-    return None if name is None or isinstance(builder.as_shown(name), Part) else name
+    return None if name is None or isinstance(builder.as_shown(name), Private) else name
 
 
 def _stand_in(builder: Builder, symbol: Symbol) -> Number | None:
@@ -236,6 +237,8 @@ def by_origin(builder: Builder, symbol: Symbol) -> Expr | None:
 def _loaded(builder: Builder, symbol: Symbol) -> Expr | None:
     resolver = builder.resolver
     place = resolver.of_load(symbol)
+    if place is None and (size := grid_size_at(resolver.unit, symbol.address)):
+        return size
     if place is None and symbol.point and (element := by_accessor_alone(builder, symbol.point)):
         return element if resolver.changes.since(symbol, builder.point) is Change.NONE else Old(element, element.type)
     name = sole_name(builder, place) if place and place.misfit < preferences.DOUBTFUL_VALUE else None

@@ -389,7 +389,7 @@ class Word(Call):
         return Word(change(self.owner), self.name, self.type, self.gives, self.is_sure)
 
 
-class Part(Unary):
+class Private(Unary):
     """Some private member of the operand."""
 
     __slots__ = ()
@@ -488,7 +488,7 @@ def is_nameless(expr: Expr) -> bool:
 
 def says_nothing(expr: Expr) -> bool:
     """It is no more than an IR name, which its line has already."""
-    while isinstance(expr, (Dereference, Address, Part)):
+    while isinstance(expr, (Dereference, Address, Private)):
         expr = expr.operand
     return isinstance(expr, (IrName, Unknown))
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from irlens.engine.expressions.builder import Builder
-from irlens.engine.expressions.tree import CAST, FOREIGN, GAP, LIBRARY, OLD, Address, Constant, Expr, Part
+from irlens.engine.expressions.tree import CAST, FOREIGN, GAP, LIBRARY, OLD, Address, Constant, Expr, Private
 from irlens.engine.facts.model import Quantity
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
@@ -90,7 +90,7 @@ class Namer(Builder):
         address = self.as_shown(Address(object)) if self.user_only and object.marks & LIBRARY else None
         if address is None or isinstance(address, Address):
             return address.operand if address else object
-        return address if isinstance(address, Part) else part_of(object)
+        return address if isinstance(address, Private) else part_of(object)
 
     def text(self, expr: Expr, wide: bool = False) -> str:
         shown = self.as_shown(expr)

@@ -2,7 +2,6 @@
 
 from irlens.debuginfo.type_names import stem_of
 from irlens.debuginfo.types import Pointer, Record, is_librarys_own
-from irlens.engine.expressions.conditions import negated
 from irlens.engine.expressions.tree import (
     NULL_POINTER,
     Address,
@@ -68,12 +67,13 @@ def simplified(expr: Expr) -> Expr:
     return expr
 
 
-def _with_sizes(sum: Expr) -> Expr:
-    """`v.end() - v.begin()` is `v.size()`."""
+def _with_sizes(sum: Expr, of_any: bool = False) -> Expr:
+    """`v.end() - v.begin()` is `v.size()` where elements lie in one row. For any container, it is 0 if that is."""
     for factor, term in sum.terms if isinstance(sum, Sum) else ():
         if isinstance(sum, Sum) and isinstance(term, Word) and term.name == "end":
             first = begin(term.owner)
-            if any(each < 0 < factor or factor < 0 < each for each, other in sum.terms if other == first):
+            starts = (other for each, other in sum.terms if other == first and each * factor < 0)
+            if any(of_any or (isinstance(each, Word) and each.gives is Gives.ELEMENTS) for each in starts):
                 return added((1, sum), (-factor, term), (factor, first), (factor, _measure(term.owner, "size")))
     return sum
 
@@ -90,10 +90,12 @@ def _is_null(pointer: Expr) -> Expr | None:
 
 def _compared(sign: str, left: Expr, right: Expr) -> Expr | None:
     if right == NULL_POINTER and sign in ("==", "!=") and (test := _is_null(left)):
-        return test if sign == "==" else negated(test)
+        return test if sign == "==" else test.operands[0] if isinstance(test, Operation) else Operation("!", test)
     if not _is(left, "end") and not _is(right, "end"):
         return None
-    difference = _with_sizes(added((1, left), (-1, right)))
+    difference = _with_sizes(
+        added((1, left), (-1, right)), sign in ("==", "!=") and isinstance(left, Word) and isinstance(right, Word)
+    )
     terms = difference.terms if isinstance(difference, Sum) else ((1, difference),)
     if any(_is(term, "end") or _is(term, "begin") for _, term in terms):
         return None

@@ -23,7 +23,7 @@ from irlens.engine.expressions.tree import (
     Name,
     Old,
     Operation,
-    Part,
+    Private,
     Product,
     Range,
     Sum,
@@ -73,7 +73,7 @@ class Language(ABC):
             Dereference: self._dereference,
             Address: self._address,
             Old: lambda old, wide: (f"old({self.text(old.operand, wide)})", ATOM),
-            Part: self._part,
+            Private: self._part,
             Cast: self._cast,
             Call: self._call,
             Word: self._call,
@@ -137,7 +137,7 @@ class Language(ABC):
         ends = [self.text(end) if end else "" for end in (range.first, range.last)]
         return ":".join([*ends, self.text(range.step)] if range.step else ends), Binds.CHOICE
 
-    def _part(self, part: Part, wide: bool) -> Text:
+    def _part(self, part: Private, wide: bool) -> Text:
         return (
             ("?", ATOM)
             if isinstance(part.operand, Unknown)

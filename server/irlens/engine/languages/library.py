@@ -20,7 +20,7 @@ from irlens.engine.expressions.tree import (
     Gives,
     Index,
     Origin,
-    Part,
+    Private,
     Sum,
     Word,
     dereferenced,
@@ -51,7 +51,7 @@ class Library:
         self._word = lru_cache(maxsize=4096)(self._find_word)
 
     def rewritten(self, expr: Expr) -> Expr:
-        if isinstance(expr, Part) or (self._marks is not None and not expr.marks & self._marks):
+        if isinstance(expr, Private) or (self._marks is not None and not expr.marks & self._marks):
             return expr
         public = self._public(expr) if isinstance(expr, Field) else None
         public = public and self._simplified(public)
@@ -98,7 +98,7 @@ class Library:
         if isinstance(held, Word) and (
             not held.is_sure if isinstance(object, Index) else held.gives is not Gives.OBJECT
         ):
-            return Part(held.owner)
+            return Private(held.owner)
         return None
 
 

@@ -12,7 +12,7 @@ from irlens.engine.expressions.tree import (
     Index,
     IrName,
     Name,
-    Part,
+    Private,
     Sum,
     Unary,
     Word,
@@ -28,19 +28,19 @@ def without_private_names(expr: Expr) -> Expr:
         if expr.read_as and not hidden.is_users_own:
             return IrName(expr.read_as, expr.type)
         parts = hidden.parts()
-        is_one_part = isinstance(hidden, Sum) and all(isinstance(each, Part) and each == parts[0] for each in parts)
+        is_one_part = isinstance(hidden, Sum) and all(isinstance(each, Private) and each == parts[0] for each in parts)
         return parts[0] if is_one_part else hidden
     if expr.read_as:
         return IrName(expr.read_as, expr.type)
     return UNKNOWN if isinstance(expr, Name) else part_of(expr)
 
 
-def part_of(expr: Expr) -> Part:
+def part_of(expr: Expr) -> Private:
     """Of the last object on the way to it that the user can name."""
     owner: Expr | None = expr
     while owner is not None and (_is_private_object(owner) or _is_no_object(owner)):
         owner = _before(owner)
-    return Part(
+    return Private(
         UNKNOWN if owner is None or not isinstance(start_of(owner), (Name, Call)) else without_private_names(owner)
     )
 
@@ -66,7 +66,7 @@ def _is_private_object(expr: Expr) -> bool:
     step: Expr | None = expr
     while step is not None and step.marks & LIBRARY:
         is_private = step.is_librarys if isinstance(step, Field) else isinstance(step, Word) and not step.is_sure
-        if is_private or isinstance(step, (Name, Part)):
+        if is_private or isinstance(step, (Name, Private)):
             return True
         step = _before(step)
     return False

@@ -1,5 +1,6 @@
 """The public words of Rust's standard library, and how its enums are asked which variant they are."""
 
+import re
 from collections.abc import Sequence
 
 from irlens.debuginfo.type_names import stem_of
@@ -23,16 +24,20 @@ from irlens.engine.languages.library import ANY_TYPE, Library, Rewrite, Row, its
 
 _POINTER = "buf(.inner)?.ptr.pointer(.pointer)?"
 _CAPACITY = "buf(.inner)?.cap(.__0)?"
+_SLICE = re.compile(r"(&|&mut |\*const |\*mut |alloc::boxed::Box<)(\[|(?P<text>str(,|$)))")
 _TESTS = {"Some": "is_some", "None": "is_none", "Ok": "is_ok", "Err": "is_err"}
 
 _elements = method("as_ptr", Gives.ELEMENTS)
 
 
-def _of_slice(owner: Expr, passed: Sequence[Field]) -> Expr | None:
-    """A `str` cannot be indexed by a number."""
-    record = passed[0].record
-    is_text = record is not None and (record.name.endswith(("&str", " str")) or "<str" in record.name)
-    return _elements(Word(owner, "as_bytes") if is_text else owner, passed)
+def _of_slice(word: Rewrite) -> Rewrite:
+    """A pointer to any unsized type has the same two members. A `str` cannot be indexed by a number."""
+
+    def if_slice(owner: Expr, passed: Sequence[Field]) -> Expr | None:
+        found = _SLICE.match(passed[0].record.name) if passed[0].record else None
+        return word(Word(owner, "as_bytes") if found["text"] else owner, passed) if found else None
+
+    return if_slice
 
 
 def _counted(function: str) -> Rewrite:
@@ -52,8 +57,9 @@ def _borrowed(cell: Expr, passed: Sequence[Field]) -> Expr:
 
 
 _ROWS = (
-    Row(ANY_TYPE, "data_ptr", _of_slice),
-    Row(ANY_TYPE, "length", method("len")),
+    Row(ANY_TYPE, "data_ptr", _of_slice(_elements)),
+    Row(ANY_TYPE, "length", _of_slice(method("len"))),
+    Row("BTreeMap", "length", method("len")),
     Row("Vec", _POINTER, _elements),
     Row("Vec VecDeque", _CAPACITY, method("capacity")),
     Row("Vec VecDeque", "len", method("len")),

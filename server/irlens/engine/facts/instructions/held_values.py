@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from irlens.debuginfo.scopes import Variable
-from irlens.engine.expressions.tree import Part
+from irlens.engine.expressions.tree import Private
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point
@@ -31,7 +31,7 @@ def describe_result(fact: Fact, namer: Namer, point: Point) -> None:
         return
     binding, variable = entries[0]
     part = resolver.roots.fragment(binding, variable, instruction.type) if binding.size else None
-    if binding.size and (part is None or part.ties or isinstance(namer.as_shown(namer.value_at(part)), Part)):
+    if binding.size and (part is None or part.ties or isinstance(namer.as_shown(namer.value_at(part)), Private)):
         return
     fact.expr, fact.type = (namer.text(namer.value_at(part)), part.type) if part else (variable.name, variable.type)
     fact.basis, fact.unknown = "declared", None

@@ -7,13 +7,14 @@ from irlens.debuginfo.type_names import stem_of, without_template_arguments
 from irlens.debuginfo.types import is_librarys_own, is_method_pointer
 from irlens.engine.expressions.accessors import by_accessor_alone, called_frame, receiver_of
 from irlens.engine.expressions.constructed import constructed
-from irlens.engine.expressions.tree import UNKNOWN, Gives, Index, IrName, Part, Word, is_nameless
+from irlens.engine.expressions.threads import grid_size_at
+from irlens.engine.expressions.tree import UNKNOWN, Gives, Index, IrName, Private, Word, is_nameless
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.languages.cpp_library import STEPS
 from irlens.engine.places.accesses import place_of_access
-from irlens.engine.places.evidence import NO_EVIDENCE
+from irlens.engine.places.evidence import Access, Evidence
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.polynomial import sole_symbol, variable_part
 from irlens.engine.values.symbols import Pointer
@@ -35,15 +36,21 @@ def describe(fact: Fact, namer: Namer, point: Point) -> None:
         fact.container = None
     shown = namer.as_shown(fact.tree) if fact.tree else None
     is_access = point.instruction.opcode in ("load", "store")
-    if isinstance(shown, Part) and shown.operand is not UNKNOWN:
+    if isinstance(shown, Private) and shown.operand is not UNKNOWN:
         if len({each.expr for each in (*fact.covers, *fact.candidates)}) < 2:
             _label(fact, f"in {namer.language.object_text(shown.operand)}")
-    elif isinstance(shown, Part) or (is_access and shown and is_nameless(shown) and _is_librarys(fact, namer, point)):
+    elif isinstance(shown, Private) or (
+        is_access and shown and is_nameless(shown) and _is_librarys(fact, namer, point)
+    ):
         call = _library_call(namer, point) if is_access else None
         _label(fact, call and f"in {call}")
     elif isinstance(shown, Word) and shown.gives is Gives.NEIGHBOUR and is_nameless(shown.owner):
         if call := _library_call(namer, point):
             _label(fact, f"in {call}")
+    elif fact.role == "read" and (
+        size := grid_size_at(namer.resolver.unit, namer.resolver.trace.value(point.instruction, 0))
+    ):
+        _label(fact, namer.text(size))
     elif is_access and shown is None and (label := _of_method_pointer(namer, point)):
         _label(fact, label)
     elif is_access and shown is None and (element := by_accessor_alone(namer, point)):
@@ -92,8 +99,10 @@ def _of_method_pointer(namer: Namer, load: Point) -> str | None:
         return None
     offset = sole_symbol(variable_part(address.offset))
     holder = offset.address if offset else address
-    for distance in (0, -namer.resolver.unit.layout.pointer_size()) if holder else ():
-        place = holder and namer.resolver.best(namer.near(holder.base), holder + distance, NO_EVIDENCE, load)
+    size = namer.resolver.unit.layout.pointer_size()
+    word = Evidence(access=Access(size, "integer"))
+    for distance in (0, -size) if holder else ():
+        place = holder and namer.resolver.best(namer.near(holder.base), holder + distance, word, load)
         if place and place.path.rest == 0 and is_method_pointer(place.type):
             return f"in {'the call of ' if offset else ''}{namer.expression(place)}"
     return None
