@@ -1,24 +1,21 @@
 """Findings as the protocol's diagnostics and quick fixes."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
 from irlens.checks.finding import Finding, Related, Span
 from irlens.features.common.markup import visible
 from irlens.features.common.sources import place
+from irlens.lsp.translator import Translator
 from irlens.workspace.background.checkup import MOST_FINDINGS
 from irlens.workspace.background.messages import Report
 from irlens.workspace.documents import Document
 
-if TYPE_CHECKING:
-    from irlens.lsp.server import Server
-
 _SOURCE = "irlens"
 
 
-def diagnostics_of(server: "Server", document: Document, report: Report) -> list[types.Diagnostic]:
+def diagnostics_of(server: Translator, document: Document, report: Report) -> list[types.Diagnostic]:
     writer = _Writer(server, document)
     diagnostics = [writer.diagnostic(finding) for finding in report.findings]
     if report.omitted:
@@ -28,9 +25,11 @@ def diagnostics_of(server: "Server", document: Document, report: Report) -> list
     return diagnostics
 
 
-def quick_fixes(server: "Server", document: Document, range: types.Range) -> list[types.CodeAction]:
+def quick_fixes(
+    server: Translator, document: Document, report: Report | None, range: types.Range
+) -> list[types.CodeAction]:
     """For the findings on the lines of `range`. There are none between an edit and the report on it."""
-    report, writer = server.reports.current(document.uri), _Writer(server, document)
+    writer = _Writer(server, document)
     return [
         types.CodeAction(
             title=visible(fix.title),
@@ -46,7 +45,7 @@ def quick_fixes(server: "Server", document: Document, range: types.Range) -> lis
 
 
 class _Writer:
-    def __init__(self, server: "Server", document: Document) -> None:
+    def __init__(self, server: Translator, document: Document) -> None:
         self._server, self._document, self._mapper = server, document, server.mapper(document)
         self._shows_related = server.supports("text_document.publish_diagnostics.related_information")
         tags = server.capability("text_document.publish_diagnostics.tag_support.value_set") or ()

@@ -1,19 +1,16 @@
 """The checker's latest report on each document, pushed to the client or kept until it pulls."""
 
 import asyncio
-from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
 from irlens.lsp.diagnostics import diagnostics_of
+from irlens.lsp.translator import Translator
 from irlens.workspace.background.messages import Report
-
-if TYPE_CHECKING:
-    from irlens.lsp.server import Server
 
 
 class Reports:
-    def __init__(self, server: "Server") -> None:
+    def __init__(self, server: Translator) -> None:
         self._server = server
         self._latest: dict[str, Report] = {}
         self._pulled: dict[str, Report] = {}
@@ -32,8 +29,7 @@ class Reports:
     def receive(self, report: Report) -> None:
         self._latest[report.uri] = report
         self._wake_pulls()
-        if not self.are_pulled:
-            document = self._server.document(report.uri)
+        if not self.are_pulled and (document := self._server.documents.get(report.uri)):
             self._publish(report.uri, diagnostics_of(self._server, document, report), document.version)
         elif (pulled := self._pulled.get(report.uri)) and pulled.revision == report.revision:
             del self._pulled[report.uri]

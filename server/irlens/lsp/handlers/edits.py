@@ -46,7 +46,8 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[types.C
     def is_wanted(kind: types.CodeActionKind) -> bool:
         return any(kind.value.startswith(prefix) for prefix in only)
 
-    actions = quick_fixes(server, document, params.range) if is_wanted(types.CodeActionKind.QuickFix) else []
+    report = server.reports.current(document.uri)
+    actions = quick_fixes(server, document, report, params.range) if is_wanted(types.CodeActionKind.QuickFix) else []
     if is_wanted(types.CodeActionKind.RefactorRewrite):
         actions += _rewrites(server, document, params.range.start.line, params.context)
     if server.supports(_LITERALS):
