@@ -92,7 +92,7 @@ def test_rust_is_written_as_rust():
     assert "{ break; }" in text
 
 
-def test_a_line_comes_with_the_loops_around_it_and_nothing_else():
+def test_a_line_comes_with_the_loops_around_it_and_no_other_statement():
     assert code("runtime.O2.ll", "runtime.f90:33") == "do i = 2, n u(i) = u(i)*u(1)"
     assert code("shapes.O2.ll", "shapes.c:30") == "got = next();"
 

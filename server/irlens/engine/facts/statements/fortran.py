@@ -42,6 +42,7 @@ _PREPARATIONS = (
 _ASSOCIATIONS = (Action.ASSOCIATE, Action.ASSOCIATE_LOWER_BOUNDS, Action.ASSOCIATE_REMAPPING, Action.ASSOCIATE_SCALAR)
 _TYPE_SUFFIX = re.compile(r"(?:(?:Integer|Unsigned|Real|Complex|Logical|Character)\d*)+$|Dim$|Vector$|_?\d+$")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_MOST_BETWEEN = 16  # statements between an intrinsic's result and its end
 _NAMES = {"PointerIsAssociated": "associated", "PointerIsAssociatedWith": "associated", "Lbound": "lbound"}
 
 
@@ -52,8 +53,16 @@ class FortranStatements:
         self._transfers = Transfers(terms)
         self._descriptors = DescriptorWrites(terms)
 
-    def of_block(self, block: Block, effects: list[Instruction]) -> Iterator[tuple[Instruction, Statement]]:
+    def of_block(self, block: Block, effects: list[Instruction]) -> list[tuple[Instruction, Statement]]:
         """Each statement with the instruction that it stands at."""
+        placed: list[tuple[Instruction, Statement]] = []
+        for instruction, statement in self._statements(block, effects):
+            is_freeing = direct_callee(statement.instructions[0]) == "@free"
+            if not (is_freeing and _use_result_in_place(statement, placed)):
+                placed.append((instruction, statement))
+        return placed
+
+    def _statements(self, block: Block, effects: list[Instruction]) -> Iterator[tuple[Instruction, Statement]]:
         runs = self._descriptors.runs(effects)
         prepared: list[Instruction] = []
         freed: dict[Instruction, list[Statement]] = defaultdict(list)
@@ -109,6 +118,7 @@ class FortranStatements:
             while given and given[-1] == NULL_POINTER:  # an optional argument that is left out
                 given.pop()
             tree = Call(tree.name, tuple(given), tree.receiver)
+            statement.reads[0] = tree, statement.reads[0][1]
             statement.code = statement.code.with_parts(*([tree] if instruction.result else ["call ", tree]))
         return statement
 
@@ -187,6 +197,27 @@ class FortranStatements:
             )
         tree = Call(word, tuple(kept))
         return said(speaker, "call", *([tree] if instruction.result else ["call ", tree]))
+
+
+def _use_result_in_place(freeing: Statement, placed: list[tuple[Instruction, Statement]]) -> bool:
+    """`t = trim(s); x = t; deallocate(t)` is `x = trim(s)`."""
+    temporary = freeing.code.with_parts(*freeing.code.trees)
+    users = [
+        entry
+        for entry in placed[-_MOST_BETWEEN:]
+        if entry[1].code.mentions(temporary) and " => " not in entry[1].code.parts
+    ]
+    if len(users) != 2:
+        return False
+    (_, made), (_, user) = users
+    call = runtime_call(direct_callee(made.instructions[0]), made.instructions[0].types)
+    if made.target != temporary or call is None or call.action is not Action.RESULT or not user.instructions[0].call:
+        return False
+    user.code = user.code.after(made.code)
+    user.instructions += made.instructions + freeing.instructions
+    user.reads = [read for read in user.reads if read[0] not in temporary.parts] + made.reads[1:]
+    placed.remove(users[0])
+    return True
 
 
 def _is_allocate(call: Instruction) -> bool:

@@ -29,6 +29,7 @@ class Transfers:
     def __init__(self, terms: Terms) -> None:
         self._terms = terms
         self._runs: dict[Instruction, list[Instruction]] = {}  # by each of its calls
+        self._checks: dict[Instruction, Instruction] = {}  # the branch on a call's success
         for point in terms.trace.sequence:
             begin = point.instruction
             if begin.call and begin.result and (_TRANSFER.fullmatch(_name(begin)) or _OTHER.fullmatch(_name(begin))):
@@ -36,6 +37,16 @@ class Transfers:
                 if all(each.call and _name(each) for each in users):
                     run = [begin, *sorted(users, key=lambda each: terms.trace.points[each].index)]
                     self._runs.update(dict.fromkeys(run, run))
+                    self._note_checks(run)
+
+    def _note_checks(self, run: list[Instruction]) -> None:
+        """With `iostat=` or `err=`, each call's failure skips the rest. The statement says so by itself."""
+        trace = self._terms.trace
+        for call in run[1:-1]:
+            match trace.users.get(call.result or ""):
+                case [Instruction(opcode="br") as branch] if branch.labels[1] == trace.points[run[-1]].block.label:
+                    self._checks[call] = branch
+                    self._terms.implied_tests.add(branch)
 
     def is_part(self, instruction: Instruction) -> bool:
         return instruction in self._runs
@@ -55,7 +66,7 @@ class Transfers:
         if call is not piece[-1]:
             return None
         reads: list[tuple[Expr, Point]] = []
-        keyword, control = self._control(run, reads)
+        keyword, control = self._control(run, piece if len(pieces) > 1 and call is not run[-1] else run, reads)
         items = [self._item(each, reads) for each in piece if _name(each).startswith(_ITEMS)]
         is_end = _name(call) == "EndIoStatement"
         if not items and not is_end and len(pieces) > 1 and not self._is_asked(call):
@@ -66,13 +77,15 @@ class Transfers:
             parts = ["print ", *listed([control[1], *items])]
         else:
             parts = [f"{keyword}(", *listed(control), ")", *([" ", *listed(items)] if items else [])]
-        statement = Statement("call", self._terms.code(*parts), [call, *piece[:-1]], reads=reads)
+        statement = Statement("call", self._terms.code(*parts), [call, *(run if is_end else piece)[:-1]], reads=reads)
         statement.comment = None if len(pieces) == 1 else "ends the statement" if is_end else "part of one statement"
         return statement
 
     def _is_asked(self, call: Instruction) -> bool:
-        return not _name(call).startswith("Begin") and any(
-            not each.debug for each in self._terms.trace.users.get(call.result or "", ())
+        return (
+            call not in self._checks
+            and not _name(call).startswith("Begin")
+            and any(not each.debug for each in self._terms.trace.users.get(call.result or "", ()))
         )
 
     def _pieces(self, run: list[Instruction]) -> list[list[Instruction]]:
@@ -83,7 +96,9 @@ class Transfers:
             here, there = points[call].block, points[previous].block
             always = flow.dominates(here, points[run[-1]].block) and flow.dominates(there, here)
             goes_on = here is there or (always and flow.loop_of(here) is flow.loop_of(there))
-            if goes_on and not self._is_asked(previous):
+            is_checked = previous in self._checks and here.label in self._checks[previous].labels
+            is_last = call is run[-1] and there.successors == [here] and len(pieces) == 1
+            if (goes_on or is_checked or is_last) and not self._is_asked(previous):
                 pieces[-1].append(call)
             else:
                 pieces.append([call])
@@ -101,7 +116,9 @@ class Transfers:
             return ("(", *listed(self._arguments(call, reads, 1, 2)), ")")
         return tuple(self._arguments(call, reads, 1))
 
-    def _control(self, run: list[Instruction], reads: list[tuple[Expr, Point]]) -> tuple[str, list[_Item]]:
+    def _control(
+        self, run: list[Instruction], said: list[Instruction], reads: list[tuple[Expr, Point]]
+    ) -> tuple[str, list[_Item]]:
         begin, name = run[0], _name(run[0])
         control: list[_Item]
         if transfer := _TRANSFER.fullmatch(name):
@@ -120,7 +137,7 @@ class Transfers:
             assert other is not None
             keyword = other[1].lower()
             control = [] if other[2] in ("NewUnit", "IoLength", "All") else list(self._arguments(begin, reads, 0))
-        for call in run[1:]:
+        for call in said:
             if (word := _name(call)).startswith(("Set", "Get", "Inquire")) and len(call.operands) > 1:
                 at = 2 if word.startswith("Inquire") else 1
                 specifier = "" if at == 2 else f"{word[3:].lower()}="

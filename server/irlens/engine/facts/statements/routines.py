@@ -170,7 +170,7 @@ class _Graph:
         speaker = terms.at(point)
         if own := next((each for each in targets if each and terms.left_by(block, each)), None):
             node.exit = Jump(self._edge(block, next(each for each in targets if each is not own)))
-        elif branch.opcode == "br" and branch.operands and len(targets) == 2:
+        elif branch.opcode == "br" and len(targets) == 2 and branch.operands and branch not in terms.implied_tests:
             known = self._trace.value(branch, 0)
             yes, no = (self._edge(block, each) for each in targets)
             is_known = isinstance(known, int) and isinstance(branch.operands[0], int)

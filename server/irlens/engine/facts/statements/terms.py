@@ -46,6 +46,7 @@ class Terms:
                 finals |= found.finals if found.is_only_exit else {}
         self.counter_names: dict[Symbol, Expr] = {}  # inside its loop, a phi in terms of the loop's counter
         self.likely_names: dict[Expr, Expr] = {}  # of phis, where only the source's text or a later loop tells
+        self.implied_tests: set[Instruction] = set()  # branches whose first way a statement takes for granted
         self.status_stores: set[Instruction] = set()  # those that a `stat=` or an `iostat=` says
         self._plain: dict[int, tuple[PersistentMap[Binding], PersistentMap[Binding]]] = {}
         self.stepped: dict[Point, Counted] = {}  # the states after a `for`, whose variables have been stepped
