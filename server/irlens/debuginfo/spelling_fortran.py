@@ -54,6 +54,16 @@ def _shape(array: Array) -> str:
     return f"({','.join(_dimension(array, each, index == last) for index, each in enumerate(array.subranges))})"
 
 
+def whole_section(type_: SourceType | None) -> str:
+    """`(1:3)`, for an array whose declaration `ids(3)` would read as its last element. Otherwise empty."""
+    array = type_.bare if type_ and type_.language == "fortran" else None
+    if not isinstance(array, Array) or array.attribute:
+        return ""
+    last = len(array.subranges) - 1
+    parts = ("1:" * (each.lower == 1) + _dimension(array, each, at == last) for at, each in enumerate(array.subranges))
+    return f"({','.join(parts)})"
+
+
 def _dimension(array: Array, subrange: Subrange, is_last: bool) -> str:
     lower, count = subrange.lower, subrange.count
     start = "" if lower == 1 else f"{lower}:" if isinstance(lower, int) else "?:"

@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING
 from irlens.debuginfo.types import SourceType
 from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells
 from irlens.engine.interpretation.descriptor_storage import storage_of
-from irlens.engine.places.descriptor_fields import declared_rank
-from irlens.engine.places.paths import has_descriptor
 from irlens.engine.values.arithmetic import clamp, is_null
 from irlens.engine.values.contents import Abstract, Cell, Slice, unknown
 from irlens.engine.values.polynomial import Number, Poly, sole_symbol
 from irlens.engine.values.reading import Pair, Source, symbol_of
 from irlens.engine.values.symbols import Kind, Pointer
 from irlens.fortran import type_codes
+from irlens.fortran.declared import declared_rank, has_descriptor
 from irlens.ir.types import PTR, int_type
 from irlens.ir.values import Instruction
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from irlens.engine.interpretation.equalities import equalities_in
 from irlens.engine.interpretation.escapes import Escapes
@@ -31,6 +32,7 @@ from irlens.pausing import give_way
 MOST_INSTRUCTIONS = 500_000
 _MOST_NULL_TESTS = 16
 _MOST_SEEDED = 16
+_MOST_COPIES = 8  # of one source loop
 _NARROWEST_TWIN = 32
 _NO_EQUALITIES: dict[Symbol, int] = {}
 _PROGRAMS = ("@main", "@_QQmain")
@@ -153,11 +155,31 @@ class _Interpreter:
             if symbol := self._machine.objects.get(name):
                 memory = memory.forgotten(symbol, keep_descriptors=not descriptors)
         variables = self._trace.variables
-        for record in writes.records:
+        for record in writes.records or self._records_of_copies(loop):
             for key in variables.keys_changed_by(record):
                 if (old := bindings.get(key)) and not _restates(record, old.record):
                     bindings = bindings.set(key, None)
         return _State(memory, bindings, state.nulls, state.is_live)
+
+    def _records_of_copies(self, loop: Loop) -> list[Instruction]:
+        """A vector body has no records, but changes the variables that the scalar copy of its loop does."""
+        copies = self._loops_by_location.get(self._location(loop), ())[:_MOST_COPIES]
+        return [record for copy in copies for record in self._escapes.writes_in(copy).records]
+
+    @cached_property
+    def _loops_by_location(self) -> dict[object, list[Loop]]:
+        found: dict[object, list[Loop]] = {}
+        for loop in self._flow.loops.values():
+            if location := self._location(loop):
+                found.setdefault(location, []).append(loop)
+        return found
+
+    def _location(self, loop: Loop) -> object:
+        """Of an innermost loop that the optimiser has marked."""
+        branch = loop.latches[0].terminator
+        is_marked = branch is not None and "llvm.loop" in (branch.attachments or ()) and not loop.children
+        at = self._unit.info.position(branch.dbg) if branch and is_marked else None
+        return (loop.parent, at.line, at.column, at.inlined_at) if at and at.line else None
 
     def _run_block(self, block: Block, state: _State) -> _State:
         machine, trace, bindings = self._machine, self._trace, state.bindings

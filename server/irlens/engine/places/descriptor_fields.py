@@ -6,6 +6,7 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Array, Character, SourceType
 from irlens.engine.places.places import Place, is_void
 from irlens.engine.unit import Unit
+from irlens.fortran.declared import declared_rank
 from irlens.fortran.descriptor import DescriptorLayout, Field, layout_for
 
 _LABELS = {
@@ -16,13 +17,6 @@ _LABELS = {
     "derived_type": "dynamic type",
     "len_parameters": "length parameters",
 }
-
-
-def declared_rank(type: SourceType) -> int | None:
-    type = type.bare
-    if isinstance(type, Array):
-        return None if type.attribute == "assumed-rank" else len(type.subranges)
-    return 0
 
 
 def element_of(type: SourceType) -> SourceType:

@@ -13,11 +13,11 @@ from irlens.engine.interpretation.trace import Flow, Point
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places import preferences
 from irlens.engine.places.evidence import Evidence, evidence_of
-from irlens.engine.places.paths import has_descriptor
 from irlens.engine.places.places import Place, Root, Via, is_void, root_behind, root_held_in
 from irlens.engine.places.signatures import parameter_types
 from irlens.engine.values.polynomial import Number
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.fortran.declared import has_descriptor
 from irlens.ir.types import PTR
 
 if TYPE_CHECKING:

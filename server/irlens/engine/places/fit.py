@@ -10,9 +10,10 @@ from irlens.debuginfo.type_names import stem_of
 from irlens.debuginfo.types import Array, Basic, Character, Enumeration, Record, SourceType
 from irlens.engine.places import preferences
 from irlens.engine.places.evidence import Access, Anchor, Evidence
-from irlens.engine.places.paths import Path, Subscripts, Substring, has_descriptor
+from irlens.engine.places.paths import Path, Subscripts, Substring
 from irlens.engine.unit import Unit
 from irlens.engine.values.polynomial import Number, Poly, constant_part
+from irlens.fortran.declared import has_descriptor
 from irlens.ir.types import ArrayType, NamedType, StructType, Type, VectorType
 
 _IR_NAME = re.compile(r'%"?(?:struct|class|union)\.(.*?)(?:\.\d+|\.base)*"?')

@@ -32,7 +32,7 @@ class LoopCounters:
         self._trace = trace
         self._scopes = scopes
         self._unit = unit
-        self._found: dict[Loop, Counting | None] = {}
+        self._found: dict[Loop, list[Counting]] = {}
         self.shapes = LoopShapes(unit, trace)
         self.motions = Motions(unit, trace)
         self._do_variables = DoVariables(unit, trace, self.shapes, scopes.written)
@@ -46,8 +46,10 @@ class LoopCounters:
 
     def rewritten(self, value: Number, point: Point | None, named: Callable[[Counting], Poly | None]) -> Number:
         """With each counter that no variable holds written in terms of one that moves with it."""
-        for counter in dict.fromkeys(symbols_in(value)) if point else ():
-            found = self._stand_in(counter, value, point) if point else None
+        seen: set[Symbol] = set()
+        while point and (counter := next((each for each in symbols_in(value) if each not in seen), None)):
+            seen.add(counter)
+            found = self._stand_in(counter, value, point) if len(seen) <= _MOST_HOLDERS else None
             times, rest = divide(value, counter.number * found.step) if found else (0, value)
             is_linear = counter not in symbols_in(rest) and counter not in symbols_in(times)
             if found and is_linear and times != 0 and (variable := named(found)):
@@ -55,7 +57,7 @@ class LoopCounters:
         return value
 
     def _stand_in(self, symbol: Symbol, value: Number, point: Point) -> Counting | None:
-        found = self._counting(symbol, point) if symbol.kind in (Kind.LOOP, Kind.MERGE) else None
+        found = self._counting(symbol, value, point) if symbol.kind in (Kind.LOOP, Kind.MERGE) else None
         found = found or self._sums.absorbing(symbol, value, point)
         if found is None and symbol.kind is Kind.OPERATION and (found := self._do_variables.collapsed(symbol, point)):
             return None if self._scopes.holders(symbol, point, self._scopes.ranks(point)) else found
@@ -69,22 +71,29 @@ class LoopCounters:
 
     def of_vector_body(self, loop: Loop) -> Counting | None:
         """The source loop's variable, as it is in the first lane."""
+        return next(iter(self._in_vector_body(loop)), None)
+
+    def _in_vector_body(self, loop: Loop) -> list[Counting]:
+        """Each variable that the source loop steps, its own first."""
         if loop not in self._found:
             index = None if loop.children else self.shapes.of(loop).index
-            is_unnamed = index and index not in self._trace.variables.holders
-            found = (self._from_remainder(loop) or self._from_scope(index, loop)) if index and is_unnamed else None
-            written = self._do_variables.of(loop) if is_unnamed and not found else None
-            self._found[loop] = written[1] if written else found
+            found: list[Counting] = []
+            if index and index not in self._trace.variables.holders:
+                found = self._from_remainder(loop)
+                written = None if found else self._do_variables.of(loop)
+                only = written[1] if written else None if found else self._from_scope(index, loop)
+                found += [only] if only else []
+            self._found[loop] = found
         return self._found[loop]
 
-    def _counting(self, counter: Symbol, point: Point) -> Counting | None:
+    def _counting(self, counter: Symbol, value: Number, point: Point) -> Counting | None:
         if counter.kind is Kind.MERGE:
             return self._between_copies(counter, point)
         loop = loop_of_phi(self._trace, counter)
         if loop is None or counter.is_pointer or not self.motions.follows(loop) or point.block not in loop.blocks:
             return None
-        if not loop.children and self.shapes.of(loop).index is counter and (found := self.of_vector_body(loop)):
-            return found
+        if not loop.children and self.shapes.of(loop).index is counter and (found := self._in_vector_body(loop)):
+            return min(found, key=lambda counting: _terms_left(value, counter, counting))
         if self._scopes.holders(counter, point, self._scopes.ranks(point)):
             return None
         return self._sums.of_counter(counter, point) or self._from_sibling(counter, loop, point)
@@ -109,7 +118,7 @@ class LoopCounters:
         distance = distance_between(phi, counter) if is_same and not phi.is_pointer else None
         return None if distance is None else counting._replace(start=counting.start + distance * counting.step)
 
-    def _from_remainder(self, loop: Loop) -> Counting | None:
+    def _from_remainder(self, loop: Loop) -> list[Counting]:
         """The scalar loop starts at `start` if the vector body is skipped, and at `start + limit` after it."""
         found = []
         for block in blocks_after(self._trace, loop):
@@ -121,12 +130,8 @@ class LoopCounters:
                     found.append(counting._replace(start=start, step=resumed.step * counting.step))
             if found:
                 break
-        return self._likeliest(found, loop)
-
-    def _likeliest(self, found: list[Counting], loop: Loop) -> Counting | None:
-        """Of several variables that a loop steps, its `do` statement's own."""
         name = self._do_variables.name_of(loop) if found[1:] else None
-        return min(found, key=lambda counting: counting.variable.name != name, default=None)
+        return sorted(found, key=lambda counting: counting.variable.name != name)
 
     def _is_unrolled_rest(self, merge: Symbol, body: Loop) -> bool:
         """Where one trip at most is left, no loop follows. Only the source's `do` tells its variable from others."""
@@ -198,10 +203,12 @@ class LoopCounters:
         position = self._unit.info.position(branch.dbg) if branch else None
         if position is None or index.point is None or index.choices != (0,) or not self._is_subscript(index, loop):
             return None
+        entry = self._trace.body.flow.idom(loop.header)
+        before = self._trace.points.get(entry.terminator, index.point) if entry and entry.terminator else index.point
         scopes = (position.scope, position.scope.parent)
         declared = [
             Counting(variable, binding.value)
-            for binding, variable in self._scopes.named(binding for _, binding in index.point.bindings.items())
+            for binding, variable in self._scopes.named(binding for _, binding in before.bindings.items())
             if variable.scope in scopes
             and variable.declaration
             and variable.declaration.line == position.line
@@ -229,6 +236,12 @@ class LoopCounters:
                     self._trace.value(instruction, len(instruction.operands) - 1),
                     self._unit.layout.size(type.element),
                 )
+
+
+def _terms_left(value: Number, counter: Symbol, counting: Counting) -> int:
+    times, rest = divide(value, counter.number * counting.step)
+    left = rest - times * counting.start
+    return len(left.terms) if isinstance(left, Poly) else 0
 
 
 def _distance(binding: Binding, phi: Symbol) -> int | None:

@@ -6,14 +6,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Record
+from irlens.engine.interpretation.descriptor_cells import as_number
 from irlens.engine.interpretation.inductions import step_of
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places import fit, preferences
 from irlens.engine.places.evidence import Evidence
 from irlens.engine.places.paths import Subscripts
 from irlens.engine.places.places import Place, Root, Via
-from irlens.engine.values.arithmetic import COMPARISONS, is_empty_test
-from irlens.engine.values.polynomial import constant_part, substitute, symbols_in
+from irlens.engine.values.arithmetic import COMPARISONS, is_empty_test, is_null
+from irlens.engine.values.polynomial import Number, constant_part, substitute, symbols_in
 from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
 
 if TYPE_CHECKING:
@@ -105,6 +106,8 @@ def _incoming(resolver: Resolver, at: Pointer, is_here: bool) -> list[tuple[Poin
     """Each start of the pointer, and whether the address is exactly that."""
     base = at.base
     starts = [value for value in base.operands if isinstance(value, Pointer) and value.base is not NOWHERE]
+    if base.kind is Kind.MERGE and len(starts) == 1 and resolver.unit.is_fortran:
+        return [(starts[0] + _where_allocated(resolver, at), is_here)]
     if base.kind is Kind.MERGE:
         return [(start + at.offset, is_here) for start in starts]
     step = step_of(resolver.trace, base)
@@ -112,6 +115,24 @@ def _incoming(resolver: Resolver, at: Pointer, is_here: bool) -> list[tuple[Poin
         counter = resolver.trace.counter(base)
         return [(start + at.offset + step * counter.number, is_here and len(starts) == 1) for start in starts]
     return [(start + at.offset, False) for start in starts]
+
+
+def _where_allocated(resolver: Resolver, at: Pointer) -> Number:
+    """The offset, with each bound that was merged along with the base as it is where that is not null."""
+    phi, trace = at.base.point, resolver.trace
+    if phi is None or phi.instruction.opcode != "phi":
+        return at.offset
+    labels = phi.instruction.labels
+    paths = {label for position, label in enumerate(labels) if not is_null(trace.value(phi.instruction, position))}
+
+    def there(symbol: Symbol) -> Number | None:
+        own = symbol.point.instruction if symbol.point and symbol.point.block is phi.block else None
+        if own is None or own.opcode != "phi" or symbol.kind is not Kind.MERGE or symbol in trace.variables.holders:
+            return None
+        values = {trace.spelled(own, position) for position, label in enumerate(own.labels) if label in paths}
+        return as_number(values.pop()) if len(values) == 1 else None
+
+    return substitute(at.offset, there)
 
 
 def _anonymous(

@@ -15,6 +15,7 @@ from irlens.engine.places.stretches import MANY, Stretches, reach
 from irlens.engine.places.subscripts import Axis, Shape, Solution, solve
 from irlens.engine.unit import Unit
 from irlens.engine.values.polynomial import Number, Poly, constant_part, symbols_in
+from irlens.fortran.declared import has_descriptor
 
 _MOST_PATHS = 96
 _DEEPEST = 24
@@ -63,22 +64,6 @@ class Path:
     @property
     def member(self) -> Member | None:
         return self.steps[-1] if self.steps and isinstance(self.steps[-1], Member) else None
-
-
-def has_descriptor(type: SourceType, member: Member | None = None) -> bool:
-    """Whether the storage of a Fortran object of this type is a descriptor."""
-    if type.language != "fortran":
-        return False
-    type = type.bare
-    if isinstance(type, Array):
-        return type.attribute is not None
-    if isinstance(type, Character):
-        return isinstance(type.length, source.DescriptorBound)
-    if isinstance(type, source.Pointer):
-        return not isinstance(type.target.bare, source.Signature) and not (
-            member and member.bits == 8 * (type.size or 0)
-        )
-    return False
 
 
 class Walker:

@@ -11,10 +11,11 @@ from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.types import Array, Basic, Character, SourceType
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
-from irlens.engine.places.paths import Path, has_descriptor
+from irlens.engine.places.paths import Path
 from irlens.engine.places.subscripts import Shape
 from irlens.engine.values.polynomial import Poly
 from irlens.engine.values.symbols import Pointer
+from irlens.fortran.declared import has_descriptor
 
 
 class Via(IntEnum):

@@ -5,10 +5,11 @@ from __future__ import annotations
 from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Alias, Array, Record, SourceType
 from irlens.engine.interpretation.trace import Trace
-from irlens.engine.places.descriptor_fields import declared_rank, element_of
+from irlens.engine.places.descriptor_fields import element_of
 from irlens.engine.places.paths import Subscripts
 from irlens.engine.places.places import Place, Via
 from irlens.engine.unit import Unit
+from irlens.fortran.declared import declared_rank
 
 
 def type_at(unit: Unit, trace: Trace, place: Place) -> SourceType:

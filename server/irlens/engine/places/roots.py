@@ -16,13 +16,13 @@ from irlens.engine.places.c_pointers import targets_from_c
 from irlens.engine.places.captured import captured_as, captured_roots
 from irlens.engine.places.evidence import Evidence, access_of
 from irlens.engine.places.ir_types import type_of
-from irlens.engine.places.paths import has_descriptor
 from irlens.engine.places.places import Place, Root, Via, root_behind, root_held_in
 from irlens.engine.places.scopes import Ranks
 from irlens.engine.places.signatures import parameter_types
 from irlens.engine.places.stated_bounds import with_stated_bounds
 from irlens.engine.places.undeclared import name_by_tags, undeclared_roots
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.fortran.declared import has_descriptor
 from irlens.fortran.descriptor import layout_of
 from irlens.ir.types import PTR, Type
 

@@ -17,7 +17,7 @@ from irlens.engine.places.used_shapes import allocated_count, used_shape
 from irlens.engine.places.written import Written
 from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values.polynomial import Number, constant_part
-from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
 from irlens.fortran.descriptor import MAX_RANK, layout_of
 from irlens.fortran.statements import Shaped, allocated
 from irlens.ir.types import NamedType, PointerType, Type, VectorType
@@ -29,6 +29,9 @@ _NAMING_TAGS = ("dummy arg data/", "allocated data/", "direct data/", "target da
 
 def undeclared_roots(unit: Unit, trace: Trace, written: Written, base: Symbol) -> Iterator[Root]:
     origin = Pointer(base)
+    starts = {each.base for each in base.choices if isinstance(each, Pointer)} - {NOWHERE}
+    if base.kind is Kind.MERGE and len(starts) == 1 and starts.pop().kind is Kind.CALL:
+        return  # an array that is allocated on some paths only is what it is there
     name = name_by_tags(unit, trace, base)
     stated = as_allocated(trace, written, base, name)
     name = name or (stated.name if stated else None)

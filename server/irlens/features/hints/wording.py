@@ -3,6 +3,7 @@
 import re
 
 from irlens.debuginfo.demangle import source_name
+from irlens.debuginfo.spelling_fortran import whole_section
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.engine.facts.model import Allocation, Fact
 from irlens.features.common.abbreviations import alternatives, short_function, short_type
@@ -111,7 +112,7 @@ def _object(fact: Fact, instruction: Instruction | None) -> str | None:
     if name and not _IR_NAME.fullmatch(name):
         # `load double` needs no `: double`, but `ptr` says nothing.
         says_type = instruction and fact.role != "address" and not isinstance(instruction.type, PointerType)
-        return ampersand + (name if says_type else typed(name, fact.type))
+        return ampersand + (name if says_type else typed(name + whole_section(fact.type), fact.type))
     if fact.covers:
         return ampersand + alternatives([each.expr for each in fact.covers], ", ")
     if fact.candidates:

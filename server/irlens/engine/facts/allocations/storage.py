@@ -7,11 +7,12 @@ from irlens.engine.conventions import conventions_of
 from irlens.engine.facts.model import Allocation, Fact, Quantity, SourceObject
 from irlens.engine.facts.naming import Namer
 from irlens.engine.places.evidence import NO_EVIDENCE
-from irlens.engine.places.paths import Walker, has_descriptor
+from irlens.engine.places.paths import Walker
 from irlens.engine.places.places import Root, Via, is_void
 from irlens.engine.places.subscripts import Axis
 from irlens.engine.values.polynomial import Number, divide_exactly
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.fortran.declared import has_descriptor
 
 
 def object_roots(namer: Namer, base: Symbol) -> list[Root]:

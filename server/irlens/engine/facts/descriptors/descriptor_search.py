@@ -12,7 +12,6 @@ from irlens.engine.interpretation.descriptor_cells import DescriptorCells
 from irlens.engine.interpretation.descriptor_storage import storage_of
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.described_shapes import once_written
-from irlens.engine.places.descriptor_fields import declared_rank
 from irlens.engine.places.evidence import Access, evidence_of
 from irlens.engine.places.places import Place, is_void
 from irlens.engine.places.resolver import Resolver
@@ -22,6 +21,7 @@ from irlens.engine.values.contents import Abstract, Slice
 from irlens.engine.values.memory import Memory
 from irlens.engine.values.polynomial import Number
 from irlens.engine.values.symbols import Kind, Pointer
+from irlens.fortran.declared import declared_rank
 from irlens.fortran.descriptor import VERSIONS, DescriptorLayout, layout_of
 from irlens.fortran.runtime import runtime_call
 from irlens.ir.types import PointerType, StructType, Type

@@ -11,7 +11,7 @@ from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells, as_number
 from irlens.engine.places import fit, preferences
 from irlens.engine.places.described_shapes import cells_behind
-from irlens.engine.places.descriptor_fields import declared_rank, element_of
+from irlens.engine.places.descriptor_fields import element_of
 from irlens.engine.places.evidence import Access, Evidence
 from irlens.engine.places.paths import Subscripts, Substring
 from irlens.engine.places.places import Place, Via
@@ -20,6 +20,7 @@ from irlens.engine.values.arithmetic import is_null
 from irlens.engine.values.polynomial import Number, Poly, constant_part, divide_exactly, linear
 from irlens.engine.values.symbols import Kind, Pointer
 from irlens.fortran import type_codes
+from irlens.fortran.declared import declared_rank
 
 _ALL = Range()
 

@@ -10,8 +10,9 @@ from irlens.debuginfo.types import Array, DescriptorBound, SourceType
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.engine.facts.faults.study import Study
 from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE
-from irlens.engine.places.descriptor_fields import declared_rank, label
+from irlens.engine.places.descriptor_fields import label
 from irlens.engine.values.symbols import Kind, Pointer
+from irlens.fortran.declared import declared_rank
 from irlens.fortran.descriptor import (
     DescriptorLayout,
     layout_for,

@@ -11,10 +11,11 @@ from irlens.debuginfo.types import Array, Basic, SourceType
 from irlens.engine.facts.descriptors.descriptor_search import Found
 from irlens.engine.facts.naming import Namer
 from irlens.engine.places import preferences
-from irlens.engine.places.descriptor_fields import declared_attribute, declared_rank, element_of
+from irlens.engine.places.descriptor_fields import declared_attribute, element_of
 from irlens.engine.places.places import Place, is_void
 from irlens.engine.places.resolver import Resolver
 from irlens.fortran import type_codes
+from irlens.fortran.declared import declared_rank
 
 _WORST_FIT = (
     preferences.BY_A_CAST + preferences.GOOD

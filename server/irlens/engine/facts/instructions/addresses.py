@@ -16,14 +16,16 @@ from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places import fit, preferences
 from irlens.engine.places.accesses import covered, is_bit_field, with_lanes
-from irlens.engine.places.descriptor_fields import declared_rank, field_of, labels
+from irlens.engine.places.descriptor_fields import field_of, labels
 from irlens.engine.places.evidence import Access, Evidence, access_of, evidence_of
 from irlens.engine.places.paths import Subscripts, Substring
 from irlens.engine.places.places import Place, Root, Via, is_void
+from irlens.engine.places.polymorphism import type_at
 from irlens.engine.places.resolver import Resolver
 from irlens.engine.places.subscripts import rows_of
 from irlens.engine.values.contents import Slice
 from irlens.engine.values.symbols import Kind, Pointer
+from irlens.fortran.declared import declared_rank
 from irlens.fortran.descriptor import layout_for
 from irlens.ir.types import Type
 from irlens.ir.values import Instruction
@@ -66,7 +68,7 @@ def _is_only_itself(namer: Namer, place: Place) -> bool:
 
 def _object(fact: Fact, namer: Namer, place: Place, access: Access | None) -> SourceObject:
     place, lanes = with_lanes(place, access)
-    type = place.type
+    type = type_at(namer.resolver.unit, namer.resolver.trace, place)
     if access and lanes and isinstance(type.bare, Character) and isinstance((None, *place.path.steps)[-1], Substring):
         type = Character("fortran", "", access.size, type.bare.kind, lanes)
     is_known = (
@@ -112,7 +114,8 @@ def _describe_field(fact: Fact, namer: Namer, place: Place, access: Access | Non
         fact.descriptor_field = f"{name}: {labels(layout, field.offset, access.size if access else 1)}"
     if place.path.rest == 0:
         fact.expr = name
-        fact.type = None if isinstance(array := place.type.bare, Array) and is_void(array.target) else place.type
+        is_undeclared = isinstance(array := place.type.bare, Array) and is_void(array.target)
+        fact.type = None if is_undeclared else type_at(unit, namer.resolver.trace, place)
     elif field and (access is None or access.size == field.size) and (asked := inquiry_of(namer, place, whole)):
         fact.expr, fact.type = _name(fact, namer, asked), unit.info.basic("signed", field.size)
 

@@ -12,9 +12,9 @@ from irlens.debuginfo.types import Array, Member, Record, SourceType
 from irlens.engine.facts.faults.paths import Paths
 from irlens.engine.facts.summaries.model import ANYWHERE, Name, Slot
 from irlens.engine.interpretation.trace import Trace
-from irlens.engine.places.paths import has_descriptor
 from irlens.engine.unit import Unit
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.fortran.declared import has_descriptor
 from irlens.fortran.descriptor import layout_of
 
 _LONGEST_PATH = 5

@@ -2,6 +2,7 @@
 
 import pytest
 
+from irlens.debuginfo.spelling import spell
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.fortran.statements import Statements, allocated, controls, declared
 from support import analyzer_of, module_of
@@ -70,3 +71,10 @@ def test_a_kernel_on_a_device_has_the_bounds_of_its_target_region():
     analyzer = analyzer_of("regions/device_bounds.O2-device.ll")
     (body,) = (function.name for function in analyzer.module.functions() if function.name.endswith(".omp_par"))
     assert stored_in(analyzer, body) == ["u(i-1, 2)"]
+
+
+def test_an_element_of_an_array_whose_dynamic_type_is_read_is_polymorphic():
+    analyzer = analyzer_of("descriptors/objects.O0.ll")
+    function = analyzer.module.function("@_QMbeastsPpoke")
+    facts = filter(None, map(analyzer.facts(function).of, function.body.instructions))
+    assert {spell(fact.type) for fact in facts if fact.expr == "b(i)" and fact.type} == {"class(beast)"}
