@@ -43,7 +43,18 @@ _DEEPEST = 9
 class Builder:
     """It uses the variables of one frame. With `user_only`, it has no use for those of a library or a compiler."""
 
-    __slots__ = ("_depth", "_steps", "conventions", "frame", "point", "ranks", "resolver", "stand_ins", "user_only")
+    __slots__ = (
+        "_depth",
+        "_holders",
+        "_steps",
+        "conventions",
+        "frame",
+        "point",
+        "ranks",
+        "resolver",
+        "stand_ins",
+        "user_only",
+    )
 
     def __init__(
         self, resolver: Resolver, point: Point | None, conventions: Conventions, user_only: bool, frame: Frame
@@ -54,6 +65,7 @@ class Builder:
         self.user_only = user_only
         self.frame, self.ranks = frame, frame.ranks
         self.stand_ins: dict[Symbol, Expr] = {}
+        self._holders: dict[Symbol | Poly, list[tuple[int, Binding, Variable]]] = {}
         self._depth = self._steps = 0
 
     def can_use(self, variable: Variable) -> bool:
@@ -142,10 +154,13 @@ class Builder:
         return usable if is_named or not self.point else usable + self.resolver.roots.kept(base, self.point)
 
     def holders(self, subject: Symbol | Poly) -> list[tuple[int, Binding, Variable]]:
-        found = self.resolver.scopes.holders(subject, self.point, self.ranks) if self.point else []
-        found = [entry for entry in found if self.can_use(entry[2])] if found else found
-        stale = self.resolver.loop_counters.stale_variable(self.point) if found else None
-        return [entry for entry in found if entry[2] is not stale] if stale else found
+        if (found := self._holders.get(subject)) is None:
+            found = self.resolver.scopes.holders(subject, self.point, self.ranks) if self.point else []
+            if found:
+                stale = self.resolver.loop_counters.stale_variable(self.point)
+                found = [entry for entry in found if entry[2] is not stale and self.can_use(entry[2])]
+            self._holders[subject] = found
+        return found
 
     def named(self, expr: Expr) -> Poly:
         """A number that is written as this tree."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Array, Member, Record, SourceType
@@ -33,6 +34,8 @@ from irlens.ir.types import PTR
 if TYPE_CHECKING:
     from irlens.engine.expressions.builder import Builder
 
+_COST = attrgetter("cost")
+
 
 def place(builder: Builder, subject: Place, lanes: int = 1) -> Expr:
     if not _is_visible(builder, subject.root) or (
@@ -46,9 +49,8 @@ def place(builder: Builder, subject: Place, lanes: int = 1) -> Expr:
     type, last = root.type, len(steps) - 1
     through: tuple[Member, ...] = ()
     for position, step in enumerate(steps):
-        own_lanes = lanes if position == last else 1
         if isinstance(step, Subscripts):
-            expr, type = _element(builder, expr, type, step, own_lanes, origin)
+            expr, type = _element(builder, expr, type, step, lanes if position == last else 1, origin)
         elif isinstance(step, Substring):
             end = builder.number(step.start + lanes) if lanes else None
             expr = Index(expr, (Range(builder.number(step.start + 1), end),), None, origin)
@@ -79,6 +81,8 @@ def _element(
     builder: Builder, array: Expr, type: SourceType, step: Subscripts, lanes: int, origin: Origin
 ) -> tuple[Expr, SourceType]:
     """For a step that indexes a pointer, `array` is the pointer and `type` what it points to."""
+    if step.is_pointer and step.steps == (0,) and lanes <= 1:  # `p->`, which most places start with
+        return dereferenced(array, type), type
     values = step.values
     for at, (distance, axis) in enumerate(zip(step.steps, step.shape.axes, strict=True)):
         if distance is not None and axis.lower is None and type.language == "fortran":  # it left no trace
@@ -138,11 +142,17 @@ def inquiry_of(builder: Builder, field: Place, array: Expr) -> Expr | None:
 
 def _from_visible_root(builder: Builder, subject: Place) -> Place:
     """The same object, from a root that is in scope here."""
-    resolver = builder.resolver
+    resolver, roots, own = builder.resolver, builder.near(subject.address.base), subject.root
+    if not roots:
+        return subject
+    nearest = min(roots, key=_COST) if roots[1:] else roots[0]
+    is_alike = nearest.via is own.via is Via.POINTER and nearest.origin == own.origin
+    if is_alike and nearest.type.bare is own.type.bare and _is_visible(builder, nearest):
+        return Place(nearest, subject.path, subject.address, subject.misfit, member_pointer=subject.member_pointer)
     is_pointer = fit.is_leaf(subject.type) and subject.type.bare.size == resolver.unit.layout.pointer_size()
     evidence = Evidence(used_as=subject.type.bare)
     for each in (evidence, Evidence(access=access_of(resolver.unit, PTR)))[: 1 + is_pointer]:
-        found = resolver.best(builder.near(subject.address.base), subject.address, each, builder.point)
+        found = resolver.best(roots, subject.address, each, builder.point)
         if found and found.path.cost >= preferences.PAST_THE_POINTEE > subject.path.cost:
             continue  # `n[2].next` is no other name for `((job *)n)->owner`
         if (

@@ -159,7 +159,8 @@ def held_by_variable(builder: Builder, pointer: Pointer, wanted: SourceType | No
 def _held_in_part(builder: Builder, pointer: Pointer) -> Typed | None:
     """An iterator, a slice or a smart pointer that lives in registers."""
     for _, binding, variable in builder.holders(pointer.base):
-        part = builder.resolver.roots.fragment(binding, variable, PTR) if binding.value == pointer else None
+        is_part = binding.size is not None or (variable.type is not None and not fit.is_leaf(variable.type))
+        part = builder.resolver.roots.fragment(binding, variable, PTR) if is_part and binding.value == pointer else None
         if (
             part
             and not part.ties

@@ -8,7 +8,16 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Array, Basic, Character, Record, SourceType
 from irlens.engine.expressions.literals import string_at
 from irlens.engine.expressions.pointers import Typed, held_by_variable
-from irlens.engine.expressions.tree import Address, Expr, Private, address_of, dereferenced, is_nameless, says_nothing
+from irlens.engine.expressions.tree import (
+    LIBRARY,
+    Address,
+    Expr,
+    Private,
+    address_of,
+    dereferenced,
+    is_nameless,
+    says_nothing,
+)
 from irlens.engine.facts.instructions.constants import constant_of
 from irlens.engine.facts.instructions.copy_in import copy_in, uncopied
 from irlens.engine.facts.model import Allocation, Argument, PointsInto
@@ -72,7 +81,9 @@ class Passing:
     def _if_named(self, expr: Expr) -> str | None:
         expr = self._namer.as_shown(expr if self._namer.user_only else self._namer.language.in_public_words(expr))
         text = self._namer.text(expr)
-        has_part = any(isinstance(each, Private) for part in expr.parts() for each in part.walk())
+        has_part = expr.marks & LIBRARY and any(
+            isinstance(each, Private) for part in expr.parts() for each in part.walk()
+        )
         return None if has_part or says_nothing(expr) else text
 
     def _operand(self) -> Expr:

@@ -7,7 +7,7 @@ from irlens.engine.expressions.computations import COMPUTING, Computation
 from irlens.engine.expressions.designators import sole_name
 from irlens.engine.expressions.intrinsics import function_of
 from irlens.engine.expressions.literals import as_type
-from irlens.engine.expressions.tree import NULL_POINTER, Constant, Expr, IrName, Name, Private
+from irlens.engine.expressions.tree import LIBRARY, NULL_POINTER, Constant, Expr, IrName, Name, Private
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.allocators import ALLOCATORS
@@ -39,7 +39,7 @@ def _text(namer: Namer, expr: Expr | None) -> str | None:
     if expr == NULL_POINTER and not namer.user_only:  # a record is for tools, and C's `NULL` is only a macro
         expr = namer.language.PLAIN_NULL
     text, expr = namer.text(expr, wide=True), namer.as_shown(expr)
-    if any(isinstance(part, Private) for part in expr.walk()):
+    if expr.marks & LIBRARY and any(isinstance(part, Private) for part in expr.walk()):
         return None
     return text if expr.is_complete or any(isinstance(part, Name) for part in expr.walk()) else None
 
