@@ -24,7 +24,7 @@ from irlens.engine.places.undeclared import name_by_tags, undeclared_roots
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.fortran.declared import has_descriptor
 from irlens.fortran.descriptor import layout_of
-from irlens.ir.types import PTR, Type
+from irlens.ir.types import PTR, StructType, Type
 
 if TYPE_CHECKING:
     from irlens.engine.places.resolver import Resolver
@@ -81,7 +81,12 @@ class Roots:
         variables = self._trace.variables
         homes = variables.homes.get(base, ())
         is_alias = self._unit.is_fortran and base.kind is Kind.GLOBAL
-        if self._unit.is_fortran and base.kind is Kind.STACK and self._is_selector(base, point):
+        if (
+            self._unit.is_fortran
+            and base.kind is Kind.STACK
+            and isinstance(base.type, StructType)
+            and self._is_selector(base, point)
+        ):
             stored = type_of(self._unit, base.type) if base.type else None
             return [Root(Via.OBJECT, Pointer(base), stored, base.name, is_inferred=True)] if stored else []
         if len(homes) == 1 and not is_alias and (base.kind is Kind.STACK or homes[0].frame is None):

@@ -36,7 +36,8 @@ def collapsed_level(part: Symbol, trip: Number, count: int) -> int | None:
     """Which of `count` collapsed loops, from the outside, has made this many trips. The innermost has made the
     remainder of the trip by its count, and the quotient is divided further."""
     is_remainder = part.operator in _REMAINDERS
-    divisions, inner = [], sole_symbol(part.operands[0]) if is_remainder else part
+    divisions: list[object] = []
+    inner = sole_symbol(part.operands[0]) if is_remainder else part
     whole = part.operands[0]
     while inner and inner.operator in _DIVISIONS and len(divisions) < count:
         divisions.append(inner.operands[1])

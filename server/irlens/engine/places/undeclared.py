@@ -80,7 +80,7 @@ def as_allocated(trace: Trace, written: Written, base: Symbol, name: str | None)
     objects = allocated(written.statement(call)) if call and direct_callee(call) == "@malloc" else []
     if name or not objects or call is None:
         return next((each for each in objects if each and each.name == name), None)
-    calls = [each for each in trace.points if each.dbg == call.dbg and each.call and direct_callee(each) == "@malloc"]
+    calls = written.allocations[call.dbg]
     return objects[calls.index(call)] if len(calls) == len(objects) else None
 
 

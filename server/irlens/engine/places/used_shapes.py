@@ -79,7 +79,7 @@ def _completed(stated: list[Number | None], count: Number | None, indices: list[
         if isinstance(extent, Poly):
             same = next((factor for factor in variable if plain(factor) == plain(extent)), None)
             variable = [factor for factor in variable if factor is not same]
-            extent = same if count is not None else extent
+            extent = same if isinstance(count, Poly) else extent
         elif extent and constant % extent == 0:
             constant //= extent
         extents.append(extent)

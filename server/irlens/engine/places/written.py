@@ -10,7 +10,7 @@ from irlens.debuginfo.locations import Location
 from irlens.debuginfo.scopes import Variable
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.places.subscripts import Axis
-from irlens.engine.unit import Unit
+from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, Poly
 from irlens.engine.values.symbols import Pointer
@@ -54,6 +54,15 @@ class Written:
         last = max((position.line for position in positions if position.inlined_at is None), default=0)
         file, lines = self._file(first), range(first.line, min(last, first.line + _LONGEST_ROUTINE))
         return [found for line in lines if (found := statements.pointer_from_c(file.at(line)))]
+
+    @cached_property
+    def allocations(self) -> dict[int | None, list[Instruction]]:
+        """The calls of `malloc`, by their location."""
+        found: dict[int | None, list[Instruction]] = {}
+        for instruction in self._trace.points:
+            if instruction.call and direct_callee(instruction) == "@malloc":
+                found.setdefault(instruction.dbg, []).append(instruction)
+        return found
 
     def _file(self, location: Location) -> Statements:
         cache, key = self._unit.cache("source files"), (location.file, location.directory)

@@ -101,6 +101,7 @@ class Allocations:
             return
         if self._is_private_copy(point, result.base):
             element = fact.allocation.element
+            fact.expr = next((root.name for root in namer.resolver.roots.structural(result.base)), fact.expr)
             is_named = namer.current_quantity(site.bytes and without_minimum(site.bytes)) is not None
             fact.allocation.bytes = fact.allocation.bytes if is_named else None
             if not is_named or fact.allocation.shape is None:
@@ -113,6 +114,10 @@ class Allocations:
 
     def _is_private_copy(self, point: Point, base: Symbol) -> bool:
         """flang allocates a thread's copy at the variable's declaration, and frees it there."""
+        if any(
+            root.name for root in self._questions.resolver.roots.structural(base)
+        ):  # its region named it after the original
+            return True
         position = self._unit.info.position(point.instruction.dbg)
         if position is None or position.inlined_at is not None or not self._has_openmp:
             return False

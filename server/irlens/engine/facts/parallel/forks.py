@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from irlens.engine.facts.naming import Namer
+from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.places.evidence import evidence_of
 from irlens.engine.places.places import Place, Via
 from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values.contents import Abstract
+from irlens.engine.values.reading import is_scalar
 from irlens.engine.values.symbols import Pointer
 from irlens.ir.module import Function
 from irlens.ir.types import PTR, ArrayType, StructType, Type
@@ -80,6 +82,8 @@ def handover_at(unit: Unit, trace: Trace, point: Point) -> Fork | None:
     if is_fork(call):
         return fork_at(unit, trace, point)
     callee = direct_callee(call) or ""
+    if callee == "@__kmpc_omp_task" and call.operands:
+        return _task(unit, trace, point)
     is_loop = bool(_DEVICE_LOOP.match(callee)) and len(call.operands) > 2
     target = trace.value(call, 1) if is_loop else None
     name = (target.base.name if isinstance(target, Pointer) else callee) or ""
@@ -87,6 +91,29 @@ def handover_at(unit: Unit, trace: Trace, point: Point) -> Fork | None:
     if outlined is None:
         return None
     return Fork("loop", outlined, list(_unpacked(unit, trace, point, trace.value(call, 2 if is_loop else -1))))
+
+
+def _task(unit: Unit, trace: Trace, point: Point) -> Fork | None:
+    """Its captures are copied to memory of the runtime's, between its allocation and this call that starts it."""
+    task = trace.value(point.instruction, -1)
+    made = task.base.point if isinstance(task, Pointer) else None
+    if made is None or direct_callee(made.instruction) != "@__kmpc_omp_task_alloc" or not made.instruction.operands:
+        return None
+    entry = trace.value(made.instruction, -1)
+    outlined = unit.module.function(entry.base.name or "") if isinstance(entry, Pointer) else None
+    captures: list[Capture] = []
+    for between in trace.sequence[made.index + 1 : point.index]:
+        each = between.instruction
+        is_copy = each.call is not None and len(each.operands) > 2 and effects_of(unit, each).is_copy
+        at = trace.value(each, int(not is_copy)) if is_copy or each.opcode == "store" else None
+        if not isinstance(at, Pointer) or at.base.location != task or not isinstance(at.offset, int):
+            continue
+        if is_copy:
+            captures += _unpacked(unit, trace, between, trace.value(each, 1)) if at.offset == 0 else ()
+        elif is_scalar(each.types[0]):
+            size = unit.layout.store_size(each.types[0]) or 0
+            captures.append(Capture(*trace.operands.pair(each, 0), None, at.offset, size))
+    return Fork("task", outlined, captures) if outlined else None
 
 
 def _unpacked(unit: Unit, trace: Trace, point: Point, address: Abstract) -> Iterator[Capture]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from irlens.debuginfo.types import Array, SourceType
 from irlens.engine.expressions.tree import Expr
 from irlens.engine.facts.naming import Namer
-from irlens.engine.facts.parallel.forks import Capture, object_at
+from irlens.engine.facts.parallel.forks import Fork, object_at
 from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER, STRIDE, DescriptorCells
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.values import arithmetic
@@ -44,6 +44,7 @@ class Named(NamedTuple):
 class Inherited:
     """A number as a key is an offset in the struct of captures."""
 
+    is_task: bool
     descriptors: dict[int | str, list[Field]] = field(default_factory=dict)  # or by a global's name
     objects: dict[int, Named] = field(default_factory=dict)
     numbers: dict[int, Field] = field(default_factory=dict)  # those in the struct itself
@@ -53,10 +54,10 @@ class Inherited:
     bounds: dict[str, Formula] = field(default_factory=dict)  # by the name of the variable that flang keeps it in
 
 
-def inherited_at(namer: Namer, point: Point, captures: list[Capture]) -> Inherited:
-    inherited, trace = Inherited(), namer.resolver.trace
+def inherited_at(namer: Namer, point: Point, fork: Fork) -> Inherited:
+    inherited, trace = Inherited(is_task=fork.construct == "task"), namer.resolver.trace
     addresses: dict[int | str, Abstract] = {}
-    for value, spelled, _, offset, size in captures:
+    for value, spelled, _, offset, size in fork.captures:
         if offset is None:
             continue
         inherited.sizes[offset] = size

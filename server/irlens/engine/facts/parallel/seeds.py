@@ -11,6 +11,7 @@ from irlens.engine.facts.naming import Namer
 from irlens.engine.facts.parallel.forks import handover_at
 from irlens.engine.facts.parallel.inherited import Field, Formula, Inherited, Named, inherited_at
 from irlens.engine.interpretation.call_effects import effects_of
+from irlens.engine.interpretation.descriptor_cells import EXTENT, LOWER
 from irlens.engine.interpretation.interpreter import interpret
 from irlens.engine.interpretation.machine import Machine
 from irlens.engine.interpretation.operands import compute
@@ -20,16 +21,17 @@ from irlens.engine.places.resolver import Resolver
 from irlens.engine.places.subscripts import Axis
 from irlens.engine.places.undeclared import array_by_use
 from irlens.engine.places.used_shapes import allocated_count
-from irlens.engine.unit import Unit
+from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values import arithmetic
 from irlens.engine.values.contents import Cell, Contents, Version
-from irlens.engine.values.polynomial import Number, substitute, symbols_in
+from irlens.engine.values.polynomial import Number, Poly, substitute, symbols_in
 from irlens.engine.values.symbols import NULL, Kind, Pointer, Symbol
 from irlens.ir.module import Function
 from irlens.ir.types import PTR
 from irlens.ir.values import Instruction
 
 _MOST_OBJECTS = 16
+_DEEPEST_GUARD = 2
 
 
 def seed_for(unit: Unit, function: Function, forkers: Sequence[Function]) -> Seed | None:
@@ -50,7 +52,7 @@ def _inherited_from(unit: Unit, forkers: Sequence[Function]) -> dict[str, Inheri
         forks = [(point, fork) for point in calls if (fork := handover_at(unit, trace, point))]
         count = Counter(fork.outlined.name for _, fork in forks)
         cache[key] = {
-            fork.outlined.name: inherited_at(Namer(resolver, point, language_named("fortran")), point, fork.captures)
+            fork.outlined.name: inherited_at(Namer(resolver, point, language_named("fortran")), point, fork)
             for point, fork in forks
             if count[fork.outlined.name] == 1
         }
@@ -63,6 +65,7 @@ class Seed:
 
     def __init__(self, inherited: Inherited) -> None:
         self._inherited = inherited
+        self._struct: Symbol | None = None
         self._symbols: dict[Expr | Symbol, Symbol] = {}  # by its name at the fork, if it had one
 
     def __call__(self, machine: Machine) -> None:
@@ -70,6 +73,8 @@ class Seed:
         struct = machine.operands.values[function.parameters[-1].name] if function.parameters else None
         if not isinstance(struct, Pointer):
             return
+        if inherited.is_task:
+            struct = self._behind_task(machine, struct)
         captures = {offset: self._number(machine, field) for offset, field in inherited.numbers.items()}
         for offset, field in inherited.temporaries.items():
             slot = self._object(machine, captures, struct, offset)
@@ -87,10 +92,19 @@ class Seed:
                 continue
             cells = {field.offset: self._cell(machine, field) for field in fields}
             machine.memory = machine.memory.with_object(symbol, Contents(cells, Version()))
+        self._struct = struct.base
         struct.base.is_temporary = struct.base.is_isolated = True  # only the fork writes it
         machine.memory = machine.memory.with_object(struct.base, Contents(captures, Version()))
         for variable, bound in inherited.bounds.items():
             machine.trace.variables.inherited[variable] = self._translated(machine, bound.value, bound.names)
+
+    def _behind_task(self, machine: Machine, task: Pointer) -> Pointer:
+        """A task starts with the address of its captures."""
+        struct = machine.reader.symbol(Kind.CAPTURED)
+        struct.is_pointer = task.base.is_temporary = task.base.is_isolated = True
+        cell = Cell(machine.unit.header.pointer_size, Pointer(struct), Pointer(struct))
+        machine.memory = machine.memory.with_object(task.base, Contents({0: cell}, Version()))
+        return Pointer(struct)
 
     def _object(self, machine: Machine, captures: dict[int, Cell], struct: Pointer, offset: int) -> Symbol:
         symbol = machine.reader.symbol(Kind.CAPTURED)
@@ -125,11 +139,10 @@ class Seed:
         """flang declares no variable in the region for a component that it captures, or for a private array."""
         resolver.given_names.update({own: name for name, own in self._symbols.items() if isinstance(name, Expr)})
         trace, molds = resolver.trace, {}
-        struct = [parameter.name for parameter in trace.function.parameters[-1:]]
         results = (trace.operands.result(point.instruction)[1] for point in trace.sequence)
         for base in dict.fromkeys(each.base for each in results if isinstance(each, Pointer)):
             at = base.location
-            if at and at.base.name in struct and isinstance(at.offset, int) and base not in trace.variables.homes:
+            if at and at.base is self._struct and isinstance(at.offset, int) and base not in trace.variables.homes:
                 if named := self._inherited.objects.get(at.offset):
                     resolver.roots.structural(base).append(Root(Via.OBJECT, Pointer(base), named.type, named.name))
                     molds.update({base: named} if named.is_mold else {})
@@ -138,13 +151,32 @@ class Seed:
 
 
 def _private_copies(resolver: Resolver, memory: Symbol, molds: dict[Symbol, Named]) -> Iterator[Root]:
-    """A thread allocates its copy of an array by the extents in the original's descriptor."""
-    count = allocated_count(resolver.trace, memory, 1) or 0
-    fields = (symbol.address.base for symbol in symbols_in(count) if symbol.address)
-    for mold in {molds[base].name: molds[base] for base in fields if base in molds}.values():
-        subranges = mold.type.subranges if isinstance(mold.type, Array) else ()
-        lowers = (each.lower if isinstance(each.lower, int) else None for each in subranges)
-        yield from array_by_use(resolver.unit, resolver.trace, memory, mold.name, [Axis(each, None) for each in lowers])
+    """A thread allocates and subscripts its copy of an array by the bounds in the original's descriptor."""
+    unit, trace = resolver.unit, resolver.trace
+    if memory.point is None or direct_callee(memory.point.instruction) != "@malloc":
+        return
+    addresses = (trace.spelled(each, len(each.operands) - 1) for each in trace.accesses.get(memory, ()))
+    offsets = (each.offset for each in addresses if isinstance(each, Pointer))
+    fields = {
+        load.address: load.number for each in (allocated_count(trace, memory, 1), *offsets) for load in _loads(each)
+    }
+    mold = next((address.base for address in fields if address and address.base in molds), None)
+    if mold and isinstance(array := molds[mold].type, Array):
+        axes = []
+        for at, each in enumerate(array.subranges):
+            lower = fields.get(Pointer(mold, unit.header.dim(at, LOWER)), each.lower)
+            extent = fields.get(Pointer(mold, unit.header.dim(at, EXTENT)), each.count)
+            axes.append(Axis(*(part if isinstance(part, (int, Poly)) else None for part in (lower, extent))))
+        yield from array_by_use(unit, trace, memory, molds[mold].name, axes)
+
+
+def _loads(value: object, depth: int = _DEEPEST_GUARD) -> Iterator[Symbol]:
+    """Also those inside a guard such as `extent == 0 ? 1 : lower`."""
+    for symbol in symbols_in(value) if isinstance(value, Poly) else ():
+        if symbol.kind is Kind.LOAD:
+            yield symbol
+        elif symbol.kind is Kind.OPERATION and depth:
+            yield from (load for operand in symbol.operands for load in _loads(operand, depth - 1))
 
 
 def _is_only_read(machine: Machine, offset: int) -> bool:
