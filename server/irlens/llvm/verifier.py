@@ -38,10 +38,12 @@ class Verdict:
     release: int | None = version.KNOWN  # None for the user's own choice of LLVM, whose word is final
 
 
-def verify(module: Module, llvm_as: str | None = None, own: Sequence[Finding] = ()) -> list[Finding]:
-    """irlens's own findings, and what LLVM adds to them."""
+def verify(
+    module: Module, llvm_as: str | None = None, own: Sequence[Finding] = (), verdict: Verdict | None = None
+) -> list[Finding]:
+    """irlens's own findings, and what LLVM adds to them. `verdict` is LLVM's, if it has been asked already."""
     data = bytes(module.buffer.data)
-    found = findings(verdict := ask(data, llvm_as), module, own)
+    found = findings(verdict := verdict or ask(data, llvm_as), module, own)
     if not llvm_as and any(each.subject == version.NEWER for each in (*own, *found)):
         for _, tool in tools.installed("llvm-as", max(version.release_of(module) or 0, version.KNOWN + 1))[:1]:
             found = findings(verdict := ask(data, tool), module, own)

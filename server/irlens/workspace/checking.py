@@ -13,7 +13,7 @@ from irlens.debuginfo.stamps import Stamps, stamps_of, whole_path
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.sources import Sources
 from irlens.ir.module import Module
-from irlens.llvm.verifier import verify
+from irlens.llvm.verifier import ask, verify
 from irlens.settings import Settings
 from irlens.syntax.sniff import looks_like
 from irlens.workspace.index import Index
@@ -81,10 +81,13 @@ def _check_parts(name: str, test: Module, settings: Settings) -> Checked:
 
 def _check_module(name: str, module: Module, syntax: bool, settings: Settings) -> Checked:
     analyzer = Analyzer(module, settings)
-    findings = run.check_globals(analyzer, syntax=syntax)
+    verdict = ask(bytes(module.buffer.data), settings.llvm_as) if syntax else None
+    # Reading every table and metadata node takes a third of the time, and finds nothing in what LLVM accepts.
+    is_compilers = verdict is not None and verdict.stage == "valid" and analyzer.info.present and not settings.llvm_as
+    findings = run.check_globals(analyzer, syntax=syntax and not is_compilers)
     unit = summarize(analyzer, name, lambda f: findings.extend(run.check_function(analyzer, f, syntax=syntax)))
     if syntax:
-        findings = verify(module, settings.llvm_as, findings)
+        findings = verify(module, settings.llvm_as, findings, verdict)
     return Checked(findings, unit, analyzer.faults, analyzer.info.present, stamps_of(module))
 
 

@@ -22,6 +22,7 @@ definition, and reports:
 - a different number of arguments;
 - a value where a reference is expected or the reverse, as when a `bind(C)` interface forgets `value`;
 - a scalar or an element of another type or kind;
+- a string that is shorter than a dummy of constant length;
 - a result of another type, as when a `double precision` function is implicitly `real` in its caller;
 - a whole array of constant size that is shorter than the dummy.
 

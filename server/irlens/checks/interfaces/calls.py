@@ -10,11 +10,12 @@ from irlens.checks.interfaces.model import Call, Interface, Parameter
 from irlens.checks.interfaces.overlays import is_overlaid
 from irlens.checks.interfaces.parameters import bare_data, c_pointee
 from irlens.checks.interfaces.signatures import is_legacy_name, is_module_procedure, plain_interface
-from irlens.checks.libraries.tables import is_library
+from irlens.checks.libraries.tables import routine
 from irlens.debuginfo import types as source
 from irlens.debuginfo.info import DebugInfo
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.engine.facts.faults.actuals import actuals_of, lengths_of
+from irlens.engine.facts.faults.plain_calls import arguments_of
 from irlens.engine.facts.model import Argument, Descriptor
 from irlens.fortran.type_codes import is_character, type_of
 from irlens.ir.function import Function
@@ -61,8 +62,11 @@ def _with_values(
     analyzer: Analyzer, function: Function, instruction: Instruction, call: Call, passed: Interface
 ) -> Call:
     """The hidden lengths, and for a library all that is known of the arguments."""
-    if is_library(call.symbol):
-        actuals, is_conditional = actuals_of(analyzer, function, instruction)
+    if row := routine(call.symbol):
+        is_sized = bool(row.buffers) or any(dummy.kind == "status" for dummy in row.dummies)
+        if row.is_checked and not is_sized:
+            return call
+        actuals, is_conditional = actuals_of(analyzer, function, instruction, is_sized)
         return replace(call, actuals=actuals, is_conditional=is_conditional)
     return (
         replace(call, lengths=lengths_of(analyzer, function, instruction, passed.lengths)) if passed.lengths else call
@@ -89,14 +93,14 @@ def _passed(analyzer: Analyzer, function: Function, call: Instruction, symbol: s
     plain = plain_interface(symbol, slots, call.type, is_fortran)
     if all(parameter.passing != "address" for parameter in plain.parameters):
         return plain
-    fact = analyzer.facts(function).of(call)
-    if not fact or not fact.arguments or len(fact.arguments) != len(slots):
+    arguments = arguments_of(analyzer, function, call)
+    if not arguments or len(arguments) != len(slots):
         return plain
     parameters = list(plain.parameters)
     for at, parameter in enumerate(plain.parameters):
         if parameter.passing == "address":
             slot = at + plain.result_in_memory
-            seen = _observe(fact.arguments[slot], is_fortran, analyzer.info)
+            seen = _observe(arguments[slot], is_fortran, analyzer.info)
             is_plain_data = (
                 is_fortran and seen.passing == "reference" and seen.data and seen.data.category != "character"
             )

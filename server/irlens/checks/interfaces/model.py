@@ -136,6 +136,7 @@ class Unit:
     declarations: Mapping[str, tuple[int, Procedure]]
     blocks: Mapping[str, tuple[int, Block]]
     variables: Mapping[str, Variable] = field(default_factory=dict)
+    is_fortran: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from irlens.checks import lifetimes
 from irlens.checks.interfaces.calls import calls_in, is_comparable
 from irlens.checks.interfaces.common_size import blocks_in
 from irlens.checks.interfaces.model import Block, Interface, Procedure, Unit
 from irlens.checks.interfaces.signatures import interface_of, is_legacy_name
+from irlens.checks.memory import shape_mismatch, subscript_range
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.engine.facts.summaries.model import Summary, Variable
 from irlens.engine.facts.summaries.summarize import summary_of, variables_of
@@ -14,6 +16,7 @@ from irlens.ir.function import Function
 from irlens.ir.module import Module
 from irlens.syntax.entities import EntityKind
 
+_NEED_SUMMARIES = (*lifetimes.RULES, shape_mismatch.RULE, subscript_range.RULE)
 _SHORT = 60  # lines
 
 
@@ -47,6 +50,8 @@ def summarize_function(analyzer: Analyzer, function: Function) -> Procedure:
 
 def _summary(analyzer: Analyzer, function: Function, interface: Interface | None) -> Summary | None:
     """A C function gets one only if Fortran is likely to call it, and it may use a scalar that it is given."""
+    if all(analyzer.settings.rules.get(rule.code) == "off" for rule in _NEED_SUMMARIES):
+        return None
     if analyzer.unit.is_fortran:
         return summary_of(analyzer, function)
     scalars = (each for each in interface.parameters if each.passing == "reference") if interface else ()
@@ -58,10 +63,11 @@ def _summary(analyzer: Analyzer, function: Function, interface: Interface | None
 class Globals(NamedTuple):
     blocks: Mapping[str, Block]
     variables: Mapping[str, Variable]
+    is_fortran: bool
 
 
 def summarize_globals(analyzer: Analyzer) -> Globals:
-    return Globals(dict(blocks_in(analyzer)), variables_of(analyzer))
+    return Globals(dict(blocks_in(analyzer)), variables_of(analyzer), analyzer.unit.is_fortran)
 
 
 def assemble(file: str, module: Module, globals_: Globals, pieces: Iterable[tuple[Function, Procedure]]) -> Unit:
@@ -77,4 +83,4 @@ def assemble(file: str, module: Module, globals_: Globals, pieces: Iterable[tupl
         for symbol, block in globals_.blocks.items()
         if (variable := module.global_variable(symbol))
     }
-    return Unit(file, definitions, declarations, placed, globals_.variables)
+    return Unit(file, definitions, declarations, placed, globals_.variables, globals_.is_fortran)

@@ -43,13 +43,11 @@ def _data(category: Category, size: int) -> Data:
 
 
 def _typed(parameter: Parameter, actual: Actual) -> Parameter:
-    """A literal or an expression has only its temporary's type, and a descriptor its type code."""
+    """A descriptor that an earlier call was given too is known only by its type code."""
     stated = describe(actual.type_code) if actual.type_code is not None and not parameter.data else None
     if stated and stated.category in _CATEGORIES and stated.elem_len:
         return replace(parameter, data=_data(_CATEGORIES[stated.category], stated.elem_len))
-    if parameter.data or not actual.scalar or parameter.passing == "value":
-        return parameter
-    return replace(parameter, passing="reference", data=_data(_CATEGORIES[actual.scalar[0]], actual.scalar[1]), rank=0)
+    return parameter
 
 
 def _integer_size(row: Routine, passed: Interface) -> int:

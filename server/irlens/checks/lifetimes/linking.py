@@ -61,11 +61,7 @@ class LinkedSummaries:
         given: set[tuple[str, int]] = set()
         for unit in units:
             for _, procedure in unit.definitions.values():
-                if (
-                    procedure.summary is None
-                    and (not procedure.interface or procedure.interface.is_fortran)
-                    and unit.variables
-                ):
+                if procedure.summary is None and unit.is_fortran:  # after a fault inside irlens
                     return {}
                 given.update(procedure.summary.gives if procedure.summary else ())
                 symbols = {call.symbol for call in procedure.calls} if procedure.summary else ()

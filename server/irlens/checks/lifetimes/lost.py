@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from irlens.checks.finding import Finding, Related, Span
-from irlens.checks.lifetimes import absent, dangling, unallocated
+from irlens.checks.lifetimes import dangling, unallocated
 from irlens.engine.facts.faults.lost_data import lost_data
 from irlens.engine.facts.faults.study import Study
 
@@ -14,8 +14,6 @@ def check(study: Study) -> Iterator[Finding]:
         name, verb = found.name or "the array", "writes" if found.access.opcode == "store" else "reads"
         if found.freed:
             rule, message = dangling.RULE, f"this {verb} {found.name or 'an array'} after it is deallocated"
-        elif found.is_argument:
-            rule, message = absent.RULE, f"{found.name or 'an argument'} is absent here, but this {verb} it"
         else:
             state = "associated" if found.is_pointer else "allocated"
             rule, message = unallocated.RULE, f"{name} is not {state} here, but this {verb} it"
@@ -24,8 +22,5 @@ def check(study: Study) -> Iterator[Finding]:
         if found.variable and found.variable.declaration:
             related.append(Related(f"{found.variable.name} is declared here", source=found.variable.declaration))
         source = locate(found.access.dbg)
-        while source and source.inlined_at:  # It took the caller to make the address null.
-            related.append(Related("in this inlined code", source=source))
-            source = source.inlined_at
         span = Span(first + found.access.line)
         yield Finding(rule.code, rule.severity, message, span, source, tuple(related), subject=found.name or "")

@@ -18,7 +18,7 @@ from irlens.engine.values.polynomial import Number, divide_exactly, sole_symbol,
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.fortran.descriptor import layout_of
 from irlens.ir.module import Function
-from irlens.ir.types import I32, FloatType, IntType, StructType, Type, int_type
+from irlens.ir.types import I32, IntType, StructType, Type, int_type
 from irlens.ir.values import Instruction, Special
 
 
@@ -26,18 +26,24 @@ class Actual(NamedTuple):
     integer: Linear | None = None  # that it is, or points to
     symbol: str | None = None  # the global that it points into
     room: Linear | None = None  # bytes from there to the end of its object
-    scalar: tuple[str, int] | None = None  # the category and size of a temporary that holds one value
     is_constant: bool = False
     type_code: int | None = None  # of a descriptor
     is_copy: bool = False  # made for the call on every path, and freed after it
 
 
-def actuals_of(analyzer: Analyzer, function: Function, call: Instruction) -> tuple[tuple[Actual, ...], bool]:
+def actuals_of(
+    analyzer: Analyzer, function: Function, call: Instruction, is_sized: bool
+) -> tuple[tuple[Actual, ...], bool]:
     """And whether a branch decides if the call is made. None at all if it cannot be reached."""
     study = study_of(analyzer, function)
     point = study.trace.points.get(call) if study else None
     if study is None or point is None or not study.paths.can_run(point):
         return (), True
+    if not is_sized:  # Only whether they are constants is of use.
+        values = (study.trace.value(call, position) for position in range(len(call.operands)))
+        return tuple(
+            Actual(is_constant=isinstance(each, Pointer) and is_constant(study, each)) for each in values
+        ), True
     atoms = Atoms(study)
     actuals = tuple(_actual(study, atoms, point, position) for position in range(len(call.operands)))
     return actuals, study.paths.guard(point.block).last >= 0
@@ -65,7 +71,6 @@ def _actual(study: Study, atoms: Atoms, point: Point, position: int) -> Actual:
         atoms.linear(study.paths.held(point, value, type)) if type else None,
         base.name if base.kind is Kind.GLOBAL else None,
         atoms.linear(size - value.offset) if size is not None and is_inside else None,
-        _scalar(study, base.type) if base.type and (base.is_temporary or is_constant(study, value)) else None,
         is_constant(study, value),
         cells.type_code if cells else None,
         is_copy,
@@ -88,13 +93,6 @@ def _integer_type(study: Study, base: Symbol) -> Type | None:
     if isinstance(declared, Basic) and declared.encoding == "signed" and declared.size:
         return int_type(8 * declared.size)
     return type if isinstance(type, IntType) else None
-
-
-def _scalar(study: Study, type: Type) -> tuple[str, int] | None:
-    size = study.unit.layout.size(type) or 0
-    if isinstance(type, StructType) and len(type.fields) == 2 and isinstance(type.fields[0], FloatType):
-        return "complex", size
-    return ("real", size) if isinstance(type, FloatType) else ("integer", size) if isinstance(type, IntType) else None
 
 
 def _is_copy(study: Study, point: Point, base: Symbol) -> bool:

@@ -28,7 +28,6 @@ class Lost(NamedTuple):
     access: Instruction
     name: str | None
     is_pointer: bool = False
-    is_argument: bool = False
     read: Instruction | None = None  # of the null address
     freed: Instruction | None = None
     variable: Variable | None = None
@@ -54,19 +53,21 @@ def _accesses(study: Study) -> Iterator[Lost | None]:
             continue
         if study.unit.is_fortran and spelled.base.address and study.storage.cell_at(spelled.base.address):
             continue
+        if is_folded and study.is_inlined(point):
+            continue
         if not is_null:
             yield _after_free(study, point, address)
         elif not is_folded:
             yield _through_descriptor(study, point)
         elif study.paths.guard(point.block).last < 0 and (tag := study.unit.tag(point.instruction)):
-            is_argument = tag.access.startswith("dummy arg data")
-            yield (
-                Lost(point.instruction, _tagged(study, point), is_argument=is_argument)
-                if " data" in tag.access
-                else None
-            )
+            is_variables = " data" in tag.access and not tag.access.startswith("dummy arg")  # which may be absent
+            yield Lost(point.instruction, _tagged(study, point)) if is_variables else None
     for point in study.runtime_calls if is_folded else ():
-        if direct_callee(point.instruction) in _READS_SECOND and study.paths.can_run(point):
+        if (
+            direct_callee(point.instruction) in _READS_SECOND
+            and study.paths.can_run(point)
+            and not study.is_inlined(point)
+        ):
             cells, address = study.descriptor(point, 1), trace.spelled(point.instruction, 1)
             is_made = isinstance(address, Pointer) and address.base.is_temporary
             if cells and is_made and cells.base == (NULL, NULL) and study.paths.guard(point.block).last < 0:

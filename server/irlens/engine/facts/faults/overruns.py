@@ -30,7 +30,7 @@ from irlens.ir.types import ArrayType, StructType, VectorType
 from irlens.ir.values import Instruction
 
 _LOOP_LIMIT = re.compile(rb"icmp (?:samesign )?(\w+) i(?:32|64) %[\w.]+, (\d+|%)")
-_LENGTH = re.compile(rb"\[(\d+) x ")
+_LENGTH = re.compile(rb"(?:alloca |getelementptr [a-z ]*(?=[^,]*, ptr [^,]+, i64 0, i64 %))\[(\d+) x ")
 _SHORT = 200  # lines of a function
 
 
@@ -114,6 +114,7 @@ class _Search:
         self._study, self._unit, self._trace = study, study.unit, study.trace
         self._paths, self._trips = study.paths, study.trips
         self._sizes: dict[Symbol, Number | None] = {}
+        self._sound: set[object] = set()  # subscripts, which a block tends to repeat
 
     def all(self) -> Iterator[Overrun]:
         for point in self._study.points("load", "store"):
@@ -130,10 +131,26 @@ class _Search:
 
     def _is_sure(self, point: Point) -> bool:
         """Unrolling and inlining copy a line for cases that never come about, as in a search that ends early."""
-        position = self._unit.info.position(point.instruction.dbg)
-        if not self._paths.is_optimised or self._paths.guard(point.block).last < 0:
+        if not self._paths.is_optimised:
             return True
+        if self._unit.is_fortran and (self._study.is_inlined(point) or self._may_be_array_statement(point)):
+            return False
+        if self._paths.guard(point.block).last < 0:
+            return True
+        position = self._unit.info.position(point.instruction.dbg)
         return position is not None and position.inlined_at is None and len(self._copies[point.instruction.dbg]) == 1
+
+    def _may_be_array_statement(self, point: Point) -> bool:
+        """Then its shapes may be what is wrong, and the optimiser has left no way to tell."""
+        access = point.instruction
+        address = self._trace.value(access, -1) if not access.call else None
+        if not isinstance(address, Pointer):
+            return False
+        others = (each for each in self._trace.accesses[address.base] if each is not access)
+        if any(each.dbg == access.dbg and each.opcode == access.opcode for each in others):
+            return True
+        loop = self._trace.body.flow.loop_of(point.block)
+        return any(latch.terminator and latch.terminator.dbg == access.dbg for latch in (loop.latches if loop else ()))
 
     @cached_property
     def _copies(self) -> dict[int | None, set[object]]:
@@ -168,6 +185,8 @@ class _Search:
             return None
         for _, subscripts in self._study.subscripts.by_access.get(point, ()):
             for each in () if any(it.elementwise for it in subscripts) else subscripts:
+                if (key := (each, point.block)) in self._sound:
+                    continue
                 for value, trip in self._trips.reached(each.value, point.block):
                     step = plain(value - each.lower)
                     above = step - plain(each.extent)
@@ -180,6 +199,7 @@ class _Search:
                             dimension=each.dimension + 1 if (each.rank or 0) > 1 else None,
                             trip=trip,
                         )
+                self._sound.add(key)
         return None
 
     def _by_offset(self, point: Point, address: Pointer) -> Overrun | None:

@@ -15,7 +15,7 @@ from irlens.engine.values.polynomial import Number, sole_symbol, substitute, sym
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.blocks import Block
 from irlens.ir.flow import ControlFlow
-from irlens.ir.types import Type
+from irlens.ir.types import PTR, Type
 
 _MOST_TESTS = 4
 _OPTIMISED = (b"!tbaa", b"unnamed_addr", b"tail call", b".sroa.", b"captures(", b"nocapture")
@@ -167,6 +167,9 @@ class Paths:
         """The canonical value at a canonical address, before or after an instruction."""
         contents, offset = self._trace.operands.contents(point.after if after else point.memory, at)
         size = self._unit.layout.store_size(type) or 0
+        cell = contents.cells.get(offset)
+        if cell and cell.size == size and type is PTR and isinstance(cell.value, Pointer):
+            return cell.value
         return self._trace.reader.scratch(point).read(contents, offset, type, size, None, (at, at))[0]
 
     def is_invariant(self, value: Number, blocks: set[Block]) -> bool:

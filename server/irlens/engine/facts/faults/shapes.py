@@ -82,7 +82,7 @@ def _in_calls(study: Study) -> Iterator[Disagreement]:
         if row.action not in (Action.ASSIGN, Action.READ, Action.RESULT) or not study.paths.can_run(point):
             continue
         # The optimiser may have copied the call for a case that never comes about.
-        if not study.paths.is_optimised or study.paths.guard(point.block).opaque < 0:
+        if not study.paths.is_optimised or (study.paths.guard(point.block).opaque < 0 and not study.is_inlined(point)):
             for operation, first, second in _pairs(study, point, row.action):
                 if _differ(study, _extent(study, point, *first), _extent(study, point, *second)):
                     yield Disagreement(

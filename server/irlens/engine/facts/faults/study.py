@@ -8,6 +8,7 @@ from irlens.engine.facts.analyzer import Analyzer
 from irlens.engine.facts.faults.paths import Paths
 from irlens.engine.facts.faults.subscripts import Subscripts
 from irlens.engine.facts.faults.trips import Trips
+from irlens.engine.facts.model import Argument
 from irlens.engine.facts.questions import Questions
 from irlens.engine.facts.summaries.storage import Storage
 from irlens.engine.interpretation.call_effects import effects_of
@@ -17,7 +18,7 @@ from irlens.engine.interpretation.trace import Point
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number
-from irlens.engine.values.symbols import Pointer
+from irlens.engine.values.symbols import Pointer, Symbol
 from irlens.fortran.descriptor import DescriptorLayout
 from irlens.fortran.runtime import RuntimeCall, runtime_call
 from irlens.ir.module import Function, GlobalVariable
@@ -33,6 +34,7 @@ class Study:
         self.trips = Trips(self.unit, self.trace, self.paths)
         self.subscripts = Subscripts(self.unit, self.trace, self.paths)
         self.storage = Storage(self.unit, self.trace, self.paths)
+        self.whole_arguments: dict[Symbol, Argument] = {}  # kept by `plain_calls`
 
     def points(self, *opcodes: str) -> list[Point]:
         """In the order that they run."""
@@ -62,6 +64,11 @@ class Study:
         if isinstance(value, Pointer) and isinstance(spelled, Pointer):
             return storage_of(self.unit, spelled, value)
         return None
+
+    def is_inlined(self, point: Point) -> bool:
+        """A fault in such code is reported in the callee itself, or at the call by its summary."""
+        position = self.unit.info.position(point.instruction.dbg)
+        return position is not None and position.inlined_at is not None
 
     def definition(self, address: Abstract) -> Instruction | GlobalVariable | None:
         """The `alloca` or global that an address lies in."""

@@ -46,8 +46,11 @@ def _argument(recorder: Recorder, point: Point, position: int) -> Argument:
             value = spelled = choices[0]
     if is_null(spelled):
         return Argument(given="absent")
-    number, afterwards = _integer(recorder, point, value)
-    if is_constant(study, value):
+    is_fixed = is_constant(study, value)
+    # Without descriptors, a variable's value can only decide a need that this function passes on to its callers.
+    may_matter = is_fixed or recorder.has_descriptors or study.paths.guard(point.block).tests is not None
+    number, afterwards = _integer(recorder, point, value) if may_matter else (None, None)
+    if is_fixed:
         return Argument(given="constant", value=number)
     if spelled.base.is_temporary:
         return Argument(None, "present", *_contents(recorder, point, position, value), number)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from irlens.debuginfo.types import Character
 from irlens.engine.facts.summaries.limits import bounds_of, limits_of
 from irlens.engine.facts.summaries.model import ANYWHERE, Slot, Verb
 from irlens.engine.facts.summaries.recorder import Recorder
@@ -66,7 +67,7 @@ class MemorySteps:
         is_sure = isinstance(size, int) and size > 0
         if isinstance(source, Pointer) and not source.base.is_temporary:
             self._recorder.note_read(source, point)
-            if is_sure:
+            if is_sure or (source.base.kind is Kind.LOAD and self._unit.is_fortran and not self._is_optimised):
                 self._recorder.use(point, self._recorder.owner(source, point), "read")
                 self._asks_for_size(point, source, target)
         if target.base.is_temporary:
@@ -139,6 +140,9 @@ class MemorySteps:
 
     def _use_of_extent(self, point: Point, field: Pointer | None) -> None:
         header = self._unit.header
+        string = self._storage.cell_at(field + -header.elem_len) if field else None
+        if field and string and isinstance(string.type.bare, Character):
+            self._recorder.use(point, self._recorder.slot(field + -header.elem_len, point), "read")
         for dimension in range(3) if field else ():
             descriptor = field + -header.dim(dimension, 1) if field else None
             cell = self._storage.cell_at(descriptor) if descriptor else None

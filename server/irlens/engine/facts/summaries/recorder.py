@@ -23,6 +23,7 @@ class Recorder:
         self.steps: dict[Point, list[Step]] = defaultdict(list)
         self.names: dict[Slot, Name] = {}
         self.shared: set[str] = set()
+        self.has_descriptors = b"i8, i8, i8, i8" in study.trace.function.text or study.paths.is_optimised
         self._changes: list[int] = []  # the indexes of the instructions that change a slot
         self._reads: dict[Pointer, list[Point]] = defaultdict(list)  # by the address, as spelled
         self._registers: dict[tuple[Point, Slot], Slot] = {}
