@@ -41,3 +41,8 @@ def test_mpi_with_the_real_headers(library, level, tmp_path):
         # Open MPI's generic `mpi_sizeof` is written for gfortran's kinds, and flang rejects it.
         (tmp_path / header.name).write_text("" if "sizeof" in header.name else header.read_text())
     check("mpi", level, tmp_path, ["-I.", f"-I{HEADERS[library]}"])
+
+
+def test_a_hidden_result_is_no_argument(tmp_path):
+    (finding,) = check("result", "O0", tmp_path).values()
+    assert finding.message.startswith("argument 2 (y) of triple is real(8)")

@@ -39,6 +39,8 @@ interface
 end interface
 ```
 
+MPI, BLAS and LAPACK have no IR in a build, and are compared with [tables](../misuse.md#mpi-blas-and-lapack).
+
 These are legal or harmless, and are not reported: `void *` and `char *` for any data; an array or element passed to
 an array of another shape; a dummy declared `X(1)`; hidden character lengths that a C callee ignores; a C function's
 result that is ignored; a handle kept in an integer of a pointer's size; `logical` for an integer of its size.

@@ -1,0 +1,5 @@
+function triple(x, y)
+  real :: triple(3)
+  real(8) :: y
+  triple = x*y
+end
