@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Pointer
 from irlens.engine.expressions import literals
-from irlens.engine.expressions.scalars import Scalar, both_read_as, is_truth, named_integer, read_as
-from irlens.engine.expressions.tree import NULL_POINTER, Constant, Expr, IrName, Operation, Sum, added
+from irlens.engine.expressions.scalars import Scalar, both_read_as, constant_integer, is_truth, named_integer, read_as
+from irlens.engine.expressions.tree import NULL_POINTER, Constant, Expr, IrName, Operation, Sum, added, total
 from irlens.engine.values.arithmetic import COMPARISONS
 from irlens.ir.blocks import Block
 from irlens.ir.body import Body
 from irlens.ir.types import I1, FloatType, IntType, PointerType, VectorType
 from irlens.ir.values import Instruction, Special, Splat, Value
+from irlens.syntax.keywords import BINARY, CASTS
 
 if TYPE_CHECKING:
     from irlens.engine.expressions.computations import Computation
@@ -108,6 +110,11 @@ def _of_reals(computation: Computation, instruction: Instruction, holds: bool) -
     passes_nan = (predicate[0] == "u") == holds
     sign = sign if holds else _OPPOSITES[sign]
     has_no_nan = "nnan" in instruction.flags or "fast" in instruction.flags
+    if sign in ("==", "!=") and passes_nan == (sign == "==") and not has_no_nan:  # C's `!=` would pass a NaN
+        is_finite = right == Constant(math.inf) and isinstance(left, Operation) and left.operator == "abs"
+        apart = Operation("||", Operation("<", left, right), Operation(">", left, right))
+        apart = Operation("isfinite", *left.parts()) if is_finite else apart
+        return apart if sign == "!=" else negated(apart)
     if passes_nan and sign not in ("==", "!=") and not has_no_nan:
         return Operation("!", Operation(_OPPOSITES[sign], left, right))
     return Operation(sign, left, right)
@@ -149,6 +156,14 @@ def _of_integers(computation: Computation, instruction: Instruction, holds: bool
         left, right = both_read_as(info, left, right, bits, signed)
     elif not signed and not (left.as_unsigned and right.as_unsigned):
         return _without_unsigned(sign, left, right)
+    if (
+        signed
+        and limit is not None
+        and isinstance(left.expr, Sum)
+        and not computation.made_by(instruction.operands[0], *BINARY, *CASTS)
+    ):
+        limit -= left.expr.constant  # the constant is no part of the IR, but of how a variable relates to the value
+        left, right = left._replace(expr=total(left.expr.terms)), constant_integer(limit)
     if signed and limit == -1 and sign in (">", "<="):
         return Operation(">=" if sign == ">" else "<", left.expr, Constant(0))
     return Operation(sign, left.expr, literals.compared_with(computation.builder, right.expr, left.expr.type))

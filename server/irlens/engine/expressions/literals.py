@@ -66,7 +66,7 @@ def as_type(builder: Builder, expr: Expr, type: SourceType | None) -> Expr:
     if isinstance(bare, Basic) and bare.name == "char":
         return Constant(value, bare)
     is_unsigned = isinstance(bare, Basic) and (bare.encoding == "unsigned" or bare.name == "unsigned char")
-    return Constant(unsigned) if is_unsigned and bare.size < 4 else expr
+    return Constant(unsigned) if is_unsigned and (bare.size < 4 or value < -_LARGEST_WHOLE) else expr
 
 
 def compared_with(builder: Builder, expr: Expr, type: SourceType | None) -> Expr:

@@ -187,6 +187,7 @@ class _Interpreter:
         machine.memory = state.memory
         nulls, is_live = state.nulls, state.is_live
         equalities = equalities_in(trace, block) if self._unit.is_fortran else _NO_EQUALITIES
+        paths: dict[str, PersistentMap[Binding]] | None = None
         self._sunk.clear()
         self._early.clear()
         self._twins.clear()
@@ -206,9 +207,10 @@ class _Interpreter:
             sequence.append(point)
             if instruction.opcode == "phi" and instruction.result:
                 machine.define(instruction, self._phi(point))
-                if not self._is_reentered(block):
-                    paths = {source.label: edge.bindings for source, edge in self._incoming(block).items()}
-                    bindings = with_phi(trace, point, bindings, paths)
+                if paths is None:
+                    edges = ((source, self._edges.get((source, block))) for source in block.predecessors)
+                    paths = {source.label: edge.bindings for source, edge in edges if edge}
+                bindings = with_phi(trace, point, bindings, paths)
             else:
                 machine.execute(point)
                 point.after = machine.memory

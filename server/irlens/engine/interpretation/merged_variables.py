@@ -1,6 +1,7 @@
 """A variable that holds, at the end of each path into a block, what a phi takes from that path, holds the phi.
 
-The optimiser often writes no debug record to say so, as where a remainder loop's result joins the main loop's.
+The optimiser often writes no debug record to say so, as where a remainder loop's result joins the main loop's, or where
+a loop was rotated and its counter is one off the variable.
 """
 
 from __future__ import annotations
@@ -10,27 +11,83 @@ from dataclasses import replace
 
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding
+from irlens.engine.values.contents import Abstract
 from irlens.engine.values.persistent import PersistentMap
+from irlens.engine.values.polynomial import Poly, sole_symbol
+from irlens.ir.values import Instruction, Special
 
 _MOST_CANDIDATES = 8
+_FIRST_OF_HEADER = 32  # instructions, among which the phis' own records stand
 
 Bindings = PersistentMap[Binding]
 
 
 def with_phi(trace: Trace, phi: Point, bindings: Bindings, paths: Mapping[str, Bindings]) -> Bindings:
-    """`paths` has the bindings on each edge into the phi's block, by the label of its source."""
+    """`paths` has the bindings on each edge into the phi's block that has been taken, by the label of its source."""
     instruction, variables = phi.instruction, trace.variables
     incoming = [(at, paths[label]) for at, label in enumerate(instruction.labels) if label in paths]
-    names = (operand for operand in instruction.operands if isinstance(operand, str))
-    keys = {each.key for name in names for each in variables.by_operand.get(name, ())[-_MOST_CANDIDATES:]}
-    for key in sorted(keys):
+    later = [at for at, label in enumerate(instruction.labels) if label not in paths]
+    if len(later) > 1 or not incoming:
+        return bindings
+    if later:
+        distances = _stated_at_latch(trace, instruction, later[0])
+    else:
+        names = (operand for operand in instruction.operands if isinstance(operand, str))
+        distances = {each.key: 0 for name in names for each in variables.by_operand.get(name, ())[-_MOST_CANDIDATES:]}
+    for key, distance in distances.items():
         held = [path.get(key) for _, path in incoming]
-        first = held[0] if held and bindings.get(key) is None else None
-        if first and all(
-            each and not each.is_home and each.value == trace.spelled(instruction, at)
-            for each, (at, _) in zip(held, incoming, strict=True)
+        first = held[0] if bindings.get(key) is None else None
+        value = _plus(trace.operands.result(instruction)[1], distance)
+        if (
+            first
+            and value is not None
+            and all(
+                each and not each.is_home and _is_same(each.value, _plus(trace.spelled(instruction, at), distance))
+                for each, (at, _) in zip(held, incoming, strict=True)
+            )
         ):
-            merged = replace(first, value=trace.operands.result(instruction)[1], index=phi.index + 1)
-            variables.add(merged, instruction.result)
+            merged = replace(first, value=value, index=phi.index + 1)
+            variables.add(merged, None if distance else instruction.result)
             bindings = bindings.set(key, merged)
     return bindings
+
+
+def _is_same(held: Abstract, taken: Abstract) -> bool:
+    """After a remainder loop, a value has a second phi, which is poison on the path that does not use it."""
+    if held == taken:
+        return True
+    one, other = (symbol.point if (symbol := sole_symbol(value)) else None for value in (held, taken))
+    if one is None or other is None or one.block is not other.block:
+        return False
+    full, partial = one.instruction, other.instruction
+    pairs = zip(full.operands, partial.operands, strict=False)
+    is_twin = full.opcode == partial.opcode == "phi" and full.labels == partial.labels
+    return is_twin and all(theirs in (own, Special.POISON, Special.UNDEF) for own, theirs in pairs)
+
+
+def _plus(value: Abstract, distance: int) -> Abstract:
+    return value + distance if isinstance(value, (int, Poly)) else None if distance else value
+
+
+def _stated_at_latch(trace: Trace, phi: Instruction, position: int) -> dict[int, int]:
+    """The variables that the latch, which has not run yet, leaves a constant away from what the phi takes from it."""
+    latch, taken = trace.body.by_label.get(phi.labels[position]), phi.operands[position]
+    records = [each for each in latch.instructions if each.opcode == "dbg_value"] if latch else []
+    header = trace.points[phi].block.instructions[:_FIRST_OF_HEADER]
+    is_stated = any(each.debug and each.operands == (phi.result,) for each in header)
+    if is_stated or not any(each.operands == (taken,) for each in records):
+        return {}
+    last = {trace.variables.keys_changed_by(each)[0]: each for each in records}
+    found = {key: _distance(each) for key, each in last.items() if each.operands == (taken,)}
+    return {key: distance for key, distance in found.items() if distance is not None}
+
+
+def _distance(record: Instruction) -> int | None:
+    match record.debug.expression if record.debug else None:
+        case ():
+            return 0
+        case ("DW_OP_plus_uconst", int(distance), "DW_OP_stack_value"):
+            return distance
+        case ("DW_OP_constu", int(distance), "DW_OP_minus", "DW_OP_stack_value"):
+            return -distance
+    return None
