@@ -9,7 +9,7 @@ from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.module import Module
 from irlens.workspace.index import Index
 
-_COMPILERS = {".f90": ["flang-22", "-fopenmp"], ".c": ["clang-22"]}
+_COMPILERS = {".f90": ["flang-22", "-fopenmp"], ".c": ["clang-22", "-I/usr/lib/llvm-22/include/flang"]}
 
 
 def warnings_of(sources, level, folder, flags=()):

@@ -150,6 +150,9 @@ contains
       if (i > n) exit
       a(i) = 0
     end do
+    do i = 1, n
+      a(i) = merge(a(i+1), 0.0, i < n)
+    end do
     k = n + 1
     if (k <= n) a(k) = 0
     a(1:2) = [(b(i, 1), i = 1, 2)]
@@ -191,7 +194,53 @@ contains
     n = n - 1
     print *, n
   end subroutine
+  subroutine own_copies(word, n)
+    character(*), value :: word
+    integer, optional, value :: n
+    word(1:1) = '*'
+    if (present(n)) n = n + 1
+    print *, word
+  end subroutine
+  subroutine fill(a)
+    real, allocatable, optional :: a(:)
+    if (present(a)) allocate(a(2))
+  end subroutine
+  subroutine relay(a)
+    real, allocatable, optional :: a(:)
+    call fill(a)
+  end subroutine
+  subroutine in_region(a)
+    real, allocatable :: a(:)
+    !$omp parallel
+    !$omp single
+    allocate(a(2))
+    !$omp end single
+    !$omp end parallel
+  end subroutine
+  subroutine by_host(a)
+    real, allocatable :: a(:)
+    call run(inner)
+  contains
+    subroutine inner()
+      allocate(a(2))
+    end subroutine
+  end subroutine
+  subroutine gets_them(s)
+    real, allocatable :: a(:), b(:), c(:), d(:)
+    interface
+      subroutine from_c(x, n) bind(c)
+        real, allocatable :: x(:)
+      end subroutine
+    end interface
+    call relay(a)
+    call in_region(b)
+    call by_host(c)
+    call from_c(d, n)
+    s = a(1) + b(1) + c(1) + d(1)
+  end subroutine
   subroutine callers(x)
+    call own_copies('word', 3)
+    call in_range(5, 0)
     call defaults(x)
     call by_value(3)
   end subroutine

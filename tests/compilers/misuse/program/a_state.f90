@@ -23,6 +23,10 @@ contains
   subroutine feature(s)
     if (wanted) s = optional_part(1)
   end subroutine
+  subroutine on_request(s, is_wanted)
+    logical :: is_wanted
+    if (is_wanted) s = optional_part(2)
+  end subroutine
   subroutine not_called(s)
     s = unused(1)
   end subroutine

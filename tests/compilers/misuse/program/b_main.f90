@@ -8,6 +8,7 @@ program main
   call forgotten(s, n)
   call weighted(s)
   call feature(s)
+  call on_request(s, .false.)
   own(1) = s  ! warn O0: descriptor-unallocated
   allocate(own(2))
   call init()  ! warn: descriptor-allocated

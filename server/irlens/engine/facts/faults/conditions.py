@@ -46,12 +46,18 @@ def implied(condition: Abstract, holds: bool, depth: int = 0) -> Iterator[Test |
         left, right = map(numeric, symbol.operands)
         if symbol.operator in ("==", "!=") and right == 0 and _is_logical(left):
             yield from implied(left, holds == (symbol.operator == "!="), depth + 1)
-        elif left is None or right is None:
+        elif left is None or right is None or _is_unsigned(symbol):
             yield None
         else:
             yield Test(symbol.operator if holds else _OPPOSITES[symbol.operator], left - right)
     else:
         yield Test("!=" if holds else "==", condition)
+
+
+def _is_unsigned(comparison: Symbol) -> bool:
+    """As in the optimiser's test for a range, which the signed numbers here would get wrong."""
+    flags = comparison.point.instruction.flags if comparison.point else ()
+    return bool(flags) and flags[-1].startswith("u") and "samesign" not in flags
 
 
 def _junction(symbol: Symbol) -> tuple[bool, Abstract, Abstract] | None:

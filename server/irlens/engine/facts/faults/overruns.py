@@ -122,12 +122,17 @@ class _Search:
             address = self._trace.value(access, -1) if access.operands else None
             if isinstance(address, Pointer) and self._paths.can_run(point):
                 found = self._by_subscript(point, address) or self._by_offset(point, address)
-                if found and self._is_sure(point):
+                if found and self._is_sure(point) and not self._is_merged(access):
                     yield found
         for point, row in self._study.runtime_calls.items():
             if row.action in (Action.ASSIGN, Action.READ, Action.RESULT) and self._paths.can_run(point):
                 sections = (self._in_section(point, position) for position in row.descriptors)
                 yield from (found for found in sections if found and self._is_sure(point))
+
+    def _is_merged(self, access: Instruction) -> bool:
+        """flang reads both sides of `merge(a(i+1), 0, i < n)`, and drops one."""
+        users = self._trace.users.get(access.result or "", ())
+        return bool(users) and all(user.opcode == "select" and user.operands[0] != access.result for user in users)
 
     def _is_sure(self, point: Point) -> bool:
         """Unrolling and inlining copy a line for cases that never come about, as in a search that ends early."""

@@ -30,7 +30,7 @@ class Guard(NamedTuple):
 
     last: int = -1
     opaque: int = -1
-    opaque_if: int = -1  # the last opaque one that is no loop's test
+    last_if: int = -1  # the last that is no loop's test
     tests: tuple[Test, ...] | None = ()  # all of them, if they are few and on the arguments
 
 
@@ -122,13 +122,15 @@ class Paths:
         found = self._tests(branch, block) if self.condition(branch) is not None else [None]
         tests = [test for test in found if test and not decided(test)]
         symbols = {symbol for test in tests for symbol in leaves(test.difference)}
-        if None in found or not all(self.argument_in(each) is not None or _compares_reals(each) for each in symbols):
-            return Guard(at, at, outer.opaque_if if is_loop else at, None)
+        if None in found or not all(self.argument_in(each) is not None for each in symbols):
+            return Guard(at, at, outer.last_if if is_loop else at, None)
         if not tests:
             return outer
         is_few = outer.tests is not None and len(outer.tests) + len(tests) <= _MOST_TESTS
         plain = (Test(test.relation, unguarded(test.difference)) for test in tests)
-        return Guard(at, outer.opaque, outer.opaque_if, (*(outer.tests or ()), *plain) if is_few else None)
+        return Guard(
+            at, outer.opaque, outer.last_if if is_loop else at, (*(outer.tests or ()), *plain) if is_few else None
+        )
 
     def always_follows(self, later: Block, earlier: Block) -> bool:
         """Whether every way from `earlier` to the function's end, or to a `stop`, passes `later`."""
@@ -177,7 +179,3 @@ class Paths:
             symbol.point and symbol.point.block in blocks and self.argument_in(symbol) is None
             for symbol in (leaves(value) if any(symbols_in(value)) else ())
         )
-
-
-def _compares_reals(symbol: Symbol) -> bool:
-    return symbol.point is not None and symbol.point.instruction.opcode == "fcmp"

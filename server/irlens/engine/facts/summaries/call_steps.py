@@ -14,7 +14,7 @@ from irlens.engine.values.arithmetic import is_null
 from irlens.engine.values.polynomial import sole_symbol
 from irlens.engine.values.symbols import Kind, Pointer
 from irlens.fortran.descriptor import layout_of
-from irlens.ir.types import IntType, PointerType, StructType, int_type
+from irlens.ir.types import ArrayType, IntType, PointerType, StructType, int_type
 
 # What flang's own code calls in the C library. None of it touches a descriptor.
 _HARMLESS = re.compile(
@@ -46,7 +46,10 @@ def _argument(recorder: Recorder, point: Point, position: int) -> Argument:
             value = spelled = choices[0]
     if is_null(spelled):
         return Argument(given="absent")
-    is_fixed = is_constant(study, value)
+    # A string's copy is also what a dummy with `value` gets, which is likely only in a module procedure.
+    is_copy = value.base.is_temporary and isinstance(value.base.type, ArrayType)
+    is_external = (direct_callee(point.instruction) or "").endswith("_")
+    is_fixed = (is_external or not is_copy) and is_constant(study, value)
     # Without descriptors, a variable's value can only decide a need that this function passes on to its callers.
     may_matter = is_fixed or recorder.has_descriptors or study.paths.guard(point.block).tests is not None
     number, afterwards = _integer(recorder, point, value) if may_matter else (None, None)

@@ -128,7 +128,7 @@ class Node(NamedTuple):
     returns: bool = False
     last_guard: int = -1
     opaque_guard: int = -1
-    opaque_if: int = -1
+    last_if: int = -1
     conditions: tuple[Condition, ...] | None = ()  # under which it runs, if the arguments alone decide that
     repeats: tuple[int, ...] = ()  # of the header of a loop that surely goes round twice, the loop's nodes
     test: tuple[int, Location | None] | None = None  # the line and source of a branch whose edges have tests

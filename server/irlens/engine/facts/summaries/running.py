@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from heapq import heappop, heappush
 
 from irlens.engine.facts.summaries.calling import Calling
 from irlens.engine.facts.summaries.changes import Changes
 from irlens.engine.facts.summaries.frame import Frame
-from irlens.engine.facts.summaries.model import Edge, Node, Slot, Step
+from irlens.engine.facts.summaries.model import ELSEWHERE, Argument, Edge, Node, Slot, Step
 from irlens.engine.facts.summaries.outcomes import Body, Need, Outcome
 from irlens.engine.facts.summaries.states import Fact, State
 from irlens.engine.facts.summaries.uses import Uses
@@ -128,18 +128,13 @@ class Run:
     def _call(self, state: State, step: Step) -> bool:
         """Whether it can return."""
         callee = self._callees(step.callee) if step.callee else None
-        passed = [
-            each for argument in step.arguments for each in (argument.address, *(it.address for it in argument.held))
-        ]
-        roots = {slot.root for slot in passed if slot}
+        roots = {slot.root for slot in _addresses(step.arguments)}
         for slot, fact in state.facts.items():
             if fact.is_direct and (slot.root in roots or slot.root[0] == "@"):
                 state.facts[slot] = fact._replace(is_direct=False)
         if not isinstance(callee, Outcome):
             if callee is None:
-                state.run_unknown_code()
-            for slot in filter(None, passed if callee is None else ()):
-                state.forget(slot, None)
+                _lose(state, step.arguments)
             return True
         calling = Calling(step.arguments, self._frame.value)
         called = self._frame.event("called", None, step)._replace(name=callee.body.summary.name)
@@ -151,5 +146,23 @@ class Run:
                 self._frame.values[argument.afterwards] = self._frame.value(argument.value)
         if callee.leaves is None:
             return False
-        self._changes.take_over(state, step, calling, callee.leaves, called)
+        summary, left = callee.body.summary, callee.leaves
+        if not summary.is_fortran:  # Its summary has only what it needs.
+            _lose(state, step.arguments)
+            return True
+        if left.is_wild or (ELSEWHERE, None) in left.changes:  # The callee has let others reach these.
+            shared = [each for at, each in enumerate(step.arguments) if f"p{at}" in summary.shared]
+            for slot in _addresses(shared):
+                state.forget(slot, None)
+        self._changes.take_over(state, step, calling, left, called)
         return True
+
+
+def _addresses(arguments: Iterable[Argument]) -> list[Slot]:
+    return [slot for each in arguments for slot in (each.address, *(held.address for held in each.held)) if slot]
+
+
+def _lose(state: State, arguments: Iterable[Argument]) -> None:
+    state.run_unknown_code()
+    for slot in _addresses(arguments):
+        state.forget(slot, None)

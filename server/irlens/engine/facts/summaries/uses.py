@@ -43,17 +43,21 @@ class Uses:
             self._pass_on(fact.token, need, self._frame.names.get(slot))
         trouble = None if need.conditions else _trouble(fact, slot, need)
         guard = node.last_guard if self._frame.summary.is_optimised else node.opaque_guard
+        if fact.story and fact.story[0].what == "never allocated":  # An argument may say that it is not wanted.
+            guard = max(guard, node.last_if)
         if trouble is None and self.is_reporting and not self.is_second_trip:
             self._sound_uses.add((step.source, self._frame.names.get(slot), not slot.path))
         if trouble and (fact.is_direct or guard < fact.since):
             if not fact.is_reported:
                 self._report(trouble, step, slot, need, callee, fact.story)
             state.facts[slot] = fact._replace(is_reported=True)
-        elif fact.bounds and not need.conditions and node.opaque_if < fact.since:
+        elif fact.bounds and not need.conditions and node.last_if < fact.since:
             self._compare(step, slot, need, callee, fact.bounds, fact.story)
 
     def meet(self, state: State, step: Step, calling: Calling, need: Need, called: Event) -> None:
         conditions = []
+        # An optional dummy may have `value`, and then the caller's temporary is its own copy.
+        is_optional = any(atom == f"?{need.slot.root[1:]}" for _, each in need.conditions for atom, _ in each.terms)
         for relation, difference in need.conditions:
             value = calling.value(difference)
             if value is None or (not value.terms and not RELATIONS[relation](value.constant, 0)):
@@ -63,12 +67,12 @@ class Uses:
         limits = tuple(limit._replace(value=value) for limit, value in values if value)
         need = need._replace(limits=limits, conditions=tuple(conditions), story=(called, *need.story[-3:]))
         given, slot, bounds = calling.given(need.slot), calling.slot(need.slot), calling.bounds(need.slot)
-        if given == "absent" or (given == "constant" and need.verb == "write"):
+        if given == "absent" or (given == "constant" and need.verb == "write" and not is_optional):
             if not conditions:
                 self._report("absent" if given == "absent" else "constant", step, None, need, called.name)
         elif calling.is_made_for_call(need.slot):
             is_there = slot is None or state.get(slot).status not in ("null", "dangling")
-            if is_there and not conditions and self._frame.node.opaque_if < 0:
+            if is_there and not conditions and self._frame.node.last_if < 0:
                 self._compare(step, slot, need, called.name, bounds, ())
             if slot and need.verb in ("read", "write", "size"):
                 self.use(state, step, slot, need._replace(limits=()), called.name)
