@@ -244,3 +244,70 @@ def test_no_compiler(here, monkeypatch):
     monkeypatch.setenv("PATH", str(here))
     result = run_irlens("types", "a.c")
     assert result.exit_code == 2 and "a.c: no clang is on PATH" in result.stderr
+
+
+def cmake(folder, targets, *options):
+    write(folder, {"CMakeLists.txt": f"cmake_minimum_required(VERSION 3.20)\n{targets}\n"})
+    command = ["cmake", "-GNinja", "-B", "build", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options]
+    subprocess.run(command, cwd=folder, check=True)
+
+
+def test_fortran_is_preprocessed_as_ninja_does_it(here):
+    write(here, {"k.f90": "subroutine k(i)\n#ifdef SIZE\ni = SIZE\n#else\ni = 0\n#endif\nend\n"})
+    targets = "project(p Fortran)\nadd_library(k k.f90)\ntarget_compile_definitions(k PRIVATE SIZE=4)"
+    cmake(here, targets, "-DCMAKE_Fortran_COMPILER=gfortran")
+    assert "store i32 4," in run_irlens("show", "k.f90", "k").stdout
+
+
+def test_a_file_of_a_unity_build_has_the_flags_of_its_target(here):
+    write(here, {"a.c": ALLOCATING, "b.c": "int b;\n"})
+    targets = "project(p C)\nadd_library(a a.c b.c)\ntarget_compile_definitions(a PRIVATE N=6)"
+    cmake(here, targets, "-DCMAKE_UNITY_BUILD=ON")
+    assert "int[6]" in run_irlens("show", "a.c:3").stdout
+
+
+def test_a_header_is_compiled_in_a_file_that_includes_it(here):
+    write(
+        here, {"my inc/deep.h": "static int at(int *v) {\n  return v[N];\n}\n", "my inc/all.h": '#include "deep.h"\n'}
+    )
+    write(here, {"a.c": "int a;\n", "b.c": "#include <all.h>\nint b(int *w) { return at(w); }\n", "unused.h": ""})
+    database(here, [("a.c", "cc -c a.c"), ("b.c", "cc '-Imy inc' -DN=3 -c b.c")])
+    for command in (["show", "my inc/deep.h:2"], ["lift", "my inc/deep.h", "at"], ["hover", "my inc/deep.h:2"]):
+        result = run_irlens(*command)
+        assert "v[3]" in result.stdout and "compiling b.c, which includes" in result.stderr
+    result = run_irlens("annotate", "unused.h")
+    assert result.exit_code == 2 and "no file that includes it" in result.stderr
+
+
+@pytest.mark.skipif(not shutil.which("rustc"), reason="needs rustc")
+def test_a_rust_module_is_compiled_in_its_crate(here):
+    write(here, {"Cargo.toml": '[package]\nname = "my-geo"\n', "src/lib.rs": "pub mod grid;\npub struct P(pub f64);\n"})
+    write(here, {"src/grid/mod.rs": "pub mod ops;\n"})
+    write(here, {"src/grid/ops.rs": "pub fn half(p: &crate::P) -> f64 {\n    p.0 / 2.0\n}\n"})
+    result = run_irlens("show", "src/grid/ops.rs:2")
+    assert "fdiv" in result.stdout and "my_geo" in result.stdout, result.stderr
+
+
+def test_diff_takes_a_level_for_each_side(here):
+    write(here, {"a.c": "void f(int *p) {\n  *p = 1;\n  *p = 2;\n}\n"})
+    result = run_irlens("diff", "a.c", "a.c", "-O0", "-O2")
+    assert result.exit_code == 1 and "removed *p = 1" in result.stdout
+    assert result.stderr.count("compiling") == 1
+
+
+@pytest.mark.parametrize(
+    ("position", "declaration"),
+    [
+        ("a.f90:3:1", "real(4) :: v(i)"),
+        ("a.f90:3:8", "real(4) :: u(i-1)"),
+        ("a.f90:3:19", "real(4) :: u(i+1)"),
+        ("a.c:4:3", "double s"),
+        ("a.c:4:8", "struct m *p"),
+        ("a.c:4:11", "double p->v[k]"),
+        ("a.c:4:13", "int k"),
+    ],
+)
+def test_a_hover_is_about_the_name_at_its_column(here, position, declaration):
+    write(here, {"a.f90": "subroutine s(u, v, i)\nreal u(9), v(9)\nv(i) = U(i - 1) + u(i+1)\nend\n"})
+    write(here, {"a.c": "struct m { double v[4]; };\ndouble f(struct m *p, int k, double s)\n{\n  s += p->v[k];\n}\n"})
+    assert run_irlens("hover", position).stdout.splitlines()[0] == declaration

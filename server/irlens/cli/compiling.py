@@ -16,7 +16,7 @@ from irlens.workspace.compiling.plan import OnProgress, Options, Plan, plan
 from irlens.workspace.inputs import InputError
 
 _FLAGS, _LEVEL, _DATABASE = "irlens.flags", "irlens.level", "irlens.database"
-_IS_USED = "irlens.compiles"
+_IS_USED, _NOTES = "irlens.compiles", "irlens.notes"
 _READ_NO_REMARKS = ("check", "sites", "types", "cfg", "passes", "diff")
 _EPILOG = (
     "A source file in C, C++, CUDA, HIP, Fortran or Rust is compiled first, with its command in compile_commands.json "
@@ -37,7 +37,8 @@ def add_options(command: click.Command) -> None:
         click.Option(
             ["-O", "level"],
             type=click.Choice(["0", "1", "2", "3", "s", "z"]),
-            help="Compile source files at this level.",
+            multiple=True,
+            help="Compile source files at this level." + (" Give two for A and B." if command.name == "diff" else ""),
             expose_value=False,
             callback=partial(_remember, _LEVEL),
         ),
@@ -56,7 +57,7 @@ def _remember(key: str, context: click.Context, option: click.Parameter, value: 
         if not context.meta.get(_IS_USED):
             common.note(f"{option.opts[0]} had no effect: it is for source files, and none was compiled")
 
-    if value is not None:
+    if value:
         context.meta[key] = value
         context.call_on_close(note_if_unused)
 
@@ -70,12 +71,17 @@ def without_compiler_flags(context: click.Context, arguments: list[str]) -> list
     return own
 
 
+def levels() -> list[str]:
+    """Each `-O` that was given, as a compiler's flag."""
+    return [f"-O{level}" for level in click.get_current_context().meta.get(_LEVEL, ())]
+
+
 def options(flags: Sequence[str] = ()) -> Options:
     """What the command line says, and then these flags."""
     context = click.get_current_context()
     meta, with_remarks = context.meta, context.command.name not in _READ_NO_REMARKS
     meta[_IS_USED] = True
-    level = [f"-O{meta[_LEVEL]}"] if meta.get(_LEVEL) else []
+    level = levels()[-1:]
     return Options((*meta.get(_FLAGS, ()), *level, *flags), meta.get(_DATABASE), (Path.cwd(),), with_remarks)
 
 
@@ -87,8 +93,11 @@ def planned(paths: Iterable[str], flags: Sequence[str] = ()) -> Plan:
             made = plan(paths, Path(scratch), options(flags), on_progress)
     except KeyboardInterrupt:  # click would exit with 1, which means findings
         raise common.Failure("interrupted") from None
+    said = click.get_current_context().meta.setdefault(_NOTES, set())
     for note in made.notes:
-        common.note(note)
+        if note not in said:
+            common.note(note)
+    said.update(made.notes)
     return made
 
 

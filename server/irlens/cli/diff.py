@@ -2,7 +2,7 @@
 
 import click
 
-from irlens.cli import common
+from irlens.cli import common, compiling
 from irlens.cli.inputs import open_analyzer, report_faults
 from irlens.features.navigation.wanted import Wanted
 from irlens.features.passes.comparing import Comparison, compare
@@ -23,10 +23,11 @@ def command(
     """Say how the statements of two modules differ, as from two compilers or two levels.
 
     WHAT is a symbol, a name in the source, or SOURCE:LINE. Without it, all functions are compared. As for diff(1), the
-    status is 1 if something differs.
+    status is 1 if something differs. Of two -O options, the first is for A and the second for B.
     """
     wanted = None if what is None else Wanted.parse(what)
-    analyzers = [open_analyzer(path, Settings(allocators=allocators)) for path in (first, second)]
+    levels, settings = compiling.levels(), Settings(allocators=allocators)
+    analyzers = [open_analyzer(first, settings, levels[:1]), open_analyzer(second, settings, levels[-1:])]
     for path, analyzer in zip((first, second), analyzers, strict=True):
         if analyzer.module.is_log:
             raise common.Failure(f"{path}: a log holds many modules; `irlens passes` compares those")

@@ -1,6 +1,7 @@
 """Opens the one module that a command is about."""
 
 import re
+from collections.abc import Sequence
 
 import click
 
@@ -16,16 +17,17 @@ from irlens.workspace.surroundings import analyzer_at
 _POSITION = re.compile(r"(.+?):([0-9]{1,18})(?::([0-9]{1,18}))?", re.DOTALL)
 
 
-def read_input(path: str) -> tuple[Input, bytes]:
+def read_input(path: str, flags: Sequence[str] = ()) -> tuple[Input, bytes]:
     try:
-        file = CompiledInput.of(compiling.compilation(path)) if compiling.is_compiled(path) else one_input(path)
+        is_compiled = compiling.is_compiled(path)
+        file = CompiledInput.of(compiling.compilation(path, flags)) if is_compiled else one_input(path)
         return file, file.read()
     except InputError as error:
         raise compiling.failure(error) from None
 
 
-def open_analyzer(path: str, settings: Settings | None = None) -> Analyzer:
-    file, data = read_input(path)
+def open_analyzer(path: str, settings: Settings | None = None, flags: Sequence[str] = ()) -> Analyzer:
+    file, data = read_input(path, flags)
     return analyzer_at(file.path, Module(data), settings or Settings())
 
 

@@ -1,5 +1,6 @@
 """The hover for a position in a source file: that of the one instruction which says most about it."""
 
+import re
 from collections.abc import Sequence
 
 from irlens.engine.facts.analyzer import Analyzer
@@ -27,10 +28,36 @@ def source_hover(
     ]
     if not found:
         return None
+    if column is not None:
+        found = [each for each in found if _is_written_at(analyzer, *each, line, column, sources)] or found
     function, instruction = max(found, key=lambda each: _fitness(analyzer, each[1], line, column))
     if column is None and (header := _loop_starting(analyzer, function, line)):
         instruction = header
     return hover(analyzer, analyzer.module.line_of(function) + instruction.line, None, sources, remarks)
+
+
+def _is_written_at(
+    analyzer: Analyzer, function: Function, instruction: Instruction, line: int, column: int, sources: Sources
+) -> bool:
+    """Whether it reads or writes what the source spells at the column. Locations cannot tell: flang has one for a
+    whole statement, and clang puts that of `s += x` on the operator."""
+    fact = analyzer.facts(function).of(instruction) if instruction.opcode in ("load", "store") else None
+    location = analyzer.info.location(instruction.dbg) if fact else None
+    source = sources.line(location) if location and location.line == line else None
+    if not (fact and fact.expr and source):
+        return False
+    spelled = r"\s*".join(map(re.escape, re.findall(r"\w+|\S", fact.user_expr or fact.expr)))
+    case = re.IGNORECASE if fact.language == "fortran" else re.NOFLAG
+    for found in re.finditer(rf"(?<![\w.%])(?<!->){spelled}(?!\w)", source.text, case):
+        if found.start() <= column < found.end():
+            # It is the last name outside brackets: `val` in `A->val[k]`, as `A` and `k` are read by others.
+            before, after = source.text[found.start() : column], source.text[column : found.end()]
+            return not _depth(before) and not any(c in ".%>" and not _depth(after[:at]) for at, c in enumerate(after))
+    return False
+
+
+def _depth(text: str) -> int:
+    return sum(map(text.count, "([")) - sum(map(text.count, ")]"))
 
 
 def _fitness(analyzer: Analyzer, instruction: Instruction, line: int, column: int | None) -> tuple[int, ...]:

@@ -60,8 +60,8 @@ def for_modules_only(command: Sequence[str]) -> tuple[str, ...]:
 
 def rustc_arguments(entry: Entry, user: Sequence[str], output: Path) -> list[str]:
     defaults = {
-        "--edition": _edition(entry.file),
-        "--crate-name": re.sub(r"\W", "_", entry.file.stem),
+        "--edition": _stated(entry.file, "edition") or "2021",
+        "--crate-name": _crate_name(entry.file),
         "--crate-type": "bin" if _MAIN.search(entry.file.read_bytes()) else "lib",
     }
     given = {word.partition("=")[0] for word in user}
@@ -76,14 +76,19 @@ def _emitting(output: Path) -> list[str]:
     return ["-S", "-emit-llvm", "-o", str(output)]
 
 
-def _edition(source: Path) -> str:
-    """That of the nearest package or workspace which states one."""
+def _crate_name(root: Path) -> str:
+    name = _stated(root, "name") if root.stem in ("lib", "main") else None
+    return re.sub(r"\W", "_", name or root.stem)
+
+
+def _stated(source: Path, key: str) -> str | None:
+    """By the nearest package or workspace which states it."""
     for folder in source.parents:
         try:
             manifest = tomllib.loads((folder / "Cargo.toml").read_text("utf-8"))
         except (OSError, ValueError):
             continue
         for table in (manifest, manifest.get("workspace", {})):
-            if isinstance(edition := table.get("package", {}).get("edition"), str):
-                return edition
-    return "2021"
+            if isinstance(value := table.get("package", {}).get(key), str):
+                return value
+    return None

@@ -78,6 +78,8 @@ def project_flags(entry: Entry, choice: Choice) -> Flags:
     flags = [_with_whole_path(flag, entry.directory) for flag in flags]  # flang runs in the scratch folder
     if entry.language == "fortran":
         flags = [("-I", *flag[1:]) if flag[0] == "-isystem" else flag for flag in flags]
+        if entry.command and os.path.isfile(entry.directory / "CMakeFiles" / "rules.ninja"):
+            flags.insert(0, ("-cpp",))  # For Ninja, CMake preprocesses every file, in a step that it does not list.
     else:
         # Given to the driver, `-include` would look for a precompiled header, which may be gcc's or out of date.
         flags = [("-Xclang", f[0], "-Xclang", f[1]) if f[0] == "-include" and f[1:] else f for f in flags]

@@ -15,6 +15,7 @@ _SUFFIXES: dict[Language, tuple[str, ...]] = {
     "fortran": (*_FORTRAN, *map(str.upper, _FORTRAN)),
     "rust": (".rs",),
 }
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".H", ".cuh", ".inl", ".ipp", ".tcc", ".tpp")
 _LANGUAGES = {suffix: language for language, suffixes in _SUFFIXES.items() for suffix in suffixes}
 
 
@@ -22,8 +23,12 @@ def language_of(path: str | os.PathLike[str]) -> Language | None:
     return _LANGUAGES.get(os.path.splitext(path)[1])
 
 
+def is_header(path: str) -> bool:
+    return path.endswith(_HEADERS)
+
+
 def is_source(path: str) -> bool:
-    return language_of(path) is not None and not os.path.isdir(path)
+    return (language_of(path) is not None or is_header(path)) and not os.path.isdir(path)
 
 
 def is_database(path: str) -> bool:

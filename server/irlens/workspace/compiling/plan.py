@@ -9,13 +9,13 @@ from dataclasses import dataclass, field, replace
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-from irlens.workspace.compiling import commands
+from irlens.workspace.compiling import commands, parts
 from irlens.workspace.compiling.compilation import Compilation, CompileError
 from irlens.workspace.compiling.compilers import choose
 from irlens.workspace.compiling.database import Database, Entry, databases_near
 from irlens.workspace.compiling.flags import object_file, project_flags, user_flags
 from irlens.workspace.compiling.fortran_modules import ModuleGraph
-from irlens.workspace.compiling.languages import DATABASE, is_database, language_of
+from irlens.workspace.compiling.languages import DATABASE, Language, is_database, is_header, language_of
 from irlens.workspace.inputs import InputError
 from irlens.workspace.parallel import cores
 
@@ -106,10 +106,14 @@ class _Planner:
 
     def _add_source(self, path: str) -> None:
         source, language = Path(path), language_of(path)
-        if not language:
+        if not language and not is_header(path):
             raise InputError(f"{path}: not a source file in C, C++, CUDA, HIP, Fortran or Rust")
         if not os.path.isfile(source):
             raise InputError(f"{path}: no such file or directory")
+        if language == "rust":
+            root = parts.crate_root(source).absolute()
+            self._wanted[Entry(root, Path.cwd(), language)] = path if root == source.absolute() else _shown(root)
+            return
         chosen = self._options.database
         places = (
             [chosen / DATABASE if chosen.is_dir() else chosen]
@@ -117,17 +121,36 @@ class _Planner:
             else databases_near(source, self._options.folders)
         )
         others: list[Entry] = []
-        for database in map(self._database, places if language != "rust" else ()):
+        for database in map(self._database, places):
             others += database.entries
             if entry := database.entry(source):
                 break
         else:
-            entry = Entry(source.absolute(), Path.cwd(), language)
-            siblings = sorted(entry.file.parent.iterdir()) if language == "fortran" else []
-            others += [replace(entry, file=file) for file in siblings if language_of(file) == "fortran"]
+            if not language:
+                self._add_header(path, others)
+                return
+            entry = self._unlisted(path, language, others)
+            others += _siblings(source) if language == "fortran" else []
         self._wanted[entry] = path
         if language == "fortran":
             self._neighbours |= dict.fromkeys(other for other in others if other.language == "fortran")
+
+    def _add_header(self, path: str, listed: Sequence[Entry]) -> None:
+        header = Path(path)
+        entry = parts.includer(header, listed or _siblings(header))
+        if not entry:
+            raise InputError(f"{path}: a header, and no file that includes it was found; name one in its place")
+        self._wanted[entry] = _shown(entry.file)
+        self._result.notes.append(f"compiling {_shown(entry.file)}, which includes {path}")
+
+    def _unlisted(self, path: str, language: Language, listed: Sequence[Entry]) -> Entry:
+        """A unity build lists only the files that include the real ones, and they have their flags."""
+        source = Path(path).absolute()
+        alike = (entry for entry in listed if entry.language == language)
+        if unit := parts.includer(source, alike, directly=True):
+            self._result.notes.append(f"compiling {path} with the command of {_shown(unit.file)}, which includes it")
+            return replace(unit, file=source)
+        return Entry(source, Path.cwd(), language)
 
     def _database(self, path: Path) -> Database:
         if path not in self._databases:
@@ -204,6 +227,11 @@ def _make_modules(ready: dict[Entry, Compilation], needs: dict[Entry, list[Entry
         if cause := next((other for other in needs[entry] if other in first_causes), None):
             message = f"{ready[entry].name}: it uses a module of {ready[cause].name}, which does not compile"
             ready[entry] = replace(ready[entry], obstacle=CompileError(message, failures[cause].output))
+
+
+def _siblings(source: Path) -> list[Entry]:
+    files = sorted(source.absolute().parent.iterdir())
+    return [Entry(file, Path.cwd(), language) for file in files if (language := language_of(file))]
 
 
 def _is_readable(entry: Entry) -> bool:
