@@ -23,7 +23,7 @@ from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
 from irlens.ir.blocks import Block
 from irlens.ir.types import PointerType
-from irlens.ir.values import Instruction, Special
+from irlens.ir.values import Instruction
 
 _END = 1 << 60  # a line after all of a block's
 
@@ -35,7 +35,7 @@ class _Need(NamedTuple):
 
     binding: Binding
     block: Block
-    line: int
+    line: float
 
 
 class Demands:
@@ -80,7 +80,7 @@ class Demands:
         if any(binding.size is not None for binding in held):
             parts = set(tree.walk())
             held = [each for each in held if self._target(self._terms.at(point), each) in parts] or held
-        self._reach([_Need(binding, point.block, point.instruction.line) for binding in held])
+        self._reach([_Need(binding, point.block, self._registers.line_at(point)) for binding in held])
 
     def _reach(self, pending: list[_Need]) -> None:
         """Goes back from each place to the assignments of its variable that may be the last."""
@@ -167,7 +167,7 @@ class Demands:
         statement = assignment(speaker, self._target(speaker, binding), _recorded(speaker, binding), reads_target=False)
         made = self._made(operands[0])
         statement.instructions[:0] = [made] if made and self._trace.points[made].block is block else []
-        self.add(block, binding.record.line, statement)
+        self.add(block, self._registers.line_of(binding), statement)
 
     def _target(self, speaker: Speaker, binding: Binding) -> Expr:
         assert binding.variable is not None
@@ -237,7 +237,7 @@ class Demands:
             source = self._trace.body.by_label.get(label)
             if source is None or not terms.flow.is_reachable(source) or name in self.on_edge[source, block]:
                 continue
-            if incoming not in (Special.UNDEF, Special.POISON) and (leaving := terms.on_edge(source, block)):
+            if leaving := terms.on_edge(source, block):
                 yield self._copy(
                     leaving, (source, block), name, IrName(name), operand(leaving, incoming, phi.type), phi
                 )

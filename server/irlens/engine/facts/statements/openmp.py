@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from irlens.debuginfo.demangle import source_name
 from irlens.engine.expressions.tree import Call, Expr, IrName, dereferenced
 from irlens.engine.facts.statements.operands import operand
 from irlens.engine.facts.statements.speaker import Speaker
@@ -29,9 +28,9 @@ def openmp_call(speaker: Speaker, call: Instruction) -> tuple[Call, str | None]:
     """With a comment."""
     symbol = direct_callee(call) or ""
     region = call.operands[_REGION] if symbol in _FORKS and call.operands[_REGION:] else None
-    if isinstance(region, str):
+    if isinstance(region, str) and (function := speaker.terms.unit.module.function(region)):
         shared = (each for at in range(_REGION + 1, len(call.operands)) for each in _shared(speaker, call, at))
-        return Call(source_name(region), tuple(shared)), "by each thread of a new team"
+        return Call(speaker.terms.name_of(function), tuple(shared)), "by each thread of a new team"
     kept = (at for at in range(len(call.operands)) if not _is_bookkeeping(speaker, call, at))
     return Call(symbol[1:], tuple(operand(speaker, call.operands[at], call.types[at]) for at in kept)), None
 

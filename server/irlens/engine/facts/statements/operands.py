@@ -12,6 +12,7 @@ from irlens.engine.expressions.tree import (
     Cast,
     Constant,
     Expr,
+    Field,
     Index,
     IrName,
     Name,
@@ -29,6 +30,7 @@ from irlens.engine.facts.statements.speaker import Speaker
 from irlens.engine.places.accesses import place_of_access, place_of_address
 from irlens.engine.places.evidence import Access
 from irlens.engine.places.places import Place
+from irlens.engine.places.resolver import pointee_of
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.symbols import Pointer
 from irlens.ir.types import PointerType, Type, VectorType
@@ -83,6 +85,9 @@ def computed(speaker: Speaker, instruction: Instruction) -> Expr:
     found = speaker.computation().result(instruction)
     if found and found is not UNKNOWN and own not in found.walk():
         return found
+    if instruction.opcode == "extractelement" and speaker.conventions.has_addresses:
+        vector, lane = operands(speaker, instruction)
+        return Index(vector, (lane,), None, Origin.DEBUG_INFO)
     name = intrinsic_name(direct_callee(instruction) or "") or instruction.opcode
     return Operation(name.lstrip("@_"), *operands(speaker, instruction), *map(Constant, instruction.indices))
 
@@ -96,6 +101,8 @@ def _address(speaker: Speaker, step: Instruction) -> Expr:
     place, _ = place_of_address(speaker.resolver, trace.points[step])
     named = speaker.place(place) if place and place.is_named and not place.ties and place.path.rest == 0 else None
     if named and not named.marks & UNKNOWN_PART and IrName(step.result or "") not in named.walk():
+        while isinstance(named, Field) and named.member.bit_offset == 0 and _is_used_as_whole(speaker, step, named):
+            named = named.owner
         is_step = isinstance(named, Index) and len(named.subscripts) == 1 and speaker.language.name in ("c", "c++")
         if is_step and isinstance(named, Index) and isinstance(named.subscripts[0], Constant):
             return added((1, named.array), (1, named.subscripts[0]))
@@ -103,6 +110,19 @@ def _address(speaker: Speaker, step: Instruction) -> Expr:
     if isinstance(end := trace.operands.result(step)[1], Pointer) and end.base.name != step.result:
         return speaker.afresh().bytes_on(Pointer(end.base), end.offset)
     return Operation(step.opcode, *operands(speaker, step))
+
+
+def _is_used_as_whole(speaker: Speaker, step: Instruction, first: Field) -> bool:
+    """A first member's address is also its struct's, and is that if the other members are reached from it."""
+    trace, name, size = speaker.terms.trace, step.result or "", first.record.size if first.record else None
+    held = (pointee_of(each.variable.type) for each in trace.variables.by_operand.get(name, ()) if each.variable)
+    further = (each.operands[-1] for each in trace.users.get(name, ()) if each.opcode == "getelementptr")
+    is_stepped = step.source_type is not None and speaker.terms.unit.layout.size(step.source_type) == size
+    return (
+        is_stepped
+        or any(each and each.bare is first.record for each in held)
+        or any(isinstance(each, int) and 0 < each < (size or 0) for each in further)
+    )
 
 
 def accessed(speaker: Speaker, instruction: Instruction) -> tuple[Expr, Expr | None, str | None]:

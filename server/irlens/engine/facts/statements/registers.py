@@ -32,9 +32,9 @@ class Registers:
         self.in_block: dict[Block, dict[int, list[Binding]]] = defaultdict(lambda: defaultdict(list))
         self.phis: dict[Binding, Instruction] = {}  # those at a block's head that say a variable is its phi
         self._blocks: dict[Binding, Block] = {}
-        recorded: dict[Instruction, Binding] = {}
+        self._recorded: dict[Instruction, Binding] = {}
         for binding in self.bindings:
-            if recorded.setdefault(binding.record, binding) is not binding:  # the interpreter found it for a phi
+            if self._recorded.setdefault(binding.record, binding) is not binding:  # the interpreter found it for a phi
                 phi = trace.sequence[binding.index - 1]
                 self._add(binding, phi.block, phi.instruction)
         for block in trace.body.blocks:
@@ -44,9 +44,11 @@ class Registers:
                     phis[instruction.result] = instruction
                 elif not instruction.debug:
                     phis = {}
-                elif own := recorded.get(instruction):
+                elif own := self._recorded.get(instruction):
                     name = str(instruction.operands[0])
                     self._add(own, block, phis.get(name) if own in trace.variables.by_operand.get(name, ()) else None)
+            for records in self.in_block[block].values():
+                records.sort(key=self.line_of)
 
     def _add(self, binding: Binding, block: Block, phi: Instruction | None) -> None:
         earlier = self.in_block[block][binding.key]
@@ -58,8 +60,17 @@ class Registers:
         self.keys[binding.variable].add(binding.key)
         self._blocks[binding] = block
 
-    def line_of(self, binding: Binding) -> int:
-        return -1 if binding in self.phis else binding.record.line
+    def line_of(self, binding: Binding) -> float:
+        """Where it takes effect. A record that comes before its value's instruction does so just after that."""
+        if binding in self.phis:
+            return -1
+        previous, line = self._trace.sequence[binding.index - 1] if binding.index else None, binding.record.line
+        is_early = previous is not None and previous.block is self._blocks[binding] and previous.instruction.line > line
+        return previous.instruction.line + 1 / (2 + previous.instruction.line - line) if previous and is_early else line
+
+    def line_at(self, point: Point) -> float:
+        binding = self._recorded.get(point.instruction)
+        return self.line_of(binding) if binding else point.instruction.line
 
     def block_of(self, binding: Binding) -> Block | None:
         """None for a variable that also lives in memory, where its stores say what it gets."""
@@ -75,7 +86,7 @@ class Registers:
     def before(self, binding: Binding) -> Point:
         """The state at a record, before it and those that follow it take effect."""
         block, following = self._blocks[binding], self._trace.point_at(binding.index)
-        bindings, line = following.bindings, binding.record.line
+        bindings, line = following.bindings, self.line_of(binding)
         for key, records in self.in_block[block].items():
             if any(each.index == binding.index and self.line_of(each) >= line for each in records):
                 done = [each for each in records if each.index == binding.index and self.line_of(each) < line]

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import replace
 
-from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Enumeration
 from irlens.engine.expressions.tree import Expr, IrName, Name, Origin, start_of
@@ -34,13 +33,7 @@ def routine_of(questions: Questions, asked: Collection[Instruction]) -> Routine:
     terms, function = Terms(questions), questions.trace.function
     entry = _Graph(terms).build(asked)
     subprogram = terms.unit.info.subprogram(function)
-    name = (
-        source_name(function.name)
-        if subprogram is None
-        else subprogram.name
-        if terms.unit.is_fortran
-        else subprogram.qualified_name
-    )
+    name = terms.name_of(function)
     types = subprogram.signature.types if subprogram and subprogram.signature else ()
     is_void = function.result is VOID and not any("sret" in each.attributes for each in function.parameters)
     variables = (each[0].variable for each in terms.trace.variables.by_number.values())

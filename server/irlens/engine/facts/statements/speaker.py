@@ -191,7 +191,7 @@ class Speaker(Namer):
             and following.terms.get((symbol,)) == 1
             and symbol not in symbols_in(following - symbol.number)
         ):
-            return self.named(IrName(symbol.name or "?")) - (following - symbol.number)
+            return self.named(IrName(symbol.name or "?")) - substitute(following - symbol.number, own.finals.get)
         return None
 
     def _as_number(self, tree: Expr) -> Number:
@@ -263,7 +263,9 @@ class Speaker(Namer):
         return Typed(self._current(name, pointer), pointee)
 
     def as_value(self, pointer: Pointer, wanted: SourceType | None = None) -> Expr:
-        return self._current(super().as_value(pointer, wanted), pointer)
+        name = self._current(super().as_value(pointer, wanted), pointer)
+        is_in_bytes = isinstance(name, Sum) and any(isinstance(term, Cast) for term in name.parts())
+        return self.bytes_on(Pointer(pointer.base), pointer.offset) if is_in_bytes else name
 
     def _current(self, name: Expr, pointer: Pointer) -> Expr:
         is_old = isinstance(name, Old) or any(isinstance(part, Old) for part in name.parts())

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.scopes import Variable
 from irlens.engine.expressions.tree import Expr, IrName, Name, Origin
 from irlens.engine.facts.instructions.statements import is_computing
@@ -22,6 +23,7 @@ from irlens.engine.values.polynomial import Number
 from irlens.engine.values.symbols import Symbol
 from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
+from irlens.ir.module import Function
 from irlens.ir.types import PointerType
 from irlens.ir.values import Instruction
 
@@ -93,6 +95,12 @@ class Terms:
             if variable and is_converted and variable in self.parameters.values() and str(record.operands[0]) in names:
                 names[str(record.operands[0])] = variable.name
         return names
+
+    def name_of(self, function: Function) -> str:
+        subprogram = self.unit.info.subprogram(function)
+        if subprogram is None:
+            return source_name(function.name)
+        return subprogram.name if self.unit.is_fortran else subprogram.qualified_name
 
     def first_point(self, block: Block) -> Point:
         """After its phis, and the records that say which variables they are."""
