@@ -84,7 +84,7 @@ class Follower:
         analyzer: Callable[[Module, Settings], Analyzer] = Analyzer,
     ) -> None:
         self.wanted = wanted
-        self._analyzer = lambda module: analyzer(module, settings or Settings())
+        self._analyzer: Callable[[Module], Analyzer] = lambda module: analyzer(module, settings or Settings())
         self._symbols = symbols
         self._followed: dict[str, _Followed] = {}
         self._unseen: dict[str | None, list[str]] = defaultdict(list)  # by function: passes whose result is not known

@@ -26,9 +26,8 @@ from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
 from irlens.ir.values import Instruction
 
-_Finals = dict[Symbol, Number]
-
 _OPPOSITES = {"==": "!=", "!=": "==", ">": "<=", "<=": ">", "<": ">=", ">=": "<"}
+_DEEPEST = 4
 _MOST_GUARDS = 12
 _NARROWEST = 32  # bits; a narrower counter may be meant to wrap
 _ONLY_COMPUTES = ("phi", "icmp", "br", "sext", "zext", "trunc")
@@ -67,6 +66,13 @@ class Counted:
         return self.tester in self.loop.latches
 
 
+class Earlier(NamedTuple):
+    """What a loop that the optimiser made can rely on."""
+
+    finals: dict[Symbol, Number]  # of the loops before it
+    drops_guards: bool  # a `max(0, n)` is the compiler's, and may be left out
+
+
 class _Test(NamedTuple):
     """It holds where the number is not 0, or else where it is above 0."""
 
@@ -74,8 +80,8 @@ class _Test(NamedTuple):
     is_inequality: bool
 
 
-def counted(trace: Trace, registers: Registers, loop: Loop, earlier: _Finals | None) -> Counted | None:
-    """With the `earlier` loops' finals, the optimiser made this one, and enters it only with trips to make."""
+def counted(trace: Trace, registers: Registers, loop: Loop, earlier: Earlier | None) -> Counted | None:
+    """With `earlier`, the optimiser made this one, and enters it only with trips to make."""
     if len(loop.latches) != 1 or any(each.terminator is None for each in (loop.header, *loop.header.predecessors)):
         return None
     steps = {phi: step for phi in phis_of(trace, loop.header) if (step := _step(trace, loop, phi))}
@@ -103,7 +109,7 @@ def _counted(
     after: Block,
     test: _Test,
     steps: dict[Symbol, int],
-    earlier: _Finals | None,
+    earlier: Earlier | None,
 ) -> Counted | None:
     tested = next((phi for phi in symbols_in(test.number) if phi in steps), None)
     factor = test.number.terms.get((tested,)) if tested and isinstance(test.number, Poly) else None
@@ -146,7 +152,7 @@ def _counted(
     )
 
 
-def _after_any_version(trace: Trace, end: Number, earlier: _Finals) -> Number:
+def _after_any_version(trace: Trace, end: Number, earlier: Earlier) -> Number:
     """A remainder loop's start and count are phis, but their sum is the source's limit whichever loop ran before."""
     merges = [each.point for each in symbols_in(end) if each.kind is Kind.MERGE and each.point]
     phis = {each.instruction.result: each.instruction for each in merges if each.block is merges[0].block}
@@ -160,12 +166,21 @@ def _after_any_version(trace: Trace, end: Number, earlier: _Finals) -> Number:
             if label in phi.labels
         }
         on_edge = substitute(end, lambda symbol: taken.get(symbol.name))  # noqa: B023 (it is used at once)
-        sums.append(with_divisions(reader, substitute(on_edge, earlier.get)))
+        total = substitute(on_edge, earlier.finals.get)
+        if not earlier.drops_guards and has_guard(total):
+            return end
+        sums.append(with_divisions(reader, total))
     whole = min(sums, key=lambda each: len(each.terms) if isinstance(each, Poly) else 0)
     # The loop before is skipped where it would have made no trip, so where its quotient is 0.
     rests = (substitute(each - whole, lambda symbol: 0 if symbol.operator == "/" else None) for each in sums)
     is_named = all(symbol.id <= trace.last_symbol for symbol in symbols_in(whole))
     return whole if is_named and all(rest == 0 for rest in rests) else end
+
+
+def has_guard(value: Number, depth: int = 0) -> bool:
+    """Whether dividing it would lose a `max(0, n)`."""
+    parts = (numeric(each) for symbol in symbols_in(value) if symbol.kind is Kind.OPERATION for each in symbol.operands)
+    return unguarded(value) != value or (depth < _DEEPEST and any(has_guard(each or 0, depth + 1) for each in parts))
 
 
 def _step(trace: Trace, loop: Loop, phi: Symbol) -> int | None:

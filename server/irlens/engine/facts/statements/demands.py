@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from irlens.debuginfo.types import SourceType
@@ -221,18 +222,17 @@ class Demands:
     def _phi(self, name: str, phi: Instruction, point: Point) -> Iterator[Statement]:
         block, terms = point.block, self._terms
         loop = terms.counted.get(terms.flow.loops[block]) if block in terms.flow.loops else None
-        is_counter = loop and loop.phi.point and loop.phi.point.instruction is phi
+        is_counter, held = loop is not None and loop.instruction is phi, terms.held_phis.get(phi)
         if is_counter and loop and terms.counter_names.get(loop.phi) == IrName(name):
             return
-        if is_counter or name.endswith(LAST) or phi in terms.held_phis:
-            first = terms.first_point(block)
-            speaker = terms.at(first)
-            value = operand(speaker, phi.result or "", phi.type)
-            if value != IrName(name):
-                statement = assignment(speaker, IrName(name), value, reads_target=False)
-                statement.instructions = [phi]
-                yield self.add(block, first.instruction.line - 0.5, statement)
-                return
+        if is_counter or held or name.endswith(LAST):
+            speaker = terms.at(replace(point, bindings=point.bindings.set(held.key, held)) if held else point)
+            if is_counter and loop:
+                value = terms.counter_names[loop.phi]
+            else:
+                value = self._target(speaker, held) if held else IrName(phi.result or "")
+            yield self.add(block, -1, assignment(speaker, IrName(name), value, reads_target=False))
+            return
         for incoming, label in zip(phi.operands, phi.labels, strict=True):
             source = self._trace.body.by_label.get(label)
             if source is None or not terms.flow.is_reachable(source) or name in self.on_edge[source, block]:

@@ -41,7 +41,7 @@ def head_of(terms: Terms, demands: Demands, loop: Counted, body: Node) -> Counti
     test.instructions = list(filter(None, (loop.tester.terminator, phi, loop.store)))
     entries = [each for each in header.predecessors if each not in loop.loop.blocks and each.label in phi.labels]
     for source in entries:
-        if before := terms.on_edge(source, header):
+        if before := terms.entering(loop, source):
             start = as_counter(_start(before, loop, phi.labels.index(source.label)))
             copy = assignment(before, counter, start, reads_target=False)
             if len(entries) == 1:

@@ -95,7 +95,7 @@ class Registers:
 
     def _before_records(self, key: int, block: Block, index: int) -> Binding | None:
         previous = self._trace.sequence[index - 1] if index else None
-        heads = [each for each in self.in_block[block][key][:1] if each in self.phis]
+        heads = [each for each in self.in_block[block].get(key, [])[:1] if each in self.phis]
         if heads and previous and previous.instruction.opcode == "phi":
             return heads[0]
         points = [previous] if previous and previous.block is block else map(self.at_end, block.predecessors)

@@ -15,7 +15,6 @@ from irlens.engine.expressions.builder import Builder
 from irlens.engine.expressions.computations import Computation
 from irlens.engine.expressions.numbers import whole_or_fragment
 from irlens.engine.expressions.pointers import Typed
-from irlens.engine.expressions.scalars import Scalar
 from irlens.engine.expressions.tree import (
     UNKNOWN,
     Address,
@@ -32,7 +31,8 @@ from irlens.engine.expressions.tree import (
     address_of,
 )
 from irlens.engine.facts.naming import Namer
-from irlens.engine.facts.statements.counters import Counted, guards
+from irlens.engine.facts.statements.computing import LONGEST_REPEATED, LiftedComputation
+from irlens.engine.facts.statements.counters import Counted, guards, has_guard
 from irlens.engine.facts.statements.markers import has_effect
 from irlens.engine.interpretation.changes import Change
 from irlens.engine.interpretation.inductions import latch_positions, numeric, quotient
@@ -42,12 +42,10 @@ from irlens.engine.places.do_variables import Counting
 from irlens.engine.places.resolver import pointee_of
 from irlens.engine.values.arithmetic import CLAMP
 from irlens.engine.values.contents import Abstract
-from irlens.engine.values.polynomial import Number, Poly, divide_exactly, linear, sole_symbol, substitute, symbols_in
+from irlens.engine.values.polynomial import Number, Poly, divide_exactly, linear, substitute, symbols_in
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
-from irlens.ir.types import Type
-from irlens.ir.values import Instruction
 
 if TYPE_CHECKING:
     from irlens.engine.facts.statements.terms import Terms
@@ -56,7 +54,6 @@ S = TypeVar("S")
 T = TypeVar("T")
 
 LAST = ".last"  # ends the name of a phi's value in the trip that left its loop
-_LONGEST_REPEATED = 48
 _CHAR = source.Basic("c", "char", 1, "signed")
 _WIDEST_ROUNDING = 64
 _NARROWEST_COUNT = 1 << 24
@@ -96,7 +93,7 @@ class Speaker(Namer):
         return super().can_use(variable) and not self.terms.is_alias(variable)
 
     def computation(self, target: Expr | None = None, keeps_guards: bool = False) -> Computation:
-        return _Computation(self, target, keeps_guards)
+        return LiftedComputation(self, target, keeps_guards)
 
     def earlier(self, place: Expr, pointer: Pointer) -> Expr:
         """After `p++`, the earlier `p` is `p-1`."""
@@ -233,6 +230,8 @@ class Speaker(Namer):
         )
         if not is_count or filled & (filled - 1) or self.holders(symbol) or self.is_cut(symbol):
             return None
+        if not self.conventions.guards_extents and has_guard(count):
+            return None
         return (
             quotient(
                 self.terms.trace.reader.scratch(None), substitute(substitute(count, self._counter), self.plainer), size
@@ -245,7 +244,7 @@ class Speaker(Namer):
         name = self.ir_name(symbol) if isinstance(name, Old) else name
         if isinstance(name, IrName) and symbol.kind is Kind.OPERATION and not self.is_cut(symbol):
             spelled = self.nested(Builder.computed, symbol)
-            name = spelled if spelled and spelled.length <= _LONGEST_REPEATED else name
+            name = spelled if spelled and spelled.length <= LONGEST_REPEATED else name
         if name is UNKNOWN and symbol.kind is Kind.OPERATION:  # only a debug record computes it
             parts = [self.value(operand) for operand in symbol.operands]
             return (
@@ -348,52 +347,3 @@ class Speaker(Namer):
             if held := self._held_by(binding, binding.value):
                 return held
         return self.after_loops(IrName(name))
-
-
-class _Computation(Computation):
-    SPELLS_RAW = True
-
-    def __init__(self, speaker: Speaker, target: Expr | None, keeps_guards: bool) -> None:
-        super().__init__(speaker, None, target, keeps_guards)
-        self._speaker = speaker
-
-    def _own_name(self, name: str) -> Expr | None:
-        speaker, made = self._speaker, self.trace.body.definitions.get(name)
-        point = self.trace.points.get(made) if made else None
-        if (own := super()._own_name(name)) or made is None or point is None:
-            return own
-        spelled = self.trace.operands.result(made)[1]
-        if has_effect(self.unit, made):
-            return self._kept(name) or speaker.name_of(name)
-        if speaker.left_behind(point.block):
-            is_counter = isinstance(spelled, Poly) and any(each.kind is Kind.LOOP for each in symbols_in(spelled))
-            return (
-                speaker.afresh().number(spelled) if is_counter and isinstance(spelled, Poly) else speaker.name_of(name)
-            )
-        address = self.trace.value(made, 0) if made.opcode == "load" and sole_symbol(spelled) else None
-        if (
-            isinstance(address, Pointer)
-            and address.base.is_temporary
-            and address.offset == 0
-            and self._is_unread(spelled, address)
-        ):
-            is_kept = speaker.point and not speaker.resolver.changes.since_access(point, speaker.point)
-            return IrName(address.base.name or name) if is_kept else None
-        is_count = isinstance(spelled, Poly) and any(speaker.plainer(each) is not None for each in symbols_in(spelled))
-        return speaker.afresh().number(spelled) if is_count and isinstance(spelled, Poly) else None
-
-    def _spelled_out(self, instruction: Instruction) -> Scalar | None:
-        """A call has a statement of its own, and is not to be written a second time."""
-        return None if has_effect(self.unit, instruction) else super()._spelled_out(instruction)
-
-    def _is_unread(self, value: Abstract, temporary: Pointer) -> bool:
-        """A call has left it there, so it has no name but the temporary's."""
-        symbol = sole_symbol(value)
-        return symbol is not None and symbol.location == temporary and symbol.type is temporary.base.type
-
-    def _local(self, name: str, type: Type) -> Scalar:
-        found = super()._local(name, type)
-        is_repeated = found.expr.length > _LONGEST_REPEATED and isinstance(found.expr, Operation | Sum)
-        is_repeated = is_repeated and sum(not each.debug for each in self.trace.users.get(name, ())) > 1
-        is_unsaid = isinstance(found.expr, Old) or found.expr == IrName(name) or found.expr is UNKNOWN
-        return self.leaf(self._speaker.name_of(name), name, type) if is_unsaid or is_repeated else found

@@ -11,7 +11,7 @@ from irlens.engine.expressions.tree import Expr, IrName, Name, Origin
 from irlens.engine.facts.instructions.statements import is_computing
 from irlens.engine.facts.questions import Questions
 from irlens.engine.facts.statements.code import Code, Part
-from irlens.engine.facts.statements.counters import Counted, counted
+from irlens.engine.facts.statements.counters import Counted, Earlier, counted
 from irlens.engine.facts.statements.registers import Registers
 from irlens.engine.facts.statements.speaker import LAST, Speaker
 from irlens.engine.interpretation.trace import Point
@@ -19,7 +19,6 @@ from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.scopes import Frame
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.persistent import PersistentMap
-from irlens.engine.values.polynomial import Number
 from irlens.engine.values.symbols import Symbol
 from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
@@ -41,11 +40,13 @@ class Terms:
         self.is_for_user = subprogram is not None and not subprogram.scope.is_system
         follows, shapes = questions.resolver.loop_counters.motions.follows, questions.resolver.loop_counters.shapes
         self.counted: dict[Loop, Counted] = {}
-        finals: dict[Symbol, Number] = {}
+        earlier = Earlier({}, self.language.conventions.guards_extents)
         for loop in filter(follows, self.flow.loops.values()):
-            if found := counted(self.trace, self.registers, loop, finals if shapes.of(loop).role != "scalar" else None):
+            if found := counted(
+                self.trace, self.registers, loop, earlier if shapes.of(loop).role != "scalar" else None
+            ):
                 self.counted[loop] = found
-                finals |= found.finals if found.is_only_exit else {}
+                earlier.finals.update(found.finals if found.is_only_exit else {})
         self.counter_names: dict[Symbol, Expr] = {}  # inside its loop, a phi in terms of the loop's counter
         self.likely_names: dict[Expr, Expr] = {}  # of phis, where only the source's text or a later loop tells
         self.implied_tests: set[Instruction] = set()  # branches whose first way a statement takes for granted
@@ -116,13 +117,30 @@ class Terms:
     def throughout(self, loop: Counted) -> Speaker:
         """For a loop's limit, which Fortran works out once. C does so in each trip, so the loop may not change it."""
         entries = [each for each in loop.loop.header.predecessors if each not in loop.loop.blocks]
-        if self.unit.is_fortran and len(entries) == 1 and (before := self.on_edge(entries[0], loop.loop.header)):
+        if self.unit.is_fortran and len(entries) == 1 and (before := self.entering(loop, entries[0])):
             return before
         point = self._pinned(self.first_point(loop.loop.header))
         bindings = point.bindings
         for key in {key for block in loop.loop.blocks for key in self.registers.in_block[block]}:
             bindings = bindings.set(key, None)
         return Speaker(self, replace(point, bindings=bindings))
+
+    def entering(self, loop: Counted, source: Block) -> Speaker | None:
+        """For a loop's head, which comes after the edge into the loop has set its other variables."""
+        speaker = self.on_edge(source, loop.loop.header)
+        if speaker is None or speaker.point is None:
+            return None
+        bindings = speaker.point.bindings
+        for key, (head, *_) in self.registers.in_block[loop.loop.header].items():
+            phi, held = self.registers.phis.get(head), bindings.get(key)
+            if (
+                phi
+                and held
+                and source.label in phi.labels
+                and held.value != self.trace.spelled(phi, phi.labels.index(source.label))
+            ):
+                bindings = bindings.set(key, None)
+        return speaker.at(replace(speaker.point, bindings=bindings))
 
     def on_edge(self, source: Block, target: Block) -> Speaker | None:
         end = self.registers.at_end(source)
