@@ -9,7 +9,6 @@ import pytest
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.lift.lifting import lift
 from irlens.ir.module import Module
-from support import rounds
 
 ROUTINES = 25
 VARIABLES = ("a", "b", "n", "s", "t")
@@ -125,7 +124,7 @@ def results(folder, name, routines):
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
-@pytest.mark.parametrize("seed", range(rounds(2)))
+@pytest.mark.parametrize("seed", range(2))
 def test_lifted_code_does_what_its_source_does(tmp_path, seed, level):
     writer = Writer(seed)
     routines = [writer.routine(number) for number in range(ROUTINES)]
