@@ -116,6 +116,16 @@ def test_other_settings_and_another_irlens_start_afresh(build, analysed, monkeyp
     assert answer(".")[0] == 1 and analysed
 
 
+def test_a_table_is_part_of_irlens_but_its_compiled_code_is_not(tmp_path, monkeypatch):
+    monkeypatch.setattr("irlens.__file__", str(write(tmp_path / "__init__.py", "")))
+    write(tmp_path / "checks" / "mpi.txt", "one")
+    before = results._build()
+    write(tmp_path / "__pycache__" / "a.pyc", "code")
+    assert results._build() == before
+    write(tmp_path / "checks" / "mpi.txt", "two")
+    assert results._build() != before
+
+
 def test_a_silencing_comment_counts_without_a_rebuild(build):
     assert answer(".")[0] == 1
     source = build / "b_caller.f90"

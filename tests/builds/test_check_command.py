@@ -146,11 +146,30 @@ def test_a_wrong_rule_option_is_explained(text, value, advice):
         ("! irlens: ignore[common-size]", False),
         ("! irlens: ignore [common-size]", False),
         ("! irlens: ignored", False),
+        ("! IRLENS: IGNORE[CALL-INTERFACE]", True),
+        ("! irlens: ignore(common-size)", False),
+        ("! irlens: ignore common-size", False),
+        ("! irlens: ignore=common-size,call-interface", True),
+        ("! irlens: ignore (well-known)", True),
     ],
 )
 def test_a_source_comment_silences_its_line(build, comment, is_silenced):
     edit(build / "b_caller.f90", "call get_count(n) ", f"call get_count(n) {comment}")
     assert places(".") == ([WRONG[0], WRONG[2]] if is_silenced else WRONG)
+
+
+def test_a_misspelt_rule_in_a_comment_is_explained(build):
+    edit(build / "b_caller.f90", "call get_count(n) ", "call get_count(n) ! irlens: ignore[call_interface]")
+    assert "no rule 'call_interface'; did you mean call-interface?" in run_irlens("check", ".").stderr
+
+
+def test_the_closing_line_and_sarif_count_native_objects(tmp_path):
+    write(tmp_path / "a.o", bitcode("@g = global i32 0"))
+    write(tmp_path / "b.o", elf())
+    gap = "not checked: 1 native object"
+    assert run_irlens("check", tmp_path).stderr.endswith(f"Checked 1 module: no findings; {gap}\n")
+    run = json.loads(run_irlens("check", tmp_path, "--format", "sarif").stdout)["runs"][0]
+    assert run["invocations"][0]["toolExecutionNotifications"] == [{"level": "warning", "message": {"text": gap}}]
 
 
 def test_an_ir_comment_silences_its_line(text):

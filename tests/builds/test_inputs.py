@@ -174,3 +174,18 @@ def test_work_in_workers_keeps_its_order_and_goes_on_past_failures(tmp_path):
     assert (results[0], results[3], len(done)) == ("@a", "@d", 4)
     assert results[1].endswith("b.ll: the file is empty")
     assert "c.ll: internal error: ZeroDivisionError" in results[2]
+
+
+@pytest.mark.parametrize("contents", [b"", bytes(512) + bitcode(function("f"))[512:]], ids=["empty", "holed"])
+@pytest.mark.parametrize("holder", ["folder", "archive", "thin archive"])
+def test_an_object_that_was_not_written_is_not_taken_for_a_native_one(tmp_path, contents, holder):
+    path = write(tmp_path / "a.o", contents)
+    if holder != "folder":
+        path = write(tmp_path / "lib.a", archive([("a.o", contents)], thin=holder != "archive"))
+    found = find_inputs([str(path)])
+    assert found.native == 0
+    if holder == "folder":
+        with pytest.raises(InputError, match=r"a\.o"):
+            found.inputs[0].read()
+    else:
+        assert "a.o is empty, or starts with zeros" in found.errors[0]

@@ -56,3 +56,12 @@ def test_the_system_s_llvm_stands_in_for_llvmlite(tmp_path):
     command = [sys.executable, "-c", "from irlens.cli import main; main()", "check", ".", "--no-cache"]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": str(tmp_path)})
     assert done.returncode == 1 and "f takes 1 argument" in done.stdout and "zero initializer" in done.stdout
+
+
+def test_an_archive_that_is_cut_between_two_members_is_damaged(tmp_path):
+    run("clang-22 -g -c -flto -ffat-lto-objects a.c b.c", "ar rcs lib.a a.o b.o")
+    assert run_irlens("check", "lib.a").exit_code == 1
+    whole = (tmp_path / "lib.a").read_bytes()
+    (tmp_path / "lib.a").write_bytes(whole[: whole.index(b"b.o/")])
+    result = run_irlens("check", "lib.a")
+    assert result.exit_code == 2 and "damaged archive" in result.stderr

@@ -73,7 +73,7 @@ def select(findings: Iterable[Finding], module: Module, settings: Settings) -> l
     return [
         finding
         for finding in grade(findings, settings)
-        if not silences(module.buffer.line(finding.span.line).decode(errors="replace"), finding.code)
+        if not silences(module.buffer.line(finding.span.line).decode(errors="replace"), finding.code, RULES)
     ]
 
 

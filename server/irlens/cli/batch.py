@@ -20,6 +20,7 @@ class Batch:
         paths = list(paths)
         found = find_inputs(path for path in paths if not compiling.is_compiled(path))
         self.inputs = found.inputs
+        self.native = found.native
         self.errors: list[str] = []
         self._advice: list[str] = []
         click.get_current_context().call_on_close(self._print_advice)

@@ -10,11 +10,12 @@ from pathlib import Path
 import click
 
 from irlens.checks.interfaces.wording import counted
-from irlens.checks.ir import excerpt, version
 from irlens.checks.ir.llvm_verifier import REJECTED, UNAVAILABLE
 from irlens.checks.run import LEVELS, RULES
+from irlens.checks.silencing import listed_codes
 from irlens.cli import check_baseline, common
 from irlens.cli.batch import Batch
+from irlens.cli.check_gaps import edited_sources, gaps_in
 from irlens.cli.check_places import main_place, notes
 from irlens.cli.check_sarif import sarif_log
 from irlens.cli.check_text import json_record, text_lines
@@ -22,10 +23,9 @@ from irlens.settings import Allocator, Settings
 from irlens.workspace.cache.modules import checked_once, linked_once
 from irlens.workspace.cache.store import Store, default_store
 from irlens.workspace.checking import Checked, Linked, Report, reports
-from irlens.workspace.inputs import InputError
+from irlens.workspace.inputs import Input, InputError
 
 _NOUNS = {"error": "error", "warning": "warning", "information": "note", "hint": "hint"}
-_UNVERIFIED = (UNAVAILABLE.code, excerpt.RULE.code, version.RULE.code)
 
 
 def _levels(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -35,13 +35,17 @@ def _levels(_context: click.Context, _option: click.Parameter, values: tuple[str
         code, _, level = value.partition("=")
         codes = fnmatch.filter(RULES, code)
         if not codes:
-            near = get_close_matches(code, RULES, n=1)
-            advice = f"did you mean {near[0]}?" if near else f"the rules are {', '.join(sorted(RULES))}"
-            raise click.BadParameter(f"there is no rule {code!r}; {advice}")
+            raise click.BadParameter(_no_such_rule(code))
         if level not in LEVELS:
             raise click.BadParameter(f"{value!r} is not CODE=LEVEL, where LEVEL is one of {', '.join(LEVELS)}")
         levels |= dict.fromkeys(codes, level)
     return levels
+
+
+def _no_such_rule(code: str) -> str:
+    near = get_close_matches(code, RULES, n=1)
+    advice = f"did you mean {near[0]}?" if near else f"the rules are {', '.join(sorted(RULES))}"
+    return f"there is no rule {code!r}; {advice}"
 
 
 @click.command()
@@ -89,18 +93,22 @@ def command(
         check_baseline.require_replaceable(write_baseline)
     batch = Batch(paths)
     settings = Settings(rules=rules, allocators=allocators, source_map=source_map, llvm_as=llvm_as)
-    found, modules, gaps = _check(batch, settings, None if no_cache else default_store())
+    found, modules, linked = _check(batch, settings, None if no_cache else default_store())
+    edited = edited_sources(modules, source_map)
+    gaps = gaps_in([checked for _, checked in modules], linked, batch.native, len(edited))
     if write_baseline:
         if batch.failed:
             raise common.Failure(f"{write_baseline}: not written, as it would lack what could not be checked")
         check_baseline.write(write_baseline, found)
         common.note(f"wrote {counted(len(found), 'finding')} to {write_baseline}")
+        _note_changed_sources(found, edited)
         return
     new = check_baseline.without(accepted, found)
-    _print(new, output_format, batch)
-    _note_changed_sources(new)
+    _print(new, output_format, batch, gaps)
+    _note_changed_sources(new, edited)
+    _note_misspelt_comments(new)
     if modules and output_format == "text":
-        click.echo("; ".join([_summary(new, modules, len(found) - len(new)), *gaps]), err=True)
+        click.echo("; ".join([_summary(new, len(modules), len(found) - len(new)), *gaps]), err=True)
     elif gaps:
         common.note("; ".join(gaps))
     if batch.failed:
@@ -109,8 +117,9 @@ def command(
         raise SystemExit(common.FINDINGS)
 
 
-def _check(batch: Batch, settings: Settings, store: Store | None) -> tuple[list[Report], int, list[str]]:
-    """The reports, how many modules were read, and what could not be checked in them."""
+def _check(
+    batch: Batch, settings: Settings, store: Store | None
+) -> tuple[list[Report], list[tuple[Input, Checked]], Linked]:
     results = list(batch.map(partial(checked_once, settings=settings, store=store), "Checking"))
     for each, checked in results:
         for fault in checked.faults:
@@ -127,33 +136,34 @@ def _check(batch: Batch, settings: Settings, store: Store | None) -> tuple[list[
         raise common.Failure(str(error)) from None
     for fault in linked.faults:
         batch.fail(f"internal error in {fault}")
-    return found, len(results), _gaps([it for _, it in results], linked)
+    return found, results, linked
 
 
-def _gaps(modules: list[Checked], linked: Linked) -> list[str]:
-    calls = linked.calls_without_definition
-    bare = sum(bool(module.unit.definitions) and not module.has_debug_info for module in modules)
-    unverified = sum(any(finding.code in _UNVERIFIED for finding in module.findings) for module in modules)
-    uncompared = [f"{counted(calls, 'call')} without a definition"] * bool(calls)
-    uncompared += [f"the types of {counted(bare, 'module')} without debug info"] * bool(bare)
-    gaps = [f"not compared: {', '.join(uncompared)}"] * bool(uncompared)
-    return gaps + [f"not verified by LLVM: {counted(unverified, 'module')}"] * bool(unverified)
-
-
-def _print(found: list[Report], output_format: str, batch: Batch) -> None:
+def _print(found: list[Report], output_format: str, batch: Batch, gaps: list[str]) -> None:
     if output_format == "sarif":
-        click.echo(json.dumps(sarif_log(found, batch.errors), indent=2))
+        click.echo(json.dumps(sarif_log(found, batch.errors, gaps), indent=2))
         return
     for report in found:
         click.echo(common.json_line(json_record(report)) if output_format == "json" else "\n".join(text_lines(report)))
 
 
-def _note_changed_sources(found: list[Report]) -> None:
+def _note_changed_sources(found: list[Report], edited: list[str]) -> None:
     places = (place for report in found for place in (main_place(report), *(place for place, _ in notes(report))))
-    for path in dict.fromkeys(place.path for place in places if place.is_changed):
+    named = dict.fromkeys(place.path for place in places if place.is_changed)
+    for path in named:
         common.note(
             f"{path} has changed since the build, so it is not quoted and its comments silence nothing; build it again"
         )
+    if rest := [path for path in edited if path not in named]:
+        more = f" (and {len(rest) - 1} more)" if rest[1:] else ""
+        common.note(f"{rest[0]}{more} has changed since the build, so the edits were not checked; build it again")
+
+
+def _note_misspelt_comments(found: list[Report]) -> None:
+    places = (place for report in found for place in (main_place(report), *(place for place, _ in notes(report)[:1])))
+    for place in dict.fromkeys(places):
+        for code in (code for code in listed_codes(place.text or "") if code not in RULES):
+            common.note(f"{place.path}:{place.line}: in this `irlens: ignore`, {_no_such_rule(code)}")
 
 
 def _summary(found: list[Report], modules: int, accepted: int) -> str:

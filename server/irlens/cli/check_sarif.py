@@ -13,11 +13,11 @@ from irlens.workspace.checking import Report
 _LEVELS = {"error": "error", "warning": "warning", "information": "note", "hint": "note"}
 
 
-def sarif_log(reports: Sequence[Report], errors: Sequence[str]) -> Json:
+def sarif_log(reports: Sequence[Report], errors: Sequence[str], gaps: Sequence[str]) -> Json:
     codes = sorted({report.finding.code for report in reports})
     marks = sarif.fingerprints((it.file, it.function, it.code, it.subject) for it in map(entry_of, reports))
     results = [_result(report, codes.index(report.finding.code)) | next(marks) for report in reports]
-    return sarif.log([_rule(RULES[code]) for code in codes], results, errors)
+    return sarif.log([_rule(RULES[code]) for code in codes], results, errors, gaps)
 
 
 def _rule(rule: Rule) -> Json:

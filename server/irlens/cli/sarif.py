@@ -18,13 +18,14 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 _ROOT = "SRCROOT"
 
 
-def log(rules: list[Json], results: list[Json], errors: Sequence[str]) -> Json:
+def log(rules: list[Json], results: list[Json], errors: Sequence[str], warnings: Sequence[str] = ()) -> Json:
+    notices = [("error", text) for text in errors] + [("warning", text) for text in warnings]
     run = {
         "tool": {"driver": {"name": "irlens", "version": version("irlens"), "rules": rules}},
         "invocations": [
             {
                 "executionSuccessful": not errors,
-                "toolExecutionNotifications": [{"level": "error", "message": message(error)} for error in errors],
+                "toolExecutionNotifications": [{"level": level, "message": message(text)} for level, text in notices],
             }
         ],
         "originalUriBaseIds": {_ROOT: {"uri": Path.cwd().as_uri().rstrip("/") + "/"}},

@@ -132,4 +132,4 @@ def _selected(each: Input, findings: list[Finding], settings: Settings) -> list[
 
 def silenced_in_source(finding: Finding, sources: Sources) -> bool:
     line = sources.line(finding.source) if finding.source else None
-    return line is not None and silences(line.text, finding.code)
+    return line is not None and silences(line.text, finding.code, run.RULES)

@@ -20,7 +20,7 @@ from irlens.llvm.child import LLVMError
 from irlens.syntax.limits import MAX_FILE_BYTES
 from irlens.syntax.sniff import looks_like, why_not_ir
 from irlens.workspace.compiling.languages import DATABASE
-from irlens.workspace.objects import MAGIC_LENGTH, DamagedObject, holds_objects, objects_in
+from irlens.workspace.objects import MAGIC_LENGTH, DamagedObject, holds_objects, is_unwritten, objects_in
 
 STANDARD_INPUT = "<stdin>"
 SUFFIXES = (".ll", ".bc", ".o", ".obj", ".a", ".lib")  # what is opened in a folder; the content decides what it is
@@ -196,7 +196,7 @@ def _add_contents(name: str, file: BinaryIO, piped: bytes | None, found: Found) 
 
 def _is_native(name: str, head: bytes) -> bool:
     """Mach-O, COFF and the like. `clang -S -emit-llvm -o a.o` writes text, and a failed build may leave nothing."""
-    if not name.endswith((".o", ".obj", ".lib")) or not head.strip(b"\0"):
+    if not name.endswith((".o", ".obj", ".lib")) or is_unwritten(head):
         return False
     kind = looks_like(head)
     # Other programs name their own text files `.obj` and `.lib`.

@@ -15,6 +15,7 @@ _ELF = b"\x7fELF"
 _ARCHIVE, _THIN_ARCHIVE = b"!<arch>\n", b"!<thin>\n"
 _HEADER_LENGTH = 60
 _DEEPEST = 8  # archives in archives; a thin one can name itself
+_MOST_SYMBOLS = 2**22  # that are read of a table, whose count may be damaged
 MAGIC_LENGTH = 8
 
 
@@ -35,6 +36,11 @@ def holds_objects(start: bytes) -> bool:
     return is_bitcode(start) or start.startswith((_ELF, _ARCHIVE, _THIN_ARCHIVE))
 
 
+def is_unwritten(start: bytes) -> bool:
+    """As a killed compiler or a full disk leaves an object. No format starts with so many zeros."""
+    return not start[:MAGIC_LENGTH].strip(b"\0")
+
+
 def objects_in(file: BinaryIO, path: Path, depth: int = 0) -> Iterator[Object]:
     """The members of an archive, or else the file itself. Raises `DamagedObject` and `OSError`."""
     file.seek(0)
@@ -51,11 +57,13 @@ def objects_in(file: BinaryIO, path: Path, depth: int = 0) -> Iterator[Object]:
 
 
 def _members(file: BinaryIO, path: Path, depth: int) -> Iterator[Object]:
+    if _last_listed_member(file) >= file.seek(0, os.SEEK_END):
+        raise ValueError("it ends before members that its symbol table lists")
     file.seek(0)
     for member in arpy.Archive(fileobj=file):
         name, base = os.fsdecode(member.header.name).rstrip("\0"), member.header.file_offset
         if not name.startswith("__.SYMDEF"):  # BSD's symbol table
-            for item in objects_in(io.BytesIO(member.read()), path, depth):
+            for item in _member(name, io.BytesIO(member.read()), path, depth):
                 is_here = item.bitcode and item.path == path
                 extent = replace(item.bitcode, offset=base + item.bitcode.offset) if item.bitcode and is_here else None
                 yield _within(name, replace(item, bitcode=extent or item.bitcode))
@@ -76,7 +84,23 @@ def _thin_members(file: BinaryIO, path: Path, depth: int) -> Iterator[Object]:
             names[name.removesuffix(b"/")] = True
     for member in map(os.fsdecode, names):
         with (path.parent / member).open("rb") as elsewhere:
-            yield from (_within(member, item) for item in objects_in(elsewhere, path.parent / member, depth))
+            yield from (_within(member, item) for item in _member(member, elsewhere, path.parent / member, depth))
+
+
+def _last_listed_member(file: BinaryIO) -> int:
+    """Its offset, by GNU's symbol table. Nothing else shows that an archive was cut between two members."""
+    file.seek(MAGIC_LENGTH)
+    if not file.read(_HEADER_LENGTH).startswith(b"/ "):
+        return 0
+    count = int.from_bytes(file.read(4))
+    offsets = file.read(4 * min(count, _MOST_SYMBOLS))
+    return max((int.from_bytes(offsets[at : at + 4]) for at in range(0, len(offsets), 4)), default=0)
+
+
+def _member(name: str, file: BinaryIO, path: Path, depth: int) -> Iterator[Object]:
+    if name.endswith((".o", ".obj")) and is_unwritten(file.read(MAGIC_LENGTH)):
+        raise ValueError(f"{name} is empty, or starts with zeros")
+    return objects_in(file, path, depth)
 
 
 def _within(name: str, item: Object) -> Object:

@@ -1,6 +1,7 @@
 """The stored results for one module's content."""
 
 import hashlib
+import os
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,9 +19,10 @@ _ANSWERING_PACKAGES = ("llvmlite", "pycxxfilt")  # LLVM's disassembler, verifier
 def _build() -> bytes:
     """Differs for any two builds of irlens that may answer differently, which a version number does not."""
     digest = hashlib.sha256(sys.version.encode())
-    for path in sorted(map(str, Path(irlens.__file__).parent.rglob("*.py"))):
-        with open(path, "rb") as file:
-            digest.update(file.read())
+    for parent, folders, files in os.walk(Path(irlens.__file__).parent):  # the code, and the tables that it reads
+        folders[:] = sorted(name for name in folders if name != "__pycache__")
+        for name in sorted(name for name in files if not name.startswith(".")):
+            digest.update(Path(parent, name).read_bytes())
     for name in _ANSWERING_PACKAGES:
         spec = find_spec(name)
         records = Path(spec.origin).parents[1].glob(f"{name}-*-info") if spec and spec.origin else ()
