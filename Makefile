@@ -7,7 +7,8 @@ FUZZ_ROUNDS ?= 500
 CORPUS ?= $(HOME)/.cache/irlens-accuracy
 
 # Debian's names, for the tests that compile.
-COMPILER_PACKAGES = clang-22 flang-22 llvm-22 libflang-22-dev libclang-rt-22-dev \
+COMPILER_PACKAGES = clang-22 flang-22 llvm-22 libflang-22-dev libclang-rt-22-dev libc++-22-dev libeigen3-dev \
+	$(if $(shell command -v rustc),,rustc-web) \
 	clang-14 clang-16 clang-19 flang-19 cmake ninja-build graphviz gdb \
 	libmpich-dev libopenmpi-dev liblapacke-dev g++ gfortran libopenblas-dev
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
@@ -50,7 +51,6 @@ accuracy: $(INSTALLED) compilers
 	$(call apt_install,pkg-config libopenblas-dev)
 	$(BIN)/python benchmarks/accuracy
 
-# One fixture also needs rustc on PATH.
 fixtures: $(INSTALLED) compilers
 	$(BIN)/python tests/fixtures/regenerate.py
 

@@ -2,6 +2,7 @@
 
 import re
 
+from irlens.debuginfo.types import Record
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.markup import shorten
 from irlens.ir.module import Module
@@ -56,6 +57,7 @@ def _class_left_out(analyzer: Analyzer) -> str | None:
         if name and node.fields.get("size") and (scope := analyzer.info.scope(node)):
             # Every program declares some class of the library whose members it never touches.
             is_touched = name in used and name not in ("Init", "ios_base", "basic_ostream", "basic_istream")
-            if is_touched or not scope.is_system:
+            is_known = is_touched and isinstance(record := analyzer.info.type(node), Record) and bool(record.members)
+            if (is_touched and not is_known) or not scope.is_system:
                 return shorten(name, 60)
     return None
