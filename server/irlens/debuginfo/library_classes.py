@@ -103,7 +103,7 @@ class LibraryClasses:
 
     def _lay_out(self, name: str) -> tuple[Member, ...]:
         layout = self._layout(name)
-        arguments = template_arguments(name) if layout and name.count("<") < _DEEPEST * 4 else []
+        arguments = template_arguments(name) if layout and name.count("<") < _DEEPEST * 4 else ()
         if not layout or not arguments:
             return ()
         if layout == "tuple":
@@ -111,7 +111,7 @@ class LibraryClasses:
         given = {key: partial(self._named, each.removesuffix("[]")) for key, each in zip("TU", arguments, strict=False)}
         return _placed(self._parts(iter(layout.split()), {**given, "Node": partial(self._node_of, name)}))
 
-    def _tuple(self, name: str, arguments: list[str]) -> tuple[Member, ...]:
+    def _tuple(self, name: str, arguments: Sequence[str]) -> tuple[Member, ...]:
         """Each element lies in a base class of its own. libstdc++ has the last one first."""
         is_libcxx = bool(_LIBCXX.match(name))
         leaf, value = ("std::__tuple_leaf", "__value_") if is_libcxx else ("std::_Head_base", "_M_head_impl")

@@ -56,7 +56,8 @@ def _end_of_arguments(tokens: list[str], start: int) -> int:
     return len(tokens)
 
 
-def template_arguments(name: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def template_arguments(name: str) -> tuple[str, ...]:
     """Of the list that the name ends with."""
     arguments, depth, end = [], 0, len(name) - 1
     for at in range(end if name.endswith(">") else -1, -1, -1):
@@ -65,8 +66,8 @@ def template_arguments(name: str) -> list[str]:
             arguments.append(name[at + 1 : end].strip())
             end = at
         if depth == 0:
-            return arguments[::-1]
-    return []
+            return tuple(reversed(arguments))
+    return ()
 
 
 @lru_cache(maxsize=4096)

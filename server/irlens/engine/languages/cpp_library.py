@@ -39,7 +39,7 @@ def _of_vector(word: Rewrite) -> Rewrite:
 
     def unless_bits(vector: Expr, passed: Sequence[Field]) -> Expr | None:
         record, type = passed[0].record, passed[-1].member.type.bare
-        is_bits = record is None or template_arguments(record.name)[:1] == ["bool"] or not isinstance(type, Pointer)
+        is_bits = record is None or template_arguments(record.name)[:1] == ("bool",) or not isinstance(type, Pointer)
         return None if is_bits else word(vector, passed)
 
     return unless_bits
@@ -56,7 +56,7 @@ def _is_public(owner: Expr) -> bool:
 def _of_tuple(owner: Expr, passed: Sequence[Field]) -> Expr | None:
     """The base class that holds an element has its number."""
     leaf = passed[-1].through[-1].name if passed[-1].through else ""
-    number = (template_arguments(leaf) or [""])[0].rstrip("UL")
+    number = (template_arguments(leaf) or ("",))[0].rstrip("UL")
     return Call(f"get<{number}>", (owner,), type=passed[-1].type) if number.isdigit() and _is_public(owner) else None
 
 

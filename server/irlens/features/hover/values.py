@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from irlens.debuginfo.spelling import canonical, declare, spell
-from irlens.debuginfo.types import Array, Pointer, SourceType
+from irlens.debuginfo.types import Alias, Array, Pointer, SourceType
 from irlens.engine.facts.model import Allocation, Argument, Descriptor, Fact, SourceObject
 from irlens.features.common.markup import WIDTH, Code, Section, Text, table
 from irlens.features.common.phrases import (
@@ -80,7 +80,9 @@ def _headline(fact: Fact, instruction: Instruction | None) -> Iterator[str]:
         yield call if len(call) <= WIDTH or not texts else f"{callee}(…)"
     value = f" = {result_text(fact, instruction)}" if fact.constant is not None and instruction else ""
     name = fact.user_expr or fact.expr
-    if name and fact.type:
+    if name and fact.type and fact.user_expr and isinstance(fact.type, Alias) and fact.type.name.startswith("std::_"):
+        yield declare(fact.type.bare, name) + value  # the typedef belongs to a class that the user never names
+    elif name and fact.type:
         yield declare(fact.type, name, _bounds(fact)) + value
     elif name:
         yield name + value
