@@ -243,6 +243,10 @@ def is_empty(type_: SourceType) -> bool:
     )
 
 
+def is_reference(type_: SourceType) -> bool:
+    return isinstance(type_.bare, Pointer) and type_.bare.sigil != "*"
+
+
 def is_method_pointer(type_: SourceType) -> bool:
     return isinstance(type_.bare, MemberPointer) and isinstance(type_.bare.target.bare, Signature)
 

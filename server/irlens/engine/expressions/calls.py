@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.demangle import source_name
-from irlens.debuginfo.type_names import without_template_arguments
+from irlens.debuginfo.type_names import template_arguments, without_template_arguments
 from irlens.debuginfo.types import Pointer, Signature
 from irlens.engine.expressions import loads
 from irlens.engine.expressions.methods import receiver_in_rust
@@ -52,13 +52,19 @@ def _callee(computation: Computation, point: Point) -> tuple[str, Expr | None] |
             return None
         subprogram = unit.info.subprogram(callee)
         name = subprogram.name if subprogram else source_name(callee.name)
-        return name if name.startswith("operator") else without_template_arguments(name).removeprefix(
-            "__builtin_"
-        ), None
+        return _as_called(name), None
     if dispatch := builder.resolver.callees.dispatch(point):
         return dispatch.method.name, builder.place(dispatch.receiver)
     pointer = computation.pointer(call.callee, PTR) if call else UNKNOWN
     return None if is_nameless(pointer) else ("", pointer)
+
+
+def _as_called(name: str) -> str:
+    """Types are deduced, but a number is written: `get<2>`."""
+    if name.startswith("operator"):
+        return name
+    number = (template_arguments(name) or ("",))[0].rstrip("UL")
+    return without_template_arguments(name).removeprefix("__builtin_") + (f"<{number}>" if number.isdigit() else "")
 
 
 def _argument(computation: Computation, call: Point, position: int, signature: Signature | None) -> Expr:

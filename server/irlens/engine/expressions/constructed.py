@@ -8,7 +8,7 @@ from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.scopes import Subprogram
 from irlens.debuginfo.type_names import public_name, stem_of, without_template_arguments
 from irlens.debuginfo.types import Pointer as PointerType
-from irlens.debuginfo.types import SourceType
+from irlens.debuginfo.types import SourceType, is_reference
 from irlens.engine.expressions.tree import OLD, Call, Expr, Name, Origin, dereferenced
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.unit import direct_callee
@@ -60,8 +60,7 @@ def _arguments(builder: Builder, asked: tuple[Binding, Subprogram]) -> tuple[Exp
     for position, type in enumerate(constructor.signature.types[2:], 2):
         if not _is_allocator(type):
             argument = builder.value(values.get(position))
-            is_reference = isinstance(type.bare, PointerType) and type.bare.sigil != "*"
-            arguments.append(dereferenced(argument) if is_reference else argument)
+            arguments.append(dereferenced(argument) if is_reference(type) else argument)
     is_plain = all(builder.as_shown(each).is_users_own and not each.marks & OLD for each in arguments)
     return tuple(arguments) if is_plain and sum(each.length for each in arguments) <= _LONGEST else None
 

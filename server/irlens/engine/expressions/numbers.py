@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.scopes import Variable
+from irlens.debuginfo.types import is_reference
 from irlens.engine.expressions import differences, loads
 from irlens.engine.expressions.accessors import by_accessor, by_accessor_alone
 from irlens.engine.expressions.designators import sole_name
@@ -27,6 +28,7 @@ from irlens.engine.expressions.tree import (
     Origin,
     Private,
     Sum,
+    dereferenced,
     is_nameless,
     product,
     total,
@@ -241,6 +243,11 @@ def _loaded(builder: Builder, symbol: Symbol) -> Expr | None:
         return size
     if place is None and symbol.point and (element := by_accessor_alone(builder, symbol.point)):
         return element if resolver.changes.since(symbol, builder.point) is Change.NONE else Old(element, element.type)
+    own = place.root.variable if place and not place.path.steps else None
+    if own and not builder.can_use(own) and isinstance(held := symbol.value, Pointer) and not held.base.is_temporary:
+        known = builder.pointer(held) if held.base is not symbol else None  # a range-`for`'s reference to its container
+        if known and known.is_current:
+            return dereferenced(known) if own.type and is_reference(own.type) else known
     name = sole_name(builder, place) if place and place.misfit < preferences.DOUBTFUL_VALUE else None
     if place is None or name is None or accesses.is_bit_field(place):
         return None

@@ -1,5 +1,6 @@
 """C++: as C, with operators that are methods, the captures of a lambda, and the standard library."""
 
+import re
 from functools import lru_cache
 
 from irlens.debuginfo.type_names import stem_of, template_arguments
@@ -9,6 +10,8 @@ from irlens.engine.languages import cpp_library
 from irlens.engine.languages.c import C
 from irlens.engine.languages.language import ATOM, PREFIX, Text
 
+_OPERATOR = re.compile(r"(operator(?:\(\)|\[\]|[=!]=|[-+*]))<")  # with template arguments after it
+_INFIXES = ("==", "!=", "+", "-")
 _DEEPEST_BASE = 24
 
 
@@ -36,7 +39,14 @@ class Cpp(C):
 
     def _call(self, call: Call, wide: bool) -> Text:
         owner, name = call.receiver, call.name
-        name = name[: len("operator()")] if name.startswith(("operator()<", "operator[]<")) else name
+        name = found[1] if (found := _OPERATOR.match(name)) else name
+        sign, operands = name.removeprefix("operator"), call.parts()
+        if sign in _INFIXES and len(operands) == 2:
+            return self._binary(sign, sign, operands[0], operands[1], wide)
+        if sign in ("++", "--") and len(operands) == 1:
+            return sign + self._inside(operands[0], PREFIX), PREFIX
+        if sign == " bool" and owner is not None:
+            return f"bool({self.text(owner)})", ATOM
         if name in cpp_library.STEPS:
             return f"{cpp_library.STEPS[name]}({self._listed(call.arguments)})", ATOM
         if owner is not None and name in ("operator[]", "operator()"):

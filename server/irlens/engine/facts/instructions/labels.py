@@ -6,6 +6,7 @@ from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.type_names import stem_of, without_template_arguments
 from irlens.debuginfo.types import is_librarys_own, is_method_pointer
 from irlens.engine.expressions.accessors import by_accessor_alone, called_frame, receiver_of
+from irlens.engine.expressions.calls import call_result
 from irlens.engine.expressions.constructed import constructed
 from irlens.engine.expressions.threads import grid_size_at
 from irlens.engine.expressions.tree import UNKNOWN, Gives, Index, IrName, Private, Word, is_nameless
@@ -19,17 +20,15 @@ from irlens.engine.unit import direct_callee
 from irlens.engine.values.polynomial import sole_symbol, variable_part
 from irlens.engine.values.symbols import Pointer
 
-_STANDARD = ("@_ZSt", "@_ZNSt", "@_ZNKSt")
+_STANDARD = ("@_ZSt", "@_ZNSt", "@_ZNKSt", "@_ZNRSt", "@_ZNKRSt", "@_ZN9__gnu_cxx", "@_ZNK9__gnu_cxx")
 
 
 def describe(fact: Fact, namer: Namer, point: Point) -> None:
     """In a function that the user wrote."""
     if fact.role == "variable":
         _describe_slot(fact, namer, point)
-    if fact.callee in STEPS:
-        fact.callee = STEPS[fact.callee or ""]
-    elif fact.role == "call" and not fact.allocation and (helper := _private_function(point)):
-        fact.summary = f"in {_library_call(namer, point) or 'the library'}: {helper}"
+    if fact.role == "call" and not fact.allocation:
+        _describe_call(fact, namer, point)
     if fact.type and is_librarys_own(fact.type):
         fact.type = None
     if fact.container and is_librarys_own(fact.container.type):
@@ -68,9 +67,26 @@ def _describe_slot(fact: Fact, namer: Namer, alloca: Point) -> None:
         _label(fact, namer.text(made) if made else None)
 
 
-def _private_function(call: Point) -> str | None:
+def _describe_call(fact: Fact, namer: Namer, call: Point) -> None:
+    """Of the standard library: `v[i]` for `std::vector<int>::operator[](&v, i)`."""
+    symbol, variables = direct_callee(call.instruction) or "", namer.resolver.trace.variables
+    if fact.callee in STEPS:
+        fact.callee = STEPS[fact.callee or ""]
+    elif helper := _private_function(symbol):
+        fact.summary = f"in {_library_call(namer, call) or 'the library'}: {helper}"
+    elif symbol.startswith(_STANDARD) and call.instruction.result not in variables.by_operand:
+        callee = namer.resolver.unit.callee(call.instruction)
+        method = namer.resolver.unit.info.subprogram(callee) if callee else None
+        is_written = (
+            method is not None and not method.is_constructor and not method.name.startswith(("~", "operator->"))
+        )
+        written = call_result(namer.computation(), call) if is_written else None
+        if written and namer.as_shown(written).is_users_own:
+            fact.summary = namer.text(written)
+
+
+def _private_function(symbol: str) -> str | None:
     """`realloc_insert` for `std::vector<int>::_M_realloc_insert`."""
-    symbol = direct_callee(call.instruction) or ""
     name = stem_of(source_name(symbol)) if symbol.startswith(_STANDARD) else ""
     return name.removeprefix("_M_").removeprefix("_S_").strip("_") if name.startswith("_") else None
 
