@@ -138,12 +138,16 @@ class LibraryClasses:
 
     def _spelled(self, spelled: str, given: dict[str, Callable[[], SourceType | None]]) -> SourceType:
         if spelled.endswith("*"):
-            return self._maker.pointer_to(self._spelled(spelled[:-1], given))
+            return self._pointer(partial(self._spelled, spelled[:-1], given))
         if array := _ARRAY.fullmatch(spelled):
             return self._maker.array_of(self._named(array[1]), (Subrange(0, int(array[2])),), None)
         if spelled in given:
             return given[spelled]() or self._named("void")
         return self._maker.basic("unsigned", self._word) if spelled == "size" else self._named(spelled)
+
+    def _pointer(self, target: Callable[[], SourceType]) -> Pointer:
+        """Its target waits, since a container's element may hold that container."""
+        return Pointer("c++", "", self._word, target, "*")
 
     def _node_of(self, owner: str) -> Record | None:
         """The node of a container or an iterator."""
@@ -172,7 +176,7 @@ class LibraryClasses:
         """The type that a template argument spells."""
         is_shallow = name.count("*") + name.count("const ") < _DEEPEST
         if is_shallow and name.endswith(("*", "*const")):
-            return self._maker.pointer_to(self._named(name.removesuffix("const")[:-1].rstrip()))
+            return self._pointer(partial(self._named, name.removesuffix("const")[:-1].rstrip()))
         if is_shallow and name.startswith("const "):
             plain = self._named(name.removeprefix("const "))
             return Alias("c++", "", plain.size, lambda: plain, "const")

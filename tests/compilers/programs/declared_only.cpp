@@ -45,3 +45,6 @@ void push(std::vector<std::unique_ptr<Force>> &forces, Node &node) { forces[0]->
 void resize(std::unique_ptr<double[]> &buffer, long n) { buffer = std::make_unique<double[]>(n); }
 __attribute__((noinline)) void drop(std::vector<int>::iterator at) { *at = 0; }
 void drop_first(Node &node) { drop(node.children.begin()); }
+
+struct Tree { std::vector<std::pair<int, Tree>> branches; };
+int key(Tree &tree, long i) { return tree.branches[i].first; } // hint: tree.branches[i].first

@@ -37,6 +37,12 @@ size_t length(const std::string &s) { return s.size(); }               // hint: 
 char at(const std::string &s, int i) { return s[i]; }                  // hint: s[i]
 char tail(std::string_view s) { return s[s.size() - 1]; }              // hint: s[s.size()-1]
 void pass(const char *p) { use(std::string(p)); }                      // hint: std::string(p)
+struct Label { std::string text; };
+std::string title(int id);
+void show(const Label &label);
+void wrap(const char *p) { show(Label{std::string(p)}); }              // never: ).text
+void wrap(int id) { show(Label{title(id)}); }                          // never: ).text
+size_t titled(int id) { return title(id).size(); }                     // hint: title(…)
 void build(const char *p) { std::string word; word += p; use(word); }  // never: memcpy(&word
 // never: word.data() == word.data()
 float ends(std::span<float> &a) { return a[a.size() - 1]; }            // hint: a[a.size()-1]
@@ -54,6 +60,11 @@ void raise(std::atomic<bool> &flag) { flag = true; }                   // hint: 
 double sum(const std::vector<double> &xs) {
   double total = 0;
   for (double each : xs) total += each; // hint: each
+  return total;
+}
+double cost(const std::vector<Item> &items) {
+  double total = 0;
+  for (const Item &item : items) total += item.price; // never: (char *)
   return total;
 }
 double prices(const std::list<Item> &items) {

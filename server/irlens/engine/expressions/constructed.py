@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from irlens.debuginfo.demangle import source_name
+from irlens.debuginfo.demangle import plain_symbol, source_name
 from irlens.debuginfo.scopes import Subprogram
 from irlens.debuginfo.type_names import public_name, stem_of, without_template_arguments
 from irlens.debuginfo.types import Pointer as PointerType
@@ -13,6 +13,7 @@ from irlens.engine.expressions.tree import OLD, Call, Expr, Name, Origin, derefe
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.ir.types import NamedType
 
 if TYPE_CHECKING:
     from irlens.engine.expressions.builder import Builder
@@ -23,25 +24,34 @@ _MOST_USES = 32
 
 
 def constructed(builder: Builder, slot: Symbol) -> Expr | None:
-    resolver = builder.resolver
-    if slot.kind is not Kind.STACK or not builder.user_only or resolver.unit.info.language != "c++" or not slot.type:
+    """The call must make all of it, and not just its first member."""
+    resolver, type = builder.resolver, slot.type
+    if slot.kind is not Kind.STACK or not builder.user_only or not isinstance(type, NamedType):
         return None
-    size = resolver.unit.layout.size(slot.type)
+    if resolver.unit.info.language != "c++":
+        return None
     for binding, variable in resolver.scopes.named(resolver.trace.variables.holders.get(slot, ())[:_MOST_USES]):
         method = variable.scope.subprogram if variable.scope and variable.name == "this" else None
         owner = method.owner if method and method.is_constructor and binding.value == Pointer(slot) else None
-        if method and owner and owner.size == size and not stem_of(owner.name).startswith("_"):
+        if method and owner and stem_of(owner.name) == _stem(type) and not stem_of(owner.name).startswith("_"):
             arguments = builder.nested(_arguments, (binding, method))
             return Call(_short(owner.name), _LEFT_OUT if arguments is None else arguments, type=owner)
     for call in resolver.trace.users.get(slot.name or "", ())[:_MOST_USES]:
         if call.call and call.operands[0] == slot.name and (callee := direct_callee(call)):
             name = source_name(callee)
             scope, _, last = without_template_arguments(name).rpartition("::")
-            if last == stem_of(scope):
+            if last == stem_of(scope) == _stem(type):
                 return Call(_short(name.rpartition(f"::{last}")[0]), _LEFT_OUT)
-            if any("sret" in each for each in call.call.argument_attributes[:1]) and not last.startswith("operator"):
+            if any(each.get("sret") == type.text for each in call.call.argument_attributes[:1]) and not last.startswith(
+                "operator"
+            ):
                 return Call(last, _LEFT_OUT)
     return None
+
+
+def _stem(type: NamedType) -> str:
+    """`vector` for `%"class.std::vector.3"`."""
+    return stem_of(plain_symbol(type.text).partition(".")[2].partition(".")[0])
 
 
 def _short(type: str) -> str:

@@ -72,6 +72,9 @@ def as_value(builder: Builder, pointer: Pointer, wanted: SourceType | None) -> E
 def _by_bytes(builder: Builder, pointer: Pointer) -> Expr | None:
     """An address at which no object is known to start."""
     start = typed(builder, Pointer(pointer.base))
+    size = start.pointee.bare.size if start.pointee and isinstance(start.expr, Address) else None
+    if size and pointer.offset == size and start.expr.is_complete:  # as a range-`for` steps past its variable
+        return added((1, start.expr), (1, Constant(1)))
     distance = builder.number(pointer.offset)
     is_named = start.expr.is_complete and distance.is_complete
     return added((1, differences.as_bytes(builder, start)), (1, distance)) if is_named else None

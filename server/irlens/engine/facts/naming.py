@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from irlens.engine.expressions.builder import Builder
-from irlens.engine.expressions.tree import CAST, FOREIGN, GAP, LIBRARY, OLD, Address, Constant, Expr, Private
+from irlens.engine.expressions.tree import CAST, FOREIGN, GAP, LIBRARY, OLD, UNKNOWN, Address, Constant, Expr, Private
 from irlens.engine.facts.model import Quantity
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding
@@ -82,7 +82,7 @@ def _leads_to(resolver: Resolver, frame: Frame, symbol: Symbol, point: Point | N
 class Namer(Builder):
     """Without a `frame` it has the innermost, or with `user_only` the innermost that the user wrote."""
 
-    __slots__ = ("flaws", "language", "written")
+    __slots__ = ("_shown", "flaws", "language", "written")
 
     def __init__(
         self,
@@ -97,6 +97,7 @@ class Namer(Builder):
             frame = next((each for each in frames if not (user_only and each.is_system)), frames[-1])
         super().__init__(resolver, point, language.conventions, user_only, frame)
         self.language = language
+        self._shown: tuple[Expr, Expr] = UNKNOWN, UNKNOWN
         self.flaws = self.written = 0  # of all that it has printed
 
     def at(self, point: Point | None) -> Namer:
@@ -114,8 +115,10 @@ class Namer(Builder):
         """For the user, a library's private members are in its public words."""
         if not self.user_only:
             return expr
-        public = self.language.in_public_words(expr)
-        return public if self.frame.is_system else without_private_names(public)
+        if self._shown[0] is not expr:  # a tree is mostly looked at, and then printed
+            public = self.language.in_public_words(expr)
+            self._shown = expr, public if self.frame.is_system else without_private_names(public)
+        return self._shown[1]
 
     def as_addressed(self, object: Expr) -> Expr:
         """An object whose address is being taken, which a word does not have."""

@@ -109,5 +109,10 @@ def _virtual_methods(record: Record) -> Iterator[Method]:
 
 
 def _enclosing_object(place: Place, steps: int, record: Record) -> Place:
+    """A base's method is called on the whole object."""
     path = place.path
+    while steps < len(path.enclosing) and (outer := path.enclosing[-steps - 1]).member.is_base:
+        if path.steps[-steps - 1] is not outer.member:
+            break
+        steps, record = steps + 1, outer.record
     return place.with_path(type(path)(path.steps[:-steps], record, 0, path.enclosing[:-steps]))

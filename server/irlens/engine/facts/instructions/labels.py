@@ -9,7 +9,7 @@ from irlens.engine.expressions.accessors import by_accessor_alone, called_frame,
 from irlens.engine.expressions.calls import call_result
 from irlens.engine.expressions.constructed import constructed
 from irlens.engine.expressions.threads import grid_size_at
-from irlens.engine.expressions.tree import UNKNOWN, Gives, Index, IrName, Private, Word, is_nameless
+from irlens.engine.expressions.tree import UNKNOWN, Expr, Gives, Index, IrName, Private, Word, is_nameless
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point
@@ -33,29 +33,37 @@ def describe(fact: Fact, namer: Namer, point: Point) -> None:
         fact.type = None
     if fact.container and is_librarys_own(fact.container.type):
         fact.container = None
-    shown = namer.as_shown(fact.tree) if fact.tree else None
     is_access = point.instruction.opcode in ("load", "store")
+    if fact.tree:
+        _describe_object(fact, namer, point, namer.as_shown(fact.tree), is_access)
+    elif is_access:
+        _describe_unknown(fact, namer, point)
+
+
+def _describe_object(fact: Fact, namer: Namer, point: Point, shown: Expr, is_access: bool) -> None:
     if isinstance(shown, Private) and shown.operand is not UNKNOWN:
         if len({each.expr for each in (*fact.covers, *fact.candidates)}) < 2:
             _label(fact, f"in {namer.language.object_text(shown.operand)}")
-    elif isinstance(shown, Private) or (
-        is_access and shown and is_nameless(shown) and _is_librarys(fact, namer, point)
-    ):
+    elif isinstance(shown, Private) or (is_access and is_nameless(shown) and _is_librarys(fact, namer, point)):
         call = _library_call(namer, point) if is_access else None
         _label(fact, call and f"in {call}")
-    elif isinstance(shown, Word) and shown.gives is Gives.NEIGHBOUR and is_nameless(shown.owner):
-        if call := _library_call(namer, point):
-            _label(fact, f"in {call}")
-    elif fact.role == "read" and (
-        size := grid_size_at(namer.resolver.unit, namer.resolver.trace.value(point.instruction, 0))
-    ):
-        _label(fact, namer.text(size))
-    elif is_access and shown is None and (label := _of_method_pointer(namer, point)):
-        _label(fact, label)
-    elif is_access and shown is None and (element := by_accessor_alone(namer, point)):
-        fact.tree, fact.expr, fact.type, fact.basis = element, namer.text(element), element.type, "inferred"
-    if fact.role == "read" and shown and (not fact.expr or is_nameless(shown)) and not fact.covers:
+    elif _is_unnamed_link(shown) and (call := _library_call(namer, point)):
+        _label(fact, f"in {call}")
+    if fact.role == "read" and (not fact.expr or is_nameless(shown)) and not fact.covers:
         fact.label = _variable_read(namer, point) or fact.label
+
+
+def _is_unnamed_link(shown: Expr) -> bool:
+    return isinstance(shown, Word) and shown.gives is Gives.NEIGHBOUR and is_nameless(shown.owner)
+
+
+def _describe_unknown(fact: Fact, namer: Namer, access: Point) -> None:
+    if size := grid_size_at(namer.resolver.unit, namer.resolver.trace.value(access.instruction, -1)):
+        _label(fact, namer.text(size))
+    elif label := _of_method_pointer(namer, access):
+        _label(fact, label)
+    elif element := by_accessor_alone(namer, access):
+        fact.tree, fact.expr, fact.type, fact.basis = element, namer.text(element), element.type, "inferred"
 
 
 def _describe_slot(fact: Fact, namer: Namer, alloca: Point) -> None:
