@@ -13,7 +13,8 @@ from irlens.cli.check_places import FileSpot, shortest
 from irlens.features.common.advice import debug_info_note
 from irlens.features.common.markup import shorten, visible
 from irlens.features.common.phrases import counted
-from irlens.features.costs.lines import KINDS, Cost, LineCosts, awaits_link, by_line, module_costs
+from irlens.features.costs.lines import KINDS, Cost, LineCosts, by_line, module_costs
+from irlens.features.costs.loop_passes import why_loops_are_not_judged
 from irlens.features.costs.selection import Selection
 from irlens.features.listings.records import Json, known
 from irlens.ir.module import Module
@@ -23,7 +24,6 @@ from irlens.workspace.surroundings import analyzer_at, surroundings
 
 _LONGEST_QUOTE = 110
 _UNOPTIMISED = "this is not optimised, so its loops are not judged and it has more temporaries: build with -O2"
-_THIN = "with -flto=thin, loops are vectorised only when linking, so they are not judged: build with -flto or without"
 
 
 @dataclass(slots=True)
@@ -109,7 +109,7 @@ def _read(selection: Selection, source_map: dict[str, str], file: Input) -> _Rea
         )
     subprograms = list(filter(None, map(analyzer.info.subprogram, functions)))
     is_plain = subprograms and not any(each.is_optimised for each in subprograms)
-    note = _UNOPTIMISED if is_plain else _THIN if awaits_link(analyzer.module) else None
+    note = _UNOPTIMISED if is_plain else why_loops_are_not_judged(analyzer, remarks)
     note = note if subprograms else debug_info_note(analyzer)
     return _Read(places, note, analyzer.faults, is_match=bool(functions))
 

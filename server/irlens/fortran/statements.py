@@ -110,10 +110,10 @@ class Statements:
 def controls(statement: str) -> list[Control]:
     """Of a `do`, or of the nest that `do concurrent` or `forall` stands for, from the outside in."""
     if found := _CONCURRENT.match(statement):
-        items = _split(_group(statement, found.end()).rpartition("::")[2], ",")
-        ranges = [(name, _split(limits, ":")) for name, _, limits in (item.partition("=") for item in items)]
+        items = split(group(statement, found.end()).rpartition("::")[2], ",")
+        ranges = [(name, split(limits, ":")) for name, _, limits in (item.partition("=") for item in items)]
     elif found := _DO.fullmatch(statement):
-        ranges = [(found[1], _split(found[2], ","))]
+        ranges = [(found[1], split(found[2], ","))]
     else:
         return []
     return [
@@ -126,25 +126,25 @@ def controls(statement: str) -> list[Control]:
 def allocated(statement: str) -> list[Shaped | None]:
     """The objects of an `allocate`, with None for a component or a scalar."""
     found = re.search(r"(?:^\d*|\))allocate\(", statement)
-    items = _split(_group(statement, found.end()).rpartition("::")[2], ",") if found else []
+    items = split(group(statement, found.end()).rpartition("::")[2], ",") if found else []
     return [_shaped(item) for item in items if not re.match(rf"{_NAME}=", item)]
 
 
 def declared(statement: str, name: str) -> Shaped | None:
     """An array of a type declaration, whose bounds follow its name or `dimension`."""
     attributes, colons, entities = statement.partition("::")
-    items = _split(entities if colons else statement, ",")
+    items = split(entities if colons else statement, ",")
     for at, item in enumerate(items):
         start = 0 if colons or at else item.rfind(f"{name}(", 0, item.rfind("(") + 1)  # the type comes before it
-        if start >= 0 and (found := _shaped(_split(item[start:], "=")[0])) and found.name == name:
+        if start >= 0 and (found := _shaped(split(item[start:], "=")[0])) and found.name == name:
             return found
     shared = re.search(r",dimension\(", attributes) if colons and name in items else None
-    return _shaped(f"{name}({_group(attributes, shared.end())})") if shared else None
+    return _shaped(f"{name}({group(attributes, shared.end())})") if shared else None
 
 
 def pointer_from_c(statement: str) -> PointerFromC | None:
     found = re.search(r"callc_f_pointer\(", statement)
-    arguments = _split(_group(statement, found.end()), ",") if found else []
+    arguments = split(group(statement, found.end()), ",") if found else []
     if len(arguments) != 3:
         return None
     address, pointer, shape = (re.sub(r"^(cptr|fptr|shape)=", "", each) for each in arguments)
@@ -173,9 +173,9 @@ def _with_opaque_part(text: str) -> Linear:
 
 def _shaped(item: str) -> Shaped | None:
     found = _ENTITY.fullmatch(item)
-    if found is None or _group(item, found.start(2)) != found[2]:
+    if found is None or group(item, found.start(2)) != found[2]:
         return None
-    limits = (["1", *_split(dimension, ":")][-2:] for dimension in _split(found[2], ","))
+    limits = (["1", *split(dimension, ":")][-2:] for dimension in split(found[2], ","))
     return Shaped(found[1], tuple(Bounds(linear(lower or "1"), linear(upper)) for lower, upper in limits))
 
 
@@ -188,12 +188,12 @@ def _outside(text: str) -> Iterator[tuple[int, str]]:
         depth = max(depth + (character in "([") - (character in ")]"), 0)
 
 
-def _group(text: str, start: int) -> str:
+def group(text: str, start: int) -> str:
     """From just inside a bracket to its end."""
     rest = text[start:]
     return rest[: next((at for at, character in _outside(rest) if character == ")"), len(rest))]
 
 
-def _split(text: str, separator: str) -> list[str]:
+def split(text: str, separator: str) -> list[str]:
     cuts = [-1, *(at for at, character in _outside(text) if character == separator), len(text)]
     return [text[start + 1 : end] for start, end in pairwise(cuts)]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from irlens.debuginfo.scopes import Variable
 from irlens.engine.interpretation.trace import Point, Trace
-from irlens.engine.unit import Unit
+from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values.symbols import Kind, Pointer
 from irlens.ir.blocks import Block
 from irlens.ir.types import I8, ArrayType
@@ -28,12 +28,22 @@ def is_callees_dummy(unit: Unit, trace: Trace, record: Instruction, address: Poi
     if any(each and each.name == variable.name for each in earlier):  # as in `select type`
         return False
     is_taken = bool(earlier) or (base.kind is Kind.STACK and _was_just_stored(trace, address))
+    position = unit.info.position(record.dbg)
+    if base.kind is Kind.STACK and position and position.line != variable.declaration.line:
+        is_taken |= _was_just_copied(trace, address)
     return is_taken and not _is_in_source_order(unit, trace, variable, block.instructions, record)
 
 
 def _was_just_stored(trace: Trace, address: Pointer) -> bool:
     last: Point | None = trace.sequence[-1] if trace.sequence else None
     return last is not None and last.instruction.opcode == "store" and trace.value(last.instruction, 1) == address
+
+
+def _was_just_copied(trace: Trace, address: Pointer) -> bool:
+    """As a descriptor is, which the actual argument already has."""
+    last = trace.sequence[-1].instruction if trace.sequence else None
+    is_copy = last is not None and (direct_callee(last) or "").startswith("@llvm.memcpy")
+    return last is not None and is_copy and trace.value(last, 0) == address
 
 
 def _is_in_source_order(

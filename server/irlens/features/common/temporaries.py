@@ -108,5 +108,8 @@ def cure(allocation: Allocation) -> str | None:
     if why is None:
         return None
     if why.reason in ("assigned", "reallocation") and why.target and allocation.shape:
-        return f"If the shape does not change, write {why.target}({', '.join(':' * len(allocation.shape))}) = …"
+        section = f"{why.target}({', '.join(':' * len(allocation.shape))})"
+        # flang takes `w(:)` and `w` to overlap.
+        on_the_right = f", with {section} for any {why.target} on the right." * (why.reason == "assigned")
+        return f"If the shape does not change, write {section} = …{on_the_right}"
     return _CURES.get(why.reason) or (_CURES_IN_A_LOOP.get(why.reason) if allocation.loop_depth else None)

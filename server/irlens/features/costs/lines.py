@@ -13,12 +13,13 @@ from irlens.features.common.remarks import FunctionRemarks, Remark, loop_of
 from irlens.features.common.sources import file_name
 from irlens.features.common.subjects import Subject, frames, user_location
 from irlens.features.common.temporaries import cure, explanation
+from irlens.features.costs.loop_passes import why_loops_are_not_judged
 from irlens.features.costs.selection import Selection, routine_name
 from irlens.features.costs.verdicts import verdict
 from irlens.features.listings.records import Json, allocation_json, loop_json
 from irlens.features.listings.sites import allocations, location_of, users_view
 from irlens.ir.blocks import Block
-from irlens.ir.module import Function, Module
+from irlens.ir.module import Function
 
 Kind: TypeAlias = Literal[
     "heap-temporary", "dead-vector-loop", "repeated-load", "stack-temporary", "scalar-loop", "vector-loop"
@@ -103,18 +104,11 @@ def by_line(found: Iterable[Cost]) -> list[LineCosts]:
 def module_costs(
     analyzer: Analyzer, remarks: Sequence[Remark], functions: Iterable[Function], selection: Selection
 ) -> Iterator[Cost]:
-    is_final = not awaits_link(analyzer.module)
+    is_final = not why_loops_are_not_judged(analyzer, remarks)
     for function in functions:
         if subprogram := analyzer.info.subprogram(function):
             found = _Routine(analyzer, function, remarks).costs(subprogram.is_optimised and is_final)
             yield from (cost for cost in found if cost.location.line and selection.has(cost.location))
-
-
-def awaits_link(module: Module) -> bool:
-    """With ThinLTO the vectoriser runs only in the linker. clang flags both kinds of LTO, and the full one again."""
-    nodes = filter(None, map(module.metadata.node, module.metadata.named("llvm.module.flags")))
-    flags = {node.items[1] for node in nodes if len(node.items) > 1 and isinstance(node.items[1], str)}
-    return "EnableSplitLTOUnit" in flags and "ThinLTO" not in flags
 
 
 class _Routine:

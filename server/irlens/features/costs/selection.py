@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.locations import Location
 from irlens.debuginfo.stamps import whole_path
 from irlens.engine.facts.analyzer import Analyzer
@@ -46,7 +47,7 @@ class Selection:
         frame: Location | None = location
         while frame and self.routines:
             own = (frame.function or "").lower()
-            names = {own, own.partition("<")[0], routine_name(own, "fortran")}
+            names = {own, own.partition("<")[0], routine_name(frame.function or "", "fortran").lower()}
             if any(
                 routine.lower().rpartition("::")[2] in {name.rpartition("::")[2] for name in names}
                 for routine in self.routines
@@ -58,4 +59,4 @@ class Selection:
 
 def routine_name(name: str, language: str) -> str:
     """flang moves the body of a parallel region to `name..omp_par`, and ends an external routine's name in `_`."""
-    return name.partition("..")[0].removesuffix("_") if language == "fortran" else short_function(name)
+    return source_name(name.partition("..")[0]).removesuffix("_") if language == "fortran" else short_function(name)

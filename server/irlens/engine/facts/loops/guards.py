@@ -12,7 +12,7 @@ from irlens.engine.facts.model import Quantity
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.descriptor_fields import field_of
 from irlens.engine.values.arithmetic import COMPARISONS, unguarded
-from irlens.engine.values.polynomial import Poly, constant_part, sole_symbol, variable_part
+from irlens.engine.values.polynomial import Number, Poly, constant_part, sole_symbol, variable_part
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
@@ -194,7 +194,7 @@ class Guards:
                 return None  # a test that a count does not wrap
             if predicate == "gt":
                 predicate, right = "ge", right + 1
-            left = unguarded(left)
+            left = unguarded(_unless_empty(left) if predicate == "ge" and right > 0 else left)
             left, right = variable_part(left), right - constant_part(left)
         namer = self._questions.namer(test.point, user_only=True)
         subject, bound = self._stride_name(test.point) or namer.current_quantity(left), namer.current_quantity(right)
@@ -209,6 +209,16 @@ def _predicate(test: Test) -> str | None:
     instruction = test.point.instruction
     name = instruction.flags[-1][-2:] if instruction.opcode == "icmp" and instruction.flags else None
     return None if name not in _OPPOSITES else name if test.holds else _OPPOSITES[name]
+
+
+def _unless_empty(count: Poly) -> Number:
+    """flang makes each extent of an array 0 if another is."""
+    choice = sole_symbol(count)
+    if choice is None or choice.operator != "?" or choice.operands[1] != 0:
+        return count
+    test, kept = sole_symbol(choice.operands[0]), choice.operands[2]
+    is_empty = test is not None and test.operator == "==" and test.operands[1] == 0
+    return _unless_empty(kept) if is_empty and isinstance(kept, Poly) else count
 
 
 def _both(instruction: Instruction, holds: bool) -> tuple[Value, ...]:

@@ -111,6 +111,8 @@ class LibraryCalls:
         entry, reason = found
         is_direct = bool(ALLOCATOR.match(direct_callee(point.instruction) or ""))
         name = self._name(entry, point, 0) or (self._users_name(fact, point) if is_direct else None)
+        if reason == "copy" and isinstance(own := self._argument(entry, point, 0)[0], Pointer):
+            name = None if own.base.is_temporary else name  # it goes by the function that it is for
         if fact.allocation is None or not is_direct:
             fact.role, fact.allocation = "call", Allocation("heap", source_name(direct_callee(point.instruction) or ""))
             fact.expr = fact.type = fact.basis = fact.evidence = fact.unknown = None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from irlens.engine.expressions.tree import Index, Origin
+from irlens.engine.expressions.tree import Expr, Index, Origin, start_of
 from irlens.engine.facts.allocations.hidden.assignments import describes_pointer, is_allocatable, is_pointer
 from irlens.engine.facts.allocations.hidden.sweeps import ELLIPSIS, Sweep
 from irlens.engine.facts.allocations.hidden.uses import Uses
@@ -32,7 +32,7 @@ def purpose_of(temporaries: Temporaries, uses: Uses) -> tuple[Reason, str | None
         if name.startswith(f"{PREFIX}io"):
             return "output", None
         if passed.position == 1 and row and row.action is Action.ASSIGN:
-            return _assigned(temporaries, call)
+            return _assigned(temporaries, uses, call)
         if passed.position == 1 and passed in uses.blocks and (place := temporaries.other_end(call, 1)):
             return _in_place_of(temporaries, uses, place, call)
     for load in uses.loads:
@@ -59,14 +59,22 @@ def _in_place_of(temporaries: Temporaries, uses: Uses, place: Place, point: Poin
     return "pointer" if is_pointer(place.root.type) else "overlap", text
 
 
-def _assigned(temporaries: Temporaries, call: Point) -> tuple[Reason, str | None]:
+def _assigned(temporaries: Temporaries, uses: Uses, call: Point) -> tuple[Reason, str | None]:
     namer = temporaries.namer(call)
     to = find_in_memory(namer.resolver, call, 0, call.memory, is_known=True)
     if to is None:
         return "operand", None
     name = temporaries.names.text(namer, to)
     if is_allocatable(to):
-        return "assigned", name
+        is_shared = _reads_same_object(temporaries.names.of(namer, to), temporaries.holds(uses.base))
+        return "overlap" if is_shared else "assigned", name
     if describes_pointer(namer, to):
         return "pointer", name
     return "overlap" if temporaries.is_optimised else "unoptimised", name
+
+
+def _reads_same_object(left: Expr | None, right: Expr | None) -> bool:
+    """flang takes the allocatable components of one object to overlap, even in `g%h(:) = 2*g%u`."""
+    if left is None or (whole := start_of(left)) == left:
+        return False
+    return right is None or whole in right.walk()

@@ -36,6 +36,12 @@ class Statements:
     def calls_after(self, point: Point) -> list[Point]:
         return [call for call in self._calls.get(self.line_of(point), ()) if call.index > point.index]
 
+    def calls_of(self, point: Point) -> list[Point]:
+        """Those that have its very location."""
+        position = self._unit.info.position
+        own = position(point.instruction.dbg)
+        return [call for call in self._calls.get(self.line_of(point), ()) if position(call.instruction.dbg) == own]
+
     def releases_memory(self, point: Point) -> bool:
         """Later in the same statement."""
         own = self._unit.info.position(point.instruction.dbg)

@@ -117,13 +117,24 @@ class Sweep:
         for at, step in enumerate(place.path.steps):
             if isinstance(step, Subscripts) and any(self._varies(value) for value in step.values):
                 element = namer.place(place.with_path(replace(place.path, steps=place.path.steps[: at + 1])))
-                if not isinstance(element, Index):
+                if not isinstance(element, Index) or self._runs_on(step):
                     return None
                 parts = tuple(self._subscript(namer, step, axis) for axis in range(len(step.values)))
                 whole = element.array if set(parts) == {Range()} else Index(element.array, parts, None, Origin.USE)
                 tree = _replaced(tree, element, whole)
                 break
         return tree if start_of(tree).is_complete else None
+
+    def _runs_on(self, step: Subscripts) -> bool:
+        """Inlined, `reshape` goes over all the columns with the first subscript alone."""
+        varies = [self._varies(value) for value in step.values]
+        if not self._conforms or self._count is None or len(varies) < 2 or any(varies[1:]):
+            return False
+        count, extent = canonical(self._count), step.shape.axes[0].extent
+        if isinstance(count, int):
+            return isinstance(extent, int) and count > extent
+        is_multiple = bool(extent) and divide_exactly(count, canonical(extent or 1)) not in (None, 1)
+        return is_multiple or any(len(factors) > 1 for factors in count.terms)
 
     def _varies(self, value: Number | None) -> bool:
         return value is None or any(self.is_counter(each) or self._vector_subscript(each) for each in symbols_in(value))

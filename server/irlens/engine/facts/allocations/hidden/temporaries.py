@@ -13,10 +13,12 @@ from irlens.engine.facts.allocations.hidden.elementals import Elemental
 from irlens.engine.facts.allocations.hidden.operand_names import OperandNames
 from irlens.engine.facts.allocations.hidden.purposes import purpose_of
 from irlens.engine.facts.allocations.hidden.runtime_calls import START_CONSTRUCTOR
+from irlens.engine.facts.allocations.hidden.stated_contents import stated_contents
 from irlens.engine.facts.allocations.hidden.statements import Statements
 from irlens.engine.facts.allocations.hidden.sweeps import ELLIPSIS
 from irlens.engine.facts.allocations.hidden.uses import Uses
 from irlens.engine.facts.descriptors.descriptor_search import find_in_memory
+from irlens.engine.facts.descriptors.descriptor_terms import plain_extent
 from irlens.engine.facts.model import Allocation, Reason, Temporary
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.trace import Point
@@ -28,6 +30,7 @@ from irlens.engine.values.arithmetic import without_minimum
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, divide_exactly
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.fortran.array_statements import assignment
 from irlens.fortran.runtime import Action, runtime_call
 from irlens.ir.flow import Loop
 from irlens.ir.types import I8
@@ -128,7 +131,13 @@ class Temporaries:
         taken, target = purpose_of(self, uses)
         if made == "constant" and taken not in ("argument", "operand"):
             made = "constructor"
-        allocation.temporary = Temporary(made or taken, namer.text(holds, wide=True) if holds else None, target)
+        text = namer.text(holds, wide=True) if holds else None
+        statement = self.resolver.scopes.written.statement(uses.made_at.instruction)
+        if made is None and text is None:
+            made, text = stated_contents(self, uses.made_at, statement)
+        if taken == "assigned" and (sides := assignment(statement)) and sides.may_overlap:
+            taken = "overlap"  # so `w(:) =` would need the temporary too
+        allocation.temporary = Temporary(made or taken, text, target)
         allocation.element, allocation.count, allocation.shape = shapes.element_of(self, uses), None, None
         if allocation.element is None or made == "concatenation":
             allocation.element = None
@@ -140,10 +149,19 @@ class Temporaries:
             shapes.measure(allocation, namer, extents or [count], None)
             allocation.shape = allocation.shape if extents or allocation.count is None else None
 
+    def nameless_beside(self, made_at: Point) -> dict[Point, tuple[Reason, str | None]]:
+        """The temporaries of its statement whose contents the IR does not tell, in order, each with what takes it."""
+        calls = (each for each in self.statements.calls_of(made_at) if direct_callee(each.instruction) == "@malloc")
+        results = (self._trace.operands.result(each.instruction)[0] for each in calls)
+        bases = (each.base for each in results if isinstance(each, Pointer) and self.is_temporary(each))
+        nameless = (self._uses_of(base) for base in bases if self._contents_of(base) == (None, None))
+        return {uses.made_at: purpose_of(self, uses) for uses in nameless}
+
     def count_of(self, uses: Uses) -> Number | None:
         size, element = self._questions.bytes_allocated(uses.made_at.instruction), shapes.element_of(self, uses)
         length = element.bare.size if element else None
-        return divide_exactly(without_minimum(size), length) if size is not None and length else None
+        count = divide_exactly(without_minimum(size), length) if size is not None and length else None
+        return None if count is None else plain_extent(count)
 
     def _uses_of(self, base: Symbol) -> Uses:
         if base not in self._uses:
