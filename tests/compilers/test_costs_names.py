@@ -115,3 +115,12 @@ def test_loops_that_flang_leaves_to_the_linker_are_not_judged(tmp_path, body, fl
     result = run_irlens("costs", compiled(tmp_path / "a.f90", text, "-O2", flag))
     assert ("-flto=thin" in result.stderr) == (verdict is None)
     assert verdict in result.stdout if verdict else "scalar loop" not in result.stdout
+
+
+def test_a_reversal_keeps_its_shape_and_is_copied(tmp_path):
+    text = "subroutine s(w)\nreal(8), allocatable :: w(:)\nw = w(size(w):1:-1)\ncall apart\nw = w(2:)\nend\n"
+    found = allocations(compiled(tmp_path / "a.f90", text, "-O2"))
+    assert {line: [each["reason"] for each in own] for line, own in found.items()} == {
+        3: ["overlap"],
+        5: ["reallocation"],
+    }

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Array, Pointer, Record, SourceType, innermost
-from irlens.engine.facts.allocations.hidden.shapes import is_string, sized_like
+from irlens.engine.facts.allocations.hidden.shapes import extents_of, is_string, sized_like
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.descriptors.descriptor_search import Found, find_in_memory
+from irlens.engine.facts.descriptors.descriptor_terms import canonical
 from irlens.engine.facts.descriptors.sections import target_of
 from irlens.engine.facts.model import Allocation, Fact, Reason, Temporary
 from irlens.engine.facts.naming import Namer
@@ -39,6 +40,8 @@ class Assignment:
             fact.allocation = self._components()
         elif (direct_callee(self._point.instruction) or "").endswith("Temporary"):
             fact.allocation = self._saved_value() or self._components()
+        elif is_allocatable(to) and self._keeps_shape() and (copy := self._overlap()):
+            fact.allocation = copy
         elif is_allocatable(to) and self._may_move(row.takes_type):
             fact.allocation = self._reallocation(row.takes_type)
             if name := self._temporaries.names.text(self._namer, to):
@@ -58,6 +61,14 @@ class Assignment:
         if not is_null(base) and not (is_unknown and self._to.cells.attribute in (None, ALLOCATABLE)):
             return None
         return sized_like(self._namer, self._source, Temporary("operand", self._why("operand", None).holds))
+
+    def _keeps_shape(self) -> bool:
+        """As a reversal does, which so needs no reallocation."""
+        left, right = (
+            [None if each is None else canonical(each) for each in extents_of(side)]
+            for side in (self._to, self._source)
+        )
+        return None not in left and left == right
 
     def _may_move(self, takes_type: bool) -> bool:
         to, point = self._to, self._point
