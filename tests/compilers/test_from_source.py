@@ -85,6 +85,10 @@ def test_a_whole_project_is_checked(project):
     assert result.exit_code == 1, result.stderr
 
 
+def test_a_folder_without_ir_points_to_the_database_in_its_build(project):
+    assert "name ./build/compile_commands.json" in run_irlens("check", ".").stderr
+
+
 def database(folder, commands):
     entries = [{"directory": str(folder), "file": file, "command": command} for file, command in commands]
     (folder / "compile_commands.json").write_text(json.dumps(entries))

@@ -97,6 +97,11 @@ def shuffle(*lanes):
         (shuffle(2, 3, "poison", "poison"), "Moves lanes 2 to 3 of %a to the front. <%a[2], %a[3], poison, poison>"),
         (shuffle(3, 4, 5, 6), "Takes the last 1 of %a, then the first 3 of %b."),
         (shuffle(1, 3, 5, 7), "Takes one lane in 2 of %a and %b joined, from lane 1."),
+        (shuffle(0, 4), "Interleaves lane 0 of %a and %b."),
+        (shuffle(0, "poison"), "Takes lane 0 of %a."),
+        (shuffle(1, 2, 3, 0), "Rotates %a, so that lane 1 comes first."),
+        (shuffle(0, 5, 2, 7).replace("%b", "zeroinitializer"), "Blends %a and zeros"),
+        (shuffle(0, 4, 1, 5).replace("%b", "poison"), "<%a[0], poison, %a[1], poison>"),
         (shuffle(1, 0, 7, 2), "<%a[1], %a[0], %b[3], %a[2]>"),
         ("%r = shufflevector <4 x i32> %a, <4 x i32> poison, <4 x i32> zeroinitializer", "Copies lane 0 of %a"),
         (
@@ -135,6 +140,8 @@ def test_the_meaning_comes_first_in_a_handwritten_test(line, meaning):
         (96, "true if %f is zero."),
         (36, "true if %f is -∞ or -0."),
         (927, "true unless %f is zero."),
+        (960, "true if %f is above zero or +0."),
+        (28, "true if %f is below zero."),
         (0, "always false."),
     ],
 )

@@ -110,8 +110,9 @@ def find_inputs(paths: Iterable[str]) -> Found:
             _add(file, found)
         if before == (len(found.inputs), len(found.errors)):
             what = "no LLVM IR in this folder" if is_folder else "holds no LLVM bitcode"
-            has_commands = os.path.isfile(database := os.path.join(path, DATABASE))
-            advice = f"name {database} to have its sources compiled" if has_commands else _HOW_TO_BUILD
+            databases = (os.path.join(path, *below, DATABASE) for below in ((), ("build",)))
+            database = next(filter(os.path.isfile, databases), None)
+            advice = f"name {database} to have its sources compiled" if database else _HOW_TO_BUILD
             found.errors.append(f"{path}: {what}; {advice}")
     found.inputs = _distinct(found.inputs)
     return found

@@ -12,6 +12,8 @@ from irlens.ir.values import Aggregate, Instruction, Splat, Value
 _CLASSES = {
     0x3FC: "anything but NaN",
     0x1F8: "finite",
+    0x380: "above zero",
+    0x01C: "below zero",
     0x003: "NaN",
     0x204: "infinite",
     0x108: "normal",

@@ -16,7 +16,7 @@ def shuffle_sections(shuffle: Instruction) -> Iterator[Section]:
     *inputs, mask = shuffle.operands
     names = [_name(each, which) for each, which in zip(inputs, ("first", "second"), strict=True)]
     if mask is Special.ZERO:
-        yield Text(f"Copies lane 0 of {names[0]} to every lane.")
+        yield Text(f"Copies lane 0 of {_subject(inputs[0], names[0])} to every lane.")
         return
     if not isinstance(mask, Aggregate):
         return
@@ -24,7 +24,9 @@ def shuffle_sections(shuffle: Instruction) -> Iterator[Section]:
     lanes = [lane if isinstance(lane, int) else None for lane in mask.elements]
     if any(lane is not None and not 0 <= lane < 2 * width for lane in lanes):
         return
-    if pattern := _pattern(lanes, width, names):
+    lanes = [None if n is None or inputs[n // width] is Special.POISON else n for n in lanes]
+    subjects = [_subject(each, name) for each, name in zip(inputs, names, strict=True)]
+    if pattern := _pattern(lanes, width, subjects):
         yield Text(pattern)
     texts = ["poison" if n is None else _lane(inputs[n // width], names[n // width], n % width) for n in lanes]
     text = f"<{', '.join(texts[:_MOST_LANES] + ['…'] * (len(texts) > _MOST_LANES))}>"
@@ -33,6 +35,11 @@ def shuffle_sections(shuffle: Instruction) -> Iterator[Section]:
 
 def _name(operand: Value, which: str) -> str:
     return operand if isinstance(operand, str) else which
+
+
+def _subject(operand: Value, name: str) -> str:
+    """How a sentence calls it."""
+    return name if isinstance(operand, str) else "zeros" if operand is Special.ZERO else f"the {name} operand"
 
 
 def _lane(operand: Value, name: str, at: int) -> str:
@@ -61,9 +68,12 @@ def _pattern(lanes: list[int | None], width: int, names: list[str]) -> str | Non
             if len(known) == width:
                 return f"Widens {name} to {count} lanes." if count > width else f"Copies {name}."
             which = f"lane {low}" if len(known) == 1 else f"lanes {low} to {low + len(known) - 1}"
-            return f"Takes {which} of {name}." if len(known) == count else f"Moves {which} of {name} to the front."
+            is_moved = low and len(known) < count
+            return f"Moves {which} of {name} to the front." if is_moved else f"Takes {which} of {name}."
         if count == width and len(known) > 1 and all(lane % width == width - 1 - at for at, lane in known.items()):
             return f"Reverses {name}."
+        if len(known) == count == width and all(lane % width == (start + at) % width for at, lane in known.items()):
+            return f"Rotates {name}, so that lane {start % width} comes first."
     elif shifts == {0} and count == 2 * width:
         return f"Joins {both}."
     elif count == width and shifts == {0, width}:
@@ -72,7 +82,8 @@ def _pattern(lanes: list[int | None], width: int, names: list[str]) -> str | Non
         return f"Takes the last {width - start + first} of {names[0]}, then the first {start - first} of {names[1]}."
     elif len(starts := {lane - at // 2 - at % 2 * width for at, lane in known.items()}) == 1:
         low = starts.pop()
-        part = "" if count == 2 * width else f"lanes {low} to {low + (count - 1) // 2} of "
+        which = f"lanes {low} to {low + (count - 1) // 2}" if count > 2 else f"lane {low}"
+        part = "" if count == 2 * width else f"{which} of "
         return f"Interleaves {part}{both}." if low >= 0 else None
     if len(known) == count > 1:
         step = known[1] - start
