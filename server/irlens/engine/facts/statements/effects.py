@@ -14,8 +14,11 @@ from irlens.engine.facts.statements.openmp import openmp_call
 from irlens.engine.facts.statements.operands import accessed, intrinsic_name, named_object, operand, operands
 from irlens.engine.facts.statements.speaker import Speaker
 from irlens.engine.interpretation.call_effects import effects_of
+from irlens.engine.places.accesses import place_of_access
 from irlens.engine.places.evidence import Access, access_of
+from irlens.engine.places.signatures import parameter_types
 from irlens.engine.unit import direct_callee
+from irlens.engine.values.reading import is_scalar
 from irlens.engine.values.symbols import Kind as SymbolKind
 from irlens.engine.values.symbols import Pointer
 from irlens.ir.types import I1, PTR
@@ -46,6 +49,8 @@ def effect(speaker: Speaker, instruction: Instruction) -> Statement:
     ordering = ", ".join(flag for flag in instruction.flags if flag in _ORDERINGS) or None
     if instruction.opcode in ("load", "store"):
         target, value, doubt = accessed(speaker, instruction)
+        if value is not None and _binds_reference(speaker, instruction):
+            target = Address(target)
         statement = said(speaker, "other", target) if value is None else assignment(speaker, target, value)
         statement.comment = "; ".join(filter(None, [doubt, ordering])) or None
     elif instruction.opcode == "error":
@@ -55,6 +60,12 @@ def effect(speaker: Speaker, instruction: Instruction) -> Statement:
         statement = said(speaker, "call", Call(_atomic_name(instruction), _atomic_arguments(speaker, instruction)))
         statement.comment = ordering
     return statement
+
+
+def _binds_reference(speaker: Speaker, store: Instruction) -> bool:
+    is_possible = store.types[0] == PTR and speaker.language.name == "c++"
+    place = place_of_access(speaker.resolver, speaker.terms.trace.points[store])[0] if is_possible else None
+    return place is not None and is_reference(place.type)
 
 
 def _atomic_name(instruction: Instruction) -> str:
@@ -129,10 +140,21 @@ def call_statement(speaker: Speaker, call: Instruction) -> Statement:
     terms, fact = speaker.terms, call_fact(speaker)
     arguments, result = call_arguments(speaker, call, fact), None
     hidden = (at for at, attributes in enumerate(call.call.argument_attributes) if "sret" in attributes)
+    signature = speaker.resolver.callees.signature(terms.trace.points[call])
+    types = parameter_types(signature, call.call.argument_attributes) if signature else []
+    # A fact has the object for a reference or a hidden result, but its address where the object has no name.
+    is_address = [
+        isinstance(tree, Address) or not each.expr for tree, each in zip(arguments, fact.arguments or [], strict=True)
+    ]
+    for position, type in enumerate(types):
+        if is_reference(type) and is_address[position] and not _is_value_in_slot(speaker, call, position):
+            arguments[position] = dereferenced(arguments[position])
     if (at := next(hidden, None)) is not None:
-        address = arguments.pop(at)
-        result = dereferenced(address)
+        given = arguments.pop(at)
+        result = given if types and not is_address[at] else dereferenced(given)
     tree = _call_tree(speaker, call, fact, arguments)
+    if isinstance(tree, Call) and signature and signature.types and is_reference(signature.types[0]):
+        tree = Call(tree.name, tree.arguments, tree.receiver, signature.types[0])
     statement = assignment(speaker, result, tree) if result else said(speaker, "call", tree)
     if (
         isinstance(call.call.callee, str)
@@ -144,6 +166,23 @@ def call_statement(speaker: Speaker, call: Instruction) -> Statement:
         statement.kind = "allocation"
         statement.allocation = terms.questions.fact(terms.trace.points[call], brief=True)
     return statement
+
+
+def is_reference(type: source.SourceType | None) -> bool:
+    """One of C++, which the source writes as the object and the IR holds as its address."""
+    return (
+        type is not None
+        and isinstance(bare := type.bare, source.Pointer)
+        and bare.sigil != "*"
+        and bare.language == "c++"
+    )
+
+
+def _is_value_in_slot(speaker: Speaker, call: Instruction, position: int) -> bool:
+    """A number that is passed in a temporary is written in place of the temporary's address."""
+    value = speaker.terms.trace.value(call, position)
+    base = value.base if isinstance(value, Pointer) else None
+    return base is not None and base.is_temporary and base.type is not None and is_scalar(base.type)
 
 
 def _call_tree(speaker: Speaker, call: Instruction, fact: Fact, arguments: list[Expr]) -> Expr:
@@ -159,7 +198,7 @@ def _call_tree(speaker: Speaker, call: Instruction, fact: Fact, arguments: list[
         this = types[1].bare if len(types) > 1 else None
         if subprogram and arguments and isinstance(this, source.Pointer) and this.is_this:
             return Call(_short(subprogram.name), tuple(arguments[1:]), dereferenced(arguments[0]))
-        name = _short(fact.callee or symbol[1:])
+        name, arguments = _short(fact.callee or symbol[1:]), arguments[fact.has_receiver :]
         is_located = name.startswith(_PANICS) and isinstance(call.operands[-1] if call.operands else None, str)
         return Call(name, tuple(arguments[: len(arguments) - (is_located and str(call.operands[-1])[0] == "@")]))
     if isinstance(call.call.callee, Opaque):

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from irlens.debuginfo.scopes import Variable
-from irlens.engine.expressions.tree import UNKNOWN, Constant, Expr, IrName, Name, Operation, start_of
+from irlens.engine.expressions.tree import UNKNOWN, Address, Call, Constant, Expr, IrName, Name, Operation, start_of
 from irlens.engine.facts.statements.coalescing import coalesced
 from irlens.engine.facts.statements.code import Code, listed
+from irlens.engine.facts.statements.effects import is_reference
 from irlens.engine.facts.statements.fortran_loops import restore_do_loops
 from irlens.engine.facts.statements.liveness import liveness
 from irlens.engine.facts.statements.markers import has_effect
@@ -57,8 +58,10 @@ def finish(terms: Terms, entry: Node, results: dict[str, Statement], used: set[s
     for name in used & results.keys():
         statement = results[name]
         if len(statement.code.parts) == 1:
+            (value,) = statement.code.parts
+            value = Address(value) if isinstance(value, Call) and is_reference(value.type) else value
             statement.target = statement.code.with_parts(IrName(name))
-            statement.code = statement.code.with_parts(IrName(name), " = ", *statement.code.parts)
+            statement.code = statement.code.with_parts(IrName(name), " = ", value)
     _rewrite(reachable(entry), lambda node: terms.aliases.get(node.text) if isinstance(node, IrName) else None)
     _rewrite(reachable(entry), _better_names(terms, reachable(entry)))
     nodes = _chained(reachable(entry))
