@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from irlens.debuginfo import types as source
 from irlens.debuginfo.type_names import without_template_arguments
-from irlens.engine.expressions.tree import Address, Call, Constant, Expr, Index, IrName, dereferenced
+from irlens.engine.expressions.tree import Address, Call, Constant, Dereference, Expr, Index, IrName, dereferenced
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.instructions import calls
 from irlens.engine.facts.model import Argument, Fact
@@ -49,7 +49,7 @@ def effect(speaker: Speaker, instruction: Instruction) -> Statement:
     ordering = ", ".join(flag for flag in instruction.flags if flag in _ORDERINGS) or None
     if instruction.opcode in ("load", "store"):
         target, value, doubt = accessed(speaker, instruction)
-        if value is not None and _binds_reference(speaker, instruction):
+        if value is not None and not isinstance(target, Dereference) and _binds_reference(speaker, instruction):
             target = Address(target)
         statement = said(speaker, "other", target) if value is None else assignment(speaker, target, value)
         statement.comment = "; ".join(filter(None, [doubt, ordering])) or None
