@@ -20,9 +20,14 @@ def describe_result(fact: Fact, namer: Namer, point: Point) -> None:
     bindings = resolver.scopes.named(resolver.trace.variables.by_operand.get(instruction.result or "", ()))
     ranks = resolver.scopes.ranks(point)
 
-    def distance(entry: tuple[Binding, Variable]) -> tuple[bool, bool, int]:
+    def distance(entry: tuple[Binding, Variable]) -> tuple[bool, bool, int, bool]:
         rank = resolver.scopes.rank_of(entry[0], ranks)
-        return entry[0].frame != namer.frame.call, rank is None, rank or 0
+        return (
+            entry[0].frame != namer.frame.call,
+            rank is None,
+            rank or 0,
+            _is_only_on_some_trips(resolver, entry[0], point),
+        )
 
     entries = sorted((entry for entry in bindings if namer.can_use(entry[1])), key=distance)
     if fact.role != "value" or instruction.opcode == "select":  # the rest of its hint is in this frame's names
@@ -36,6 +41,16 @@ def describe_result(fact: Fact, namer: Namer, point: Point) -> None:
     fact.expr, fact.type = (namer.text(namer.value_at(part)), part.type) if part else (variable.name, variable.type)
     fact.basis, fact.unknown = "declared", None
     fact.declaration, fact.evidence = variable.declaration, f"variable {variable.name}"
+
+
+def _is_only_on_some_trips(resolver: Resolver, binding: Binding, made: Point) -> bool:
+    """After `if (a[i] > a[best]) best = i`, the counter is still `i`."""
+    flow = resolver.trace.body.flow
+    loop = flow.loop_of(made.block)
+    if loop is None:
+        return False
+    block = resolver.trace.point_at(binding.index).block
+    return block in loop.blocks and not all(flow.dominates(block, latch) for latch in loop.latches)
 
 
 def describe_parameter(fact: Fact, resolver: Resolver, name: str) -> None:
