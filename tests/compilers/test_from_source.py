@@ -315,3 +315,9 @@ def test_a_hover_is_about_the_name_at_its_column(here, position, declaration):
     write(here, {"a.f90": "subroutine s(u, v, i)\nreal u(9), v(9)\nv(i) = U(i - 1) + u(i+1)\nend\n"})
     write(here, {"a.c": "struct m { double v[4]; };\ndouble f(struct m *p, int k, double s)\n{\n  s += p->v[k];\n}\n"})
     assert run_irlens("hover", position).stdout.splitlines()[0] == declaration
+
+
+@pytest.mark.parametrize("test", ["isnan", "isfinite", "isnormal"])
+def test_a_test_of_a_floats_class_reads_as_in_the_source(here, test):
+    write(here, {"a.c": f"#include <math.h>\nvoid f(float x, int *p) {{ if ({test}(x)) *p = 1; }}\n"})
+    assert f"if ({test}(x))" in run_irlens("lift", "a.c", "f").stdout

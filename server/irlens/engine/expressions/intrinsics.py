@@ -34,6 +34,7 @@ _OF_REALS = {
     **dict.fromkeys(("minnum", "minimum", "minimumnum", "fmin"), "min"),
 }
 _OF_BITS = {"ctpop": "popcount", "ctlz": "clz", "cttz": "ctz", "bswap": "bswap"}
+_CLASS_TESTS = {0x003: "isnan", 0x1F8: "isfinite", 0x204: "isinf", 0x108: "isnormal"}
 _REDUCTIONS = {
     **dict.fromkeys(("add", "fadd"), "sum"),
     **dict.fromkeys(("mul", "fmul"), "product"),
@@ -73,6 +74,8 @@ def built_in(computation: Computation, call: Instruction, callee: str) -> Scalar
         rotated = computation.part(call, 0)
         expr = Operation("rotl", rotated.expr, computation.part(call, 2).expr)
         return rotated._replace(expr=expr) if rotated.as_unsigned and rotated.width == bits_of(call.type) else None
+    if callee.startswith("@llvm.is.fpclass.") and isinstance(mask := call.operands[-1], int) and mask in _CLASS_TESTS:
+        return Scalar(Operation(_CLASS_TESTS[mask], computation.part(call, 0).expr))
     if name == "expect":
         return computation.part(call, 0)
     if name == "masked.load":
