@@ -78,3 +78,9 @@ def test_an_element_of_an_array_whose_dynamic_type_is_read_is_polymorphic():
     function = analyzer.module.function("@_QMbeastsPpoke")
     facts = filter(None, map(analyzer.facts(function).of, function.body.instructions))
     assert {spell(fact.type) for fact in facts if fact.expr == "b(i)" and fact.type} == {"class(beast)"}
+
+
+def test_the_array_that_is_declared_at_a_column():
+    file = statements("real(8) :: a(2), t(3, 0:3)\nt(1, 2) = 0")
+    assert file.entity(1, 18) == ("t", (({"": 1}, {"": 3}), ({"": 0}, {"": 3})))
+    assert file.entity(2, 1) is None

@@ -77,6 +77,12 @@ class Statements:
                 start = earlier
         return self.at(start)
 
+    def entity(self, line: int, column: int) -> Shaped | None:
+        """The array that a type declaration names at that place."""
+        rest, whole = self.at(line, column), self.around(line)
+        name = re.match(_NAME, rest)
+        return declared(whole, name[0]) if name and whole.partition("::")[2].endswith(rest) else None
+
     def shared_nest(self, line: int) -> list[Control]:
         """The loops that an OpenMP directive shares out: the next one, and those that it collapses with it."""
         directive, nest = "", list[Control]()

@@ -36,6 +36,10 @@ class Written:
         location = self._unit.info.location(instruction.dbg) if self._unit.is_fortran else None
         return self._file(location).shared_nest(location.line) if location and location.line else []
 
+    def entity(self, instruction: Instruction) -> Shaped | None:
+        location = self._unit.info.location(instruction.dbg) if self._unit.is_fortran else None
+        return self._file(location).entity(location.line, location.column) if location and location.line else None
+
     def declared(self, variable: Variable) -> Shaped | None:
         location = variable.declaration
         if location is None or not location.line:

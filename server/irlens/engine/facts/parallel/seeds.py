@@ -146,7 +146,7 @@ class Seed:
                 if named := self._inherited.objects.get(at.offset):
                     resolver.roots.structural(base).append(Root(Via.OBJECT, Pointer(base), named.type, named.name))
                     molds.update({base: named} if named.is_mold else {})
-            elif molds and base.kind is Kind.CALL:
+            elif base.kind is Kind.CALL:
                 resolver.roots.structural(base).extend(_private_copies(resolver, base, molds))
 
 
@@ -168,6 +168,10 @@ def _private_copies(resolver: Resolver, memory: Symbol, molds: dict[Symbol, Name
             extent = fields.get(Pointer(mold, unit.header.dim(at, EXTENT)), each.count)
             axes.append(Axis(*(part if isinstance(part, (int, Poly)) else None for part in (lower, extent))))
         yield from array_by_use(unit, trace, memory, molds[mold].name, axes)
+    elif stated := resolver.scopes.written.entity(memory.point.instruction):
+        # Constant bounds need no descriptor, but the copy is allocated at the array's declaration.
+        axes = resolver.scopes.written.axes(stated, memory.point)
+        yield from array_by_use(unit, trace, memory, stated.name, axes)
 
 
 def _loads(value: object, depth: int = _DEEPEST_GUARD) -> Iterator[Symbol]:
