@@ -321,3 +321,11 @@ def test_a_hover_is_about_the_name_at_its_column(here, position, declaration):
 def test_a_test_of_a_floats_class_reads_as_in_the_source(here, test):
     write(here, {"a.c": f"#include <math.h>\nvoid f(float x, int *p) {{ if ({test}(x)) *p = 1; }}\n"})
     assert f"if ({test}(x))" in run_irlens("lift", "a.c", "f").stdout
+
+
+@pytest.mark.skipif(not shutil.which("rustc"), reason="needs rustc")
+def test_the_passes_over_a_small_crate_keep_its_names(here):
+    smooth = "pub fn smooth(a: &[f32], b: &mut [f32]) {\n    for i in 1..a.len() { b[i] = a[i - 1]; }\n}\n"
+    grow = "pub fn grow(a: &[u8]) -> Vec<u8> { let mut v = Vec::new(); for &x in a { v.push(x); } v.pop(); v }\n"
+    write(here, {"a.rs": smooth + grow})
+    assert "b[i] = a[i-1]" in run_irlens("passes", "a.rs:2", "-O2").stdout

@@ -22,6 +22,7 @@ from irlens.workspace.inputs import InputError
 _CHUNK = 1 << 20
 _LAST_WORDS = 1 << 14  # bytes of a compiler's output that may say why it failed
 _SMALL_MODULE = 150_000  # bytes; the compiler prints such a module twice for every pass in a few seconds
+_SMALL_CRATE = 600_000  # rustc's debug info for one `Vec` and one iterator already passes the above
 _MOST_CALLERS = 8
 _NEWER_OPTIONS = ("-print-loop-func-scope", "-print-inst-debug-locs")  # the last came latest
 
@@ -74,7 +75,8 @@ class PassRun:
         """The quiet form leaves out the start, and also a line for each pass on each other function."""
         assert self.start is not None
         options = ["-print-changed=quiet", *(f"-filter-print-funcs={name_text(each)}" for each in self.symbols)]
-        options += ["-print-module-scope"] if len(self.start.text) <= _SMALL_MODULE else _NEWER_OPTIONS
+        limit = _SMALL_CRATE if self.compilation.language == "rust" else _SMALL_MODULE
+        options += ["-print-module-scope"] if len(self.start.text) <= limit else _NEWER_OPTIONS
         yield self.start
         yield from self._dumps(options)
 
