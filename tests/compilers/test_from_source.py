@@ -327,5 +327,6 @@ def test_a_test_of_a_floats_class_reads_as_in_the_source(here, test):
 def test_the_passes_over_a_small_crate_keep_its_names(here):
     smooth = "pub fn smooth(a: &[f32], b: &mut [f32]) {\n    for i in 1..a.len() { b[i] = a[i - 1]; }\n}\n"
     grow = "pub fn grow(a: &[u8]) -> Vec<u8> { let mut v = Vec::new(); for &x in a { v.push(x); } v.pop(); v }\n"
-    write(here, {"a.rs": smooth + grow})
-    assert "b[i] = a[i-1]" in run_irlens("passes", "a.rs:2", "-O2").stdout
+    write(here, {"a.rs": smooth + grow + 'pub fn text(a: &[f64]) -> String { format!("{:?}", a.to_vec()) }\n'})
+    said = run_irlens("passes", "a.rs:2", "-O2").stdout
+    assert "b[i] = a[i-1]" in said and "%a.1" not in said
