@@ -27,11 +27,18 @@ LEVELS = ("off", *_SEVERITIES)
 _FLANG_TABLE = re.compile(r"@_QQcl|@_Q\w*E[CX.]")
 
 
-def check_function(analyzer: Analyzer, function: Function, *, syntax: bool = True) -> list[Finding]:
+def check_function(
+    analyzer: Analyzer, function: Function, *, syntax: bool = True, is_valid: bool = False
+) -> list[Finding]:
     """One definition's findings, before `select`. Without `syntax`, the IR is taken to be well formed."""
     groups = (ir, descriptors, memory, lifetimes) if syntax else (descriptors, memory, lifetimes)
     wanted = (group for group in groups if any(analyzer.settings.rules.get(rule.code) != "off" for rule in group.RULES))
-    checks = (partial(group.check_function, analyzer, function) for group in wanted)
+    checks = (
+        partial(ir.check_function, analyzer, function, is_valid)
+        if group is ir
+        else partial(group.check_function, analyzer, function)
+        for group in wanted
+    )
     findings = [finding for check in checks for finding in _guarded(analyzer, function.name, check)]
     return findings if analyzer.settings.rules.get(index_range.RULE.code) == "off" else _joined(findings)
 

@@ -85,7 +85,9 @@ def _check_module(name: str, module: Module, syntax: bool, settings: Settings) -
     # Reading every table and metadata node takes a third of the time, and finds nothing in what LLVM accepts.
     is_compilers = verdict is not None and verdict.stage == "valid" and analyzer.info.present and not settings.llvm_as
     findings = run.check_globals(analyzer, syntax=syntax and not is_compilers)
-    unit = summarize(analyzer, name, lambda f: findings.extend(run.check_function(analyzer, f, syntax=syntax)))
+    unit = summarize(
+        analyzer, name, lambda f: findings.extend(run.check_function(analyzer, f, syntax=syntax, is_valid=is_compilers))
+    )
     if syntax:
         findings = verify(module, settings.llvm_as, findings, verdict)
     return Checked(findings, unit, analyzer.faults, analyzer.info.present, stamps_of(module))

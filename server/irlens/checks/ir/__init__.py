@@ -51,10 +51,18 @@ RULES = (
 )
 
 
-def check_function(analyzer: Analyzer, function: Function) -> Iterator[Finding]:
+def check_function(analyzer: Analyzer, function: Function, is_valid: bool = False) -> Iterator[Finding]:
+    """If LLVM has found the module valid, the rules on what it rejects have nothing to find."""
     if function.is_definition:
         subject = Subject(analyzer.module, function)
         rules = (rule for rule in _ON_FUNCTIONS if rule is not call_signature or analyzer.info.language != "fortran")
+        if is_valid:
+            levels = analyzer.settings.rules
+            rules = (
+                rule
+                for rule in rules
+                if rule is syntax or (rule.RULE.severity != "error" and levels.get(rule.RULE.code) != "off")
+            )
         found = [finding for rule in rules for finding in rule.check(subject)]
         # A line in a newer syntax may define, use or branch to anything, so nothing follows from what was read.
         newer = [finding for finding in found if finding.subject == version.NEWER]
