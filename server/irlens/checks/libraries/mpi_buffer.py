@@ -10,7 +10,7 @@ from irlens.checks.finding import Rule
 from irlens.checks.interfaces.model import Mismatch
 from irlens.checks.libraries.tables import Buffer, Datatype, Routine, datatype
 from irlens.checks.lifetimes import dangling
-from irlens.engine.facts.summaries.model import Linear
+from irlens.engine.facts.faults.terms import Linear
 
 if TYPE_CHECKING:
     from irlens.checks.interfaces.model import Call, Data, Interface

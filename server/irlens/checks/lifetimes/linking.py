@@ -7,7 +7,7 @@ from irlens.checks.finding import Finding
 from irlens.checks.interfaces.model import Unit
 from irlens.checks.libraries.tables import touches_only_its_arguments
 from irlens.checks.lifetimes.wording import findings
-from irlens.engine.facts.summaries.model import ANYWHERE, Slot
+from irlens.engine.facts.faults.terms import ANYWHERE, Slot
 from irlens.engine.facts.summaries.outcomes import Body
 from irlens.engine.facts.summaries.program import Program
 from irlens.engine.facts.summaries.states import Event, Fact, Happening

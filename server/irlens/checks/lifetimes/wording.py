@@ -7,7 +7,7 @@ from irlens.checks.finding import Finding, Related, Span
 from irlens.checks.lifetimes import absent, allocated, constant, dangling, unallocated
 from irlens.checks.memory import shape_mismatch, subscript_range
 from irlens.debuginfo.locations import Location
-from irlens.engine.facts.summaries.model import Linear
+from irlens.engine.facts.faults.terms import Linear
 from irlens.engine.facts.summaries.outcomes import Fault, Outcome
 from irlens.engine.facts.summaries.states import Event
 

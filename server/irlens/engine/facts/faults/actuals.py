@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from irlens.debuginfo.types import Basic
 from irlens.engine.facts.analyzer import Analyzer
+from irlens.engine.facts.faults.atoms import Atoms
 from irlens.engine.facts.faults.extents import size_of
 from irlens.engine.facts.faults.study import Study, study_of
+from irlens.engine.facts.faults.terms import Linear
 from irlens.engine.facts.instructions.copy_in import call_that_copies
-from irlens.engine.facts.summaries.atoms import Atoms
-from irlens.engine.facts.summaries.model import Linear
 from irlens.engine.interpretation.descriptor_cells import EXTENT, STRIDE, as_number
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.unit import direct_callee

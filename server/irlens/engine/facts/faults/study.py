@@ -6,11 +6,11 @@ from functools import cached_property
 
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.engine.facts.faults.paths import Paths
+from irlens.engine.facts.faults.storage import Storage
 from irlens.engine.facts.faults.subscripts import Subscripts
 from irlens.engine.facts.faults.trips import Trips
 from irlens.engine.facts.model import Argument
 from irlens.engine.facts.questions import Questions
-from irlens.engine.facts.summaries.storage import Storage
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.descriptor_cells import DescriptorCells
 from irlens.engine.interpretation.descriptor_storage import storage_of

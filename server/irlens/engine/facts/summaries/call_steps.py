@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from irlens.engine.facts.faults.actuals import is_constant
-from irlens.engine.facts.summaries.model import Argument, Held, Linear, Slot
+from irlens.engine.facts.faults.terms import Linear, Slot
+from irlens.engine.facts.summaries.model import Argument, Held
 from irlens.engine.facts.summaries.recorder import Recorder
 from irlens.engine.interpretation.descriptor_cells import EXTENT
 from irlens.engine.interpretation.trace import Point

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cached_property
 
-from irlens.engine.facts.summaries.model import ANYWHERE, ELSEWHERE, Argument, Bounds, Held, Linear, Slot
+from irlens.engine.facts.faults.terms import ANYWHERE, Linear, Slot
+from irlens.engine.facts.summaries.model import ELSEWHERE, Argument, Bounds, Held
 from irlens.engine.facts.summaries.states import Change
 
 _LONGEST_PATH = 6

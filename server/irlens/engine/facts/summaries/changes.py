@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
+from irlens.engine.facts.faults.terms import Slot
 from irlens.engine.facts.summaries.calling import Calling
 from irlens.engine.facts.summaries.frame import Frame
-from irlens.engine.facts.summaries.model import Bounds, Slot, Step
+from irlens.engine.facts.summaries.model import Bounds, Step
 from irlens.engine.facts.summaries.states import UNKNOWN, Event, Fact, State, Status
 
 

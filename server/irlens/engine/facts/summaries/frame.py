@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from irlens.engine.facts.summaries.model import Linear, Slot, Step
+from irlens.engine.facts.faults.terms import Linear, Slot
+from irlens.engine.facts.summaries.model import Step
 from irlens.engine.facts.summaries.outcomes import Body
 from irlens.engine.facts.summaries.states import Event, Happening
 

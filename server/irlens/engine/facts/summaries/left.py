@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from irlens.engine.facts.analyzer import Analyzer
-from irlens.engine.facts.summaries.model import Slot, Step
+from irlens.engine.facts.faults.terms import Slot
+from irlens.engine.facts.summaries.model import Step
 from irlens.engine.facts.summaries.outcomes import Body, Outcome
 from irlens.engine.facts.summaries.program import Program
 from irlens.engine.facts.summaries.states import Fact, State

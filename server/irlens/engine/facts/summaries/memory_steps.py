@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from irlens.debuginfo.types import Character
+from irlens.engine.facts.faults.terms import ANYWHERE, Slot
 from irlens.engine.facts.summaries.limits import bounds_of, limits_of
-from irlens.engine.facts.summaries.model import ANYWHERE, Slot, Verb
+from irlens.engine.facts.summaries.model import Verb
 from irlens.engine.facts.summaries.recorder import Recorder
 from irlens.engine.interpretation.descriptor_cells import DescriptorCells
 from irlens.engine.interpretation.escapes import stores_descriptor

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from irlens.debuginfo.locations import Location
-from irlens.engine.facts.summaries.model import Bounds, Condition, Limit, Linear, Name, Slot, Summary, Verb
+from irlens.engine.facts.faults.terms import Linear, Name, Slot
+from irlens.engine.facts.summaries.model import Bounds, Condition, Limit, Summary, Verb
 from irlens.engine.facts.summaries.states import Event, State
 
 Trouble: TypeAlias = Literal["unallocated", "allocated", "dangling", "outlives", "absent", "constant", "bounds"]

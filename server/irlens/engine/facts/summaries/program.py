@@ -6,7 +6,7 @@ import logging
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
-from irlens.engine.facts.summaries.model import Slot
+from irlens.engine.facts.faults.terms import Slot
 from irlens.engine.facts.summaries.outcomes import Body, Outcome
 from irlens.engine.facts.summaries.running import Run
 from irlens.engine.facts.summaries.states import Fact

@@ -5,10 +5,11 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import defaultdict
 
+from irlens.engine.facts.faults.atoms import Atoms
+from irlens.engine.facts.faults.storage import Object
 from irlens.engine.facts.faults.study import Study
-from irlens.engine.facts.summaries.atoms import Atoms
-from irlens.engine.facts.summaries.model import ANYWHERE, ELSEWHERE, Limit, Name, Slot, Step, Verb
-from irlens.engine.facts.summaries.storage import Object
+from irlens.engine.facts.faults.terms import ANYWHERE, Name, Slot
+from irlens.engine.facts.summaries.model import ELSEWHERE, Limit, Step, Verb
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.symbols import Kind, Pointer, Symbol

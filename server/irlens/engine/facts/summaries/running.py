@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from heapq import heappop, heappush
 
+from irlens.engine.facts.faults.terms import Slot
 from irlens.engine.facts.summaries.calling import Calling
 from irlens.engine.facts.summaries.changes import Changes
 from irlens.engine.facts.summaries.frame import Frame
-from irlens.engine.facts.summaries.model import ELSEWHERE, Argument, Edge, Node, Slot, Step
+from irlens.engine.facts.summaries.model import ELSEWHERE, Argument, Edge, Node, Step
 from irlens.engine.facts.summaries.outcomes import Body, Need, Outcome
 from irlens.engine.facts.summaries.states import Fact, State
 from irlens.engine.facts.summaries.uses import Uses

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from irlens.debuginfo import types as source
+from irlens.engine.facts.faults.terms import ANYWHERE, Slot
 from irlens.engine.facts.summaries.limits import bounds_of, limits_of_assignment
-from irlens.engine.facts.summaries.model import ANYWHERE, Limit, Slot, Step, Verb
+from irlens.engine.facts.summaries.model import Limit, Step, Verb
 from irlens.engine.facts.summaries.recorder import Recorder
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.unit import direct_callee

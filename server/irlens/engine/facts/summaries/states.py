@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable
 from typing import Literal, NamedTuple, TypeAlias
 
 from irlens.debuginfo.locations import Location
-from irlens.engine.facts.summaries.model import ANYWHERE, ELSEWHERE, Bounds, Slot
+from irlens.engine.facts.faults.terms import ANYWHERE, Slot
+from irlens.engine.facts.summaries.model import ELSEWHERE, Bounds
 
 _MOST_CHANGES = 96
 _LONGEST_STORY = 5

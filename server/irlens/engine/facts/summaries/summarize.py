@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.engine.facts.faults.conditions import implied
 from irlens.engine.facts.faults.study import Study, study_of
+from irlens.engine.facts.faults.terms import ANYWHERE, Slot
 from irlens.engine.facts.summaries.call_steps import record_call
 from irlens.engine.facts.summaries.memory_steps import MemorySteps
-from irlens.engine.facts.summaries.model import ANYWHERE, Condition, Edge, Node, Slot, Step, Summary, Variable
+from irlens.engine.facts.summaries.model import Condition, Edge, Node, Step, Summary, Variable
 from irlens.engine.facts.summaries.recorder import Recorder
 from irlens.engine.facts.summaries.runtime_steps import RuntimeSteps
 from irlens.engine.interpretation.call_effects import effects_of

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from irlens.engine.facts.faults.conditions import RELATIONS
+from irlens.engine.facts.faults.terms import Linear, Name, Slot
 from irlens.engine.facts.summaries.calling import Calling
 from irlens.engine.facts.summaries.frame import Frame
-from irlens.engine.facts.summaries.model import Bounds, Condition, Limit, Linear, Name, Slot, Step
+from irlens.engine.facts.summaries.model import Bounds, Condition, Limit, Step
 from irlens.engine.facts.summaries.outcomes import Fault, Need, Trouble
 from irlens.engine.facts.summaries.states import Event, Fact, State
 

@@ -10,7 +10,7 @@ from irlens.debuginfo import types as source
 from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.types import Array, Member, Record, SourceType
 from irlens.engine.facts.faults.paths import Paths
-from irlens.engine.facts.summaries.model import ANYWHERE, Name, Slot
+from irlens.engine.facts.faults.terms import ANYWHERE, Name, Slot
 from irlens.engine.interpretation.trace import Trace
 from irlens.engine.unit import Unit
 from irlens.engine.values.symbols import Kind, Pointer, Symbol

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from irlens.engine.facts.faults.study import Study
-from irlens.engine.facts.summaries.model import Linear
+from irlens.engine.facts.faults.terms import Linear
 from irlens.engine.interpretation.inductions import numeric
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.symbols import Kind, Symbol
