@@ -172,6 +172,7 @@ def test_ctrl_c_as_the_workers_start_is_one_line_and_status_2():
     program = (
         "import os, signal; from irlens.cli import main; from irlens.workspace import parallel\n"
         "parallel.cores, parallel._WORTH_WORKERS = lambda: 2, 0\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # A background job would ignore it.
         "os.register_at_fork(after_in_child=lambda: os.killpg(0, signal.SIGINT))\n"
         "main()"
     )

@@ -64,7 +64,8 @@ def test_every_name_in_the_fixtures_leads_to_its_definition():
 def test_renames_in_the_fixtures():
     for name, text in valid_fixtures().items():
         module, chance = module_from(text), random.Random(name)
-        found = [place for place in places(module) if not place[0].name.startswith("@llvm.")]
+        known_by_name = ("@llvm.", *re.findall(r"\bpersonality ptr (@[\w.]+)", text))
+        found = [place for place in places(module) if not place[0].name.startswith(known_by_name)]
         for role in (Role.VALUE, Role.BLOCK, Role.GLOBAL, Role.TYPE, Role.COMDAT):
             of_role = [place for place in found if place[0].role is role]
             for mention, line, column in chance.sample(of_role, min(len(of_role), 1 + rounds(0) // 500)):

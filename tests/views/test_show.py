@@ -26,7 +26,7 @@ def test_a_statement_has_its_source_its_instructions_and_their_hints():
         "%v20.1 = mul nsw i64 %1, %0",
         "%v20.2 = tail call ptr @calloc(i64 %v20.1, i64 24) ; g->cells = cell_t[nx*ny]",
         "%v20.3 = getelementptr inbounds nuw i8, ptr %v17.1, i64 16 ; &g->cells: cell_t *",
-        "store ptr %v20.2, ptr %v20.3 ; g->cells",
+        "store ptr %v20.2, ptr %v20.3 ; g->cells = calloc(nx*ny, 24)",
         "}",
     ]
 

@@ -5,6 +5,7 @@ import os
 import sys
 import traceback
 from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
@@ -33,6 +34,8 @@ def clear_ending() -> Iterator[None]:
     except OSError as error:
         cause = error.strerror or str(error)
         _end(f"{error.filename}: {cause}" if error.filename else f"cannot go on: {cause[:1].lower()}{cause[1:]}")
+    except BrokenExecutor:
+        _end("a worker process died (is memory short?)")
     except (click.ClickException, click.exceptions.Exit):
         raise
     except Exception as fault:

@@ -101,7 +101,8 @@ def _attempt_in_worker(work: Callable[[Input], T], each: Input) -> T | InputErro
 
 
 def _start_worker(initializer: Callable[..., None] | None, initargs: tuple[object, ...]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C reaches every worker, and none should print a traceback.
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is in a script's background job
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C reaches every worker, and none should print a traceback.
     _hold_interrupts(False)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     tune_for_one_pass()

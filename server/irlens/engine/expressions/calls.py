@@ -10,8 +10,11 @@ from irlens.debuginfo.types import Pointer, Signature
 from irlens.engine.expressions import loads
 from irlens.engine.expressions.methods import receiver_in_rust
 from irlens.engine.expressions.tree import UNKNOWN, UNKNOWN_PART, Call, Expr, dereferenced, is_nameless, says_nothing
+from irlens.engine.interpretation.allocators import ALLOCATORS
 from irlens.engine.interpretation.trace import Point
+from irlens.engine.unit import direct_callee
 from irlens.engine.values import symbols
+from irlens.engine.values.polynomial import Poly
 from irlens.ir.types import PTR
 
 if TYPE_CHECKING:
@@ -72,6 +75,10 @@ def _argument(computation: Computation, call: Point, position: int, signature: S
     types = signature.types[1:] if signature else ()
     wanted = types[position] if len(types) == len(instruction.operands) else None
     address = computation.trace.value(instruction, position)
+    if direct_callee(instruction) in ALLOCATORS and isinstance(
+        size := computation.trace.spelled(instruction, position), Poly
+    ):
+        return builder.size(size)  # as the allocation's own hint has it, without the guard against overflow
     if builder.conventions.passes_by_reference and isinstance(address, symbols.Pointer):
         if address.base.is_temporary:
             stored = loads.stored_before(computation, address, call)

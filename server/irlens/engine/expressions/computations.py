@@ -15,7 +15,7 @@ from irlens.debuginfo.types import SourceType
 from irlens.engine.expressions import arithmetic, conditions, intrinsics, literals, loads, numbers, vectors
 from irlens.engine.expressions.calls import call_result
 from irlens.engine.expressions.scalars import LATE, Scalar, constant_integer, is_never_negative, named_integer
-from irlens.engine.expressions.tree import CALL, UNKNOWN, Call, Constant, Expr, IrName, Operation, says_nothing
+from irlens.engine.expressions.tree import CALL, UNKNOWN, WIDEST, Call, Constant, Expr, IrName, Operation, says_nothing
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.resolver import pointee_of
 from irlens.engine.unit import direct_callee
@@ -108,7 +108,7 @@ class Computation:
         if isinstance(type, VectorType):
             return vectors.constant(self, value, type)
         known = self.trace.operands.spelled(value, type)
-        if isinstance(known, int):
+        if isinstance(known, int) and known.bit_length() <= WIDEST:
             return Scalar(Constant(bool(known))) if type.text == "i1" else constant_integer(known)
         if isinstance(known, float):
             return Scalar(literals.real(known, type), is_real=True, position=LATE)
@@ -195,7 +195,7 @@ class Computation:
         return loads.kept(self.builder.afresh(), name) if self.builder.point else None
 
     def _spelled_out(self, instruction: Instruction) -> Scalar | None:
-        if not self.deeper():
+        if not self.deeper() or any(isinstance(each, IntType) and each.bits > WIDEST for each in instruction.types):
             return None
         self._depth += 1
         try:

@@ -426,6 +426,7 @@ class Sum(Expr):
 
 UNKNOWN = Unknown()
 NULL_POINTER = Constant(None)
+WIDEST = 128  # bits; no source spells a wider number, and Python refuses to print the widest
 
 
 def name_of_variable(variable: Variable) -> Name:
@@ -445,6 +446,8 @@ def product(factors: Sequence[Expr]) -> Expr:
 
 
 def total(terms: Sequence[Term], constant: int = 0) -> Expr:
+    if constant.bit_length() > WIDEST or any(factor.bit_length() > WIDEST for factor, _ in terms):
+        return UNKNOWN
     if not terms:
         return Constant(constant)
     return terms[0][1] if len(terms) == 1 and terms[0][0] == 1 and not constant else Sum(tuple(terms), constant)

@@ -3,55 +3,45 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import TypeVar
 
-from irlens.debuginfo.types import Language
 from irlens.engine.facts.allocations import storage
-from irlens.engine.facts.allocations.allocation_sites import AllocationSites, Site
+from irlens.engine.facts.allocations.allocation_sites import AllocationSites
 from irlens.engine.facts.allocations.allocations import Allocations
+from irlens.engine.facts.allocations.sizes import Sizes
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.instructions import addresses, calls, held_values, loaded_pointers, statements
 from irlens.engine.facts.instructions import labels as user_labels
 from irlens.engine.facts.instructions.constants import constant_of
 from irlens.engine.facts.instructions.statements import is_computing
 from irlens.engine.facts.model import Allocation, Descriptor, Fact
-from irlens.engine.facts.naming import Namer, in_best_frame
+from irlens.engine.facts.naming import Namer
 from irlens.engine.facts.regions import Regions
+from irlens.engine.facts.subject import Subject
 from irlens.engine.interpretation.operands import element_at
 from irlens.engine.interpretation.trace import Point, Trace
-from irlens.engine.languages import language_named
 from irlens.engine.places.accesses import is_bit_field, place_of_access, place_of_address
 from irlens.engine.places.descriptor_fields import label, labels
 from irlens.engine.places.evidence import Access, access_of
 from irlens.engine.places.places import Place
-from irlens.engine.places.resolver import Resolver
 from irlens.engine.unit import Unit, direct_callee
-from irlens.engine.values.polynomial import Number, Poly
+from irlens.engine.values.polynomial import Poly
 from irlens.engine.values.symbols import NOWHERE, Kind, Pointer, Symbol
 from irlens.fortran.descriptor import HEADER_FIELDS
 from irlens.ir.types import IntType
 from irlens.ir.values import Instruction
 
-T = TypeVar("T")
-
 _QUIET_CALLS = ("@llvm.lifetime", "@llvm.assume", "@llvm.experimental.noalias", "@llvm.stack")
 
 
-class Questions:
+class Questions(Subject):
     """Everything that can be asked of a function that was interpreted without a fault."""
 
     def __init__(self, unit: Unit, trace: Trace, sites: AllocationSites) -> None:
-        self.unit = unit
-        self.trace = trace
-        self.resolver = Resolver(unit, trace)
-        self._sites = sites
+        super().__init__(unit, trace)
+        self.sizes = Sizes(self, sites)
         self._objects: dict[Symbol, tuple[str | None, Allocation] | None] = {}
         self.regions = Regions(self)
-        subprogram = unit.info.subprogram(trace.function)
-        self.language: Language = subprogram.language if subprogram else unit.info.language
-        self.allocations = Allocations(self)
-        self._language = language_named(self.language)
+        self.allocations = Allocations(self, self.sizes, self.regions, lambda point: self.fact(point, brief=True))
         self._has_library = self.language in ("c++", "rust")
         self._shows_arithmetic = unit.settings.hints.arithmetic
         self._describers: dict[str, Callable[[Fact, Namer, Point], None]] = {
@@ -65,16 +55,6 @@ class Questions:
             **dict.fromkeys(("br", "switch"), statements.describe_branch),
             "ret": statements.describe_return,
         }
-
-    def namer(self, point: Point | None, user_only: bool = False) -> Namer:
-        return Namer(self.resolver, point, self._language, user_only)
-
-    @cached_property
-    def has_descriptors(self) -> bool:
-        return self.unit.is_fortran or self.unit.has_c_descriptors
-
-    def in_best_frame(self, point: Point | None, describe: Callable[[Namer], T], user_only: bool = False) -> T:
-        return in_best_frame(self.resolver, point, self._language, user_only, describe)
 
     def fact(self, point: Point, brief: bool = False) -> Fact | None:
         instruction = point.instruction
@@ -121,23 +101,11 @@ class Questions:
         held_values.describe_parameter(fact, self.resolver, name)
         return fact if fact.expr else None
 
-    def site(self, instruction: Instruction) -> Site | None:
-        return self._sites.site(self.trace, instruction) if instruction.call else None
-
-    def bytes_allocated(self, instruction: Instruction) -> Number | None:
-        site = self.site(instruction)
-        return site.bytes if site else self._slot_size(instruction)
-
-    def _slot_size(self, instruction: Instruction) -> Number | None:
-        size = self.unit.layout.size(instruction.source_type) if instruction.source_type else None
-        count = self.trace.spelled(instruction, 0) if instruction.operands else 1
-        return count * size if size is not None and isinstance(count, (int, Poly)) else None
-
     def _slot(self, fact: Fact, namer: Namer, point: Point) -> None:
         slot = self.trace.operands.result(point.instruction)[0]
         if isinstance(slot, Pointer):
             fact.role = "variable"
-            storage.describe_storage(fact, namer, slot.base, self._slot_size(point.instruction))
+            storage.describe_storage(fact, namer, slot.base, self.sizes.of_slot(point.instruction))
             self.allocations.describe_slot(fact, namer, slot.base)
 
     def _address(self, fact: Fact, namer: Namer, point: Point) -> None:

@@ -7,7 +7,7 @@ from irlens.ir.parser.cursor import ParseError
 from irlens.ir.parser.values import NO_CONTEXT, ValueParser
 from irlens.ir.values import Metadatum, Node, Ref
 
-_NODE = re.compile(r"!\d+ = (?:distinct )?!(?:(\w+)\((.*)\)|\{(.*)\})", re.ASCII)
+_NODE = re.compile(r"!\d+ = (?:distinct )?!(?:([A-Za-z_]\w*)\((.*)\)|\{(.*)\})", re.ASCII)
 
 
 def parse_common_node(line: str) -> Node | None:

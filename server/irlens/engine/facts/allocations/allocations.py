@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,10 +13,13 @@ from irlens.engine.facts.allocations import allocate, heap
 from irlens.engine.facts.allocations.hidden import runtime_calls
 from irlens.engine.facts.allocations.hidden.library_calls import LibraryCalls
 from irlens.engine.facts.allocations.hidden.temporaries import Temporaries
+from irlens.engine.facts.allocations.sizes import Sizes
 from irlens.engine.facts.descriptors.descriptor_search import Found
 from irlens.engine.facts.loops.versions import depth_of
 from irlens.engine.facts.model import Allocation, Fact, Temporary
 from irlens.engine.facts.naming import Namer
+from irlens.engine.facts.regions import Regions
+from irlens.engine.facts.subject import Subject
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.arithmetic import without_minimum
@@ -26,21 +29,22 @@ from irlens.ir.values import Instruction
 
 if TYPE_CHECKING:
     from irlens.engine.facts.allocations.allocation_sites import Site
-    from irlens.engine.facts.questions import Questions
 
 
 class Allocations:
-    def __init__(self, questions: Questions) -> None:
-        self._questions = questions
-        self._unit, self._trace = questions.unit, questions.trace
-        self._is_flangs = conventions_of(questions.language).makes_temporaries
+    def __init__(
+        self, subject: Subject, sizes: Sizes, regions: Regions, brief_fact: Callable[[Point], Fact | None]
+    ) -> None:
+        self._subject, self._sizes, self._regions = subject, sizes, regions
+        self._unit, self._trace = subject.unit, subject.trace
+        self._is_flangs = conventions_of(subject.language).makes_temporaries
         if self._is_flangs:
-            questions.resolver.temporary_root = self.temporaries.root_of
-        self._library = LibraryCalls(questions) if questions.language == "c++" else None
+            subject.resolver.temporary_root = self.temporaries.root_of
+        self._library = LibraryCalls(subject, sizes, brief_fact) if subject.language == "c++" else None
 
     @cached_property
     def temporaries(self) -> Temporaries:
-        return Temporaries(self._questions)
+        return Temporaries(self._subject, self._sizes, self._regions.loops)
 
     def sites(self, hidden_only: bool) -> Iterator[Instruction]:
         """Some turn out not to allocate, or not to be hidden."""
@@ -52,7 +56,7 @@ class Allocations:
                 yield each
 
     def _may_allocate(self, call: Instruction) -> bool:
-        if _is_allocate(call) or self._questions.site(call):
+        if _is_allocate(call) or self._sizes.site(call):
             return True
         point = self._trace.points.get(call)
         if point and self._is_flangs:
@@ -67,11 +71,11 @@ class Allocations:
             others = fact.descriptors[1:]
             allocate.describe_allocated(fact, namer, first, None)
             fact.descriptors += others
-        elif site := self._questions.site(instruction):
+        elif site := self._sizes.site(instruction):
             if self._is_flangs and site.result is None:
                 self._describe_malloc(fact, namer, point, site)
             else:
-                found = heap.heap_object(self._questions.resolver, point, site)
+                found = heap.heap_object(self._subject.resolver, point, site)
                 heap.describe_heap(fact, namer, site, found)
                 is_in_library = namer.resolver.scopes.frames(point)[0].is_system and not namer.frame.is_system
                 if namer.user_only and is_in_library:
@@ -115,7 +119,7 @@ class Allocations:
     def _is_private_copy(self, point: Point, base: Symbol) -> bool:
         """flang allocates a thread's copy at the variable's declaration, and frees it there."""
         if any(
-            root.name for root in self._questions.resolver.roots.structural(base)
+            root.name for root in self._subject.resolver.roots.structural(base)
         ):  # its region named it after the original
             return True
         position = self._unit.info.position(point.instruction.dbg)
@@ -132,7 +136,7 @@ class Allocations:
     @cached_property
     def _has_openmp(self) -> bool:
         calls = (direct_callee(each) or "" for each in self._trace.body.instructions if each.call)
-        return self._questions.regions.parallel is not None or any(name.startswith("@__kmpc_") for name in calls)
+        return self._regions.parallel is not None or any(name.startswith("@__kmpc_") for name in calls)
 
     @cached_property
     def _declaration_lines(self) -> set[int]:

@@ -54,7 +54,7 @@ def _may_allocate(unit: Unit, call: Instruction) -> bool:
 
 
 def _check_call(questions: Questions, call: Instruction) -> TooSmall | None:
-    point, site = questions.trace.points.get(call), questions.site(call)
+    point, site = questions.trace.points.get(call), questions.sizes.site(call)
     if point is None or not point.is_live or site is None or not isinstance(size := site.bytes, int) or size <= 0:
         return None
     result = questions.trace.operands.result(call)[0]

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from irlens.engine.facts.loops.loop_accesses import LoopAccesses, Touch
 from irlens.engine.facts.loops.overlap_checks import OverlapChecks
 from irlens.engine.facts.model import Quantity
+from irlens.engine.facts.subject import Subject
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.descriptor_fields import field_of
 from irlens.engine.values.arithmetic import COMPARISONS, unguarded
@@ -18,9 +19,6 @@ from irlens.ir.blocks import Block
 from irlens.ir.flow import Loop
 from irlens.ir.types import VectorType
 from irlens.ir.values import Instruction, Value
-
-if TYPE_CHECKING:
-    from irlens.engine.facts.questions import Questions
 
 _MOST_PARTS = 256  # of one condition
 _MOST_PAIRS = 2
@@ -55,9 +53,9 @@ class Test(NamedTuple):
 
 
 class Guards:
-    def __init__(self, questions: Questions, accesses: LoopAccesses, overlaps: OverlapChecks) -> None:
-        self._questions = questions
-        self._trace = questions.trace
+    def __init__(self, subject: Subject, accesses: LoopAccesses, overlaps: OverlapChecks) -> None:
+        self._subject = subject
+        self._trace = subject.trace
         self._body, self._flow = self._trace.body, self._trace.body.flow
         self._accesses = accesses
         self._overlaps = overlaps
@@ -80,7 +78,7 @@ class Guards:
 
     def impossible(self, loop: Loop) -> str | None:
         """A test on the way to it that always fails."""
-        if not self._questions.has_descriptors:
+        if not self._subject.has_descriptors:
             return None
         chain: list[Block] = []
         block: Block | None = loop.header
@@ -103,7 +101,7 @@ class Guards:
         if touch is None:
             return None
         # Only flang has no other way to step by bytes. C may do so with any number.
-        name = self._stride_name(test.point) or (self._stride_of(touch) if self._questions.unit.is_fortran else None)
+        name = self._stride_name(test.point) or (self._stride_of(touch) if self._subject.unit.is_fortran else None)
         return f"{name} == 1" if name else None
 
     @cached_property
@@ -118,17 +116,17 @@ class Guards:
                     continue
                 for part, factor in address.offset.terms.items():
                     is_product = len(part) == 2 and any(symbol.kind is Kind.LOOP for symbol in part)
-                    if is_product and abs(factor) == 1 and (self._questions.unit.layout.size(lane) or 0) > 1:
+                    if is_product and abs(factor) == 1 and (self._subject.unit.layout.size(lane) or 0) > 1:
                         found.update((symbol, touch) for symbol in part if symbol not in found)
         return found
 
     def _stride_name(self, point: Point) -> str | None:
-        resolver, load = self._questions.resolver, sole_symbol(self._trace.spelled(point.instruction, 0))
+        resolver, load = self._subject.resolver, sole_symbol(self._trace.spelled(point.instruction, 0))
         place = resolver.of_load(load) if load and load.kind is Kind.LOAD else None
         field = field_of(resolver.unit, place) if place and place.is_descriptor else None
         if place is None or field is None or field.name != "stride" or field.dim is None:
             return None
-        namer = self._questions.namer(point)
+        namer = self._subject.namer(point)
         name = namer.place(place)
         return f"stride({namer.text(name)}, {field.dim + 1})" if name.is_current else None
 
@@ -196,7 +194,7 @@ class Guards:
                 predicate, right = "ge", right + 1
             left = unguarded(_unless_empty(left) if predicate == "ge" and right > 0 else left)
             left, right = variable_part(left), right - constant_part(left)
-        namer = self._questions.namer(test.point, user_only=True)
+        namer = self._subject.namer(test.point, user_only=True)
         subject, bound = self._stride_name(test.point) or namer.current_quantity(left), namer.current_quantity(right)
         if subject is None or bound is None:
             return None

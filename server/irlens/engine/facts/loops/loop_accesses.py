@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from irlens.debuginfo import types as source
 from irlens.engine.facts.instructions import addresses
 from irlens.engine.facts.model import Access, Fact
 from irlens.engine.facts.naming import Namer
+from irlens.engine.facts.subject import Subject
 from irlens.engine.interpretation.inductions import numeric
 from irlens.engine.interpretation.motion import Irregular, Motion, Motions, points_in
 from irlens.engine.interpretation.trace import Point
@@ -26,9 +27,6 @@ from irlens.engine.values.symbols import Kind, Pointer
 from irlens.ir.flow import Loop
 from irlens.ir.types import I8, Type, VectorType
 from irlens.ir.values import Instruction
-
-if TYPE_CHECKING:
-    from irlens.engine.facts.questions import Questions
 
 Pattern = Literal["contiguous", "strided", "indirect", "invariant"]
 
@@ -49,9 +47,9 @@ class Touch:
 
 
 class LoopAccesses:
-    def __init__(self, questions: Questions, motions: Motions) -> None:
-        self._questions = questions
-        self._unit, self._trace, self._resolver = questions.unit, questions.trace, questions.resolver
+    def __init__(self, subject: Subject, motions: Motions) -> None:
+        self._subject = subject
+        self._unit, self._trace, self._resolver = subject.unit, subject.trace, subject.resolver
         self._motions = motions
         self._named: dict[Point, tuple[Place | None, str | None]] = {}
 
@@ -156,12 +154,12 @@ class LoopAccesses:
             place, use = self._place(touch)
 
             def described(namer: Namer) -> Fact:
-                fact = Fact("read", self._questions.language, is_brief=True)
+                fact = Fact("read", self._subject.language, is_brief=True)
                 if place and not place.is_descriptor:
                     addresses.describe(fact, namer, place, use)
                 return fact
 
-            fact = self._questions.in_best_frame(point, described, user_only=True)
+            fact = self._subject.in_best_frame(point, described, user_only=True)
             several = ", ".join(each.expr for each in fact.covers) or " or ".join(each.expr for each in fact.candidates)
             self._named[point] = place, fact.expr or several or None
         return self._named[point]
@@ -181,7 +179,7 @@ class LoopAccesses:
         if place is None or not varying:
             return None
         whole = place.with_path(replace(place.path, steps=steps[: varying[-1]]))
-        return self._questions.in_best_frame(touch.point, lambda namer: _own_name(namer, whole), user_only=True)
+        return self._subject.in_best_frame(touch.point, lambda namer: _own_name(namer, whole), user_only=True)
 
 
 def _own_name(namer: Namer, place: Place) -> str | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import TYPE_CHECKING
 
 from irlens.debuginfo.locations import Location
 from irlens.engine.facts.loops.guards import Guards
@@ -16,6 +15,7 @@ from irlens.engine.facts.loops.trip_counts import TripCount, exits_of
 from irlens.engine.facts.loops.versions import Versions, depth_of, unroll_factor
 from irlens.engine.facts.model import Fact, SourceLoop
 from irlens.engine.facts.model import Loop as LoopFact
+from irlens.engine.facts.subject import Subject
 from irlens.engine.interpretation.inductions import numeric
 from irlens.engine.interpretation.loop_shapes import LoopShape
 from irlens.engine.interpretation.motion import Irregular, Motion
@@ -26,23 +26,20 @@ from irlens.ir.flow import Loop
 from irlens.ir.values import Instruction
 from irlens.pausing import give_way
 
-if TYPE_CHECKING:
-    from irlens.engine.facts.questions import Questions
-
 _DEEPEST_INLINING = 64
 
 
 class Loops:
-    def __init__(self, questions: Questions) -> None:
-        self._questions = questions
-        self._unit, self._trace = questions.unit, questions.trace
+    def __init__(self, subject: Subject) -> None:
+        self._subject = subject
+        self._unit, self._trace = subject.unit, subject.trace
         self._flow = self._trace.body.flow
-        self._counters = questions.resolver.loop_counters
+        self._counters = subject.resolver.loop_counters
         self._motions = self._counters.motions
-        self._accesses = LoopAccesses(questions, self._motions)
+        self._accesses = LoopAccesses(subject, self._motions)
         self._overlaps = OverlapChecks(self._trace, self._counters.shapes, self._accesses)
         self.versions = Versions(self._trace, self._counters.shapes, self._accesses, self._location)
-        self._guards = Guards(questions, self._accesses, self._overlaps)
+        self._guards = Guards(subject, self._accesses, self._overlaps)
         self._described: dict[Loop, LoopFact] = {}
         self._titles: dict[Loop, str] = {}
 
@@ -86,7 +83,7 @@ class Loops:
             role = "scalar" if shape.role == "remainder" and self._stands_in(loop, versions) else shape.role
             found = LoopFact(role, self._location(loop), shape.width, shape.interleave)
             if self._motions.follows(loop) and (first := self._first_point(loop)):
-                trips = TripCount(self._questions.namer(first), self._motions, loop).quantity()
+                trips = TripCount(self._subject.namer(first), self._motions, loop).quantity()
                 # A remainder's count depends on which of the loops before it ran.
                 found.trips = None if shape.role == "remainder" and isinstance(trips, str) else trips
             found.unroll = None if shape.index or loop.children else unroll_factor(self._unit.info, self._trace, loop)
@@ -174,7 +171,7 @@ class Loops:
             return "depends on data read in the loop" if motion is Irregular.INDIRECT else "moves by no known step"
         if motion == 0:
             return "does not move"
-        distance = self._questions.namer(point).quantity(motion)
+        distance = self._subject.namer(point).quantity(motion)
         if isinstance(distance, int) and distance < 0:
             return f"moves back {-distance} byte{'s' * (distance != -1)} each trip"
         return f"moves {distance} byte{'s' * (distance != 1)} each trip"

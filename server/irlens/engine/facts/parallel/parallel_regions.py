@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice, zip_longest
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from irlens.debuginfo import types as source
 from irlens.debuginfo.demangle import plain_symbol
@@ -13,6 +13,7 @@ from irlens.debuginfo.types import SourceType
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.naming import Namer
 from irlens.engine.facts.parallel.forks import OUTLINED, THREAD_PARAMETERS, Capture, Fork, fork_at, object_at
+from irlens.engine.facts.subject import Subject
 from irlens.engine.interpretation.inductions import numeric
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
@@ -24,9 +25,6 @@ from irlens.engine.values.symbols import Kind, Pointer
 from irlens.ir.module import Function
 from irlens.ir.types import PointerType
 from irlens.ir.values import Instruction
-
-if TYPE_CHECKING:
-    from irlens.engine.facts.questions import Questions
 
 Sharing = Literal["shared", "private"]
 
@@ -89,9 +87,9 @@ def is_clang_region(function: Function) -> bool:
 class Region:
     """The inside of an outlined function."""
 
-    def __init__(self, questions: Questions) -> None:
-        self._questions = questions
-        self._trace = questions.trace
+    def __init__(self, subject: Subject) -> None:
+        self._subject = subject
+        self._trace = subject.trace
 
     def describe(self, fact: Fact, point: Point) -> None:
         binding, variable = self._variable(point) if fact.expr or fact.covers or fact.candidates else (None, None)
@@ -99,13 +97,13 @@ class Region:
             fact.notes.append(f"{variable.name} {_SENTENCES[sharing]}")
 
     def of_record(self, record: Instruction) -> Sharing | None:
-        variable = self._questions.unit.info.variable(record.debug.variable) if record.debug else None
+        variable = self._subject.unit.info.variable(record.debug.variable) if record.debug else None
         bindings = self._trace.variables.by_number.get(variable.number, ()) if variable else ()
         binding = next((binding for binding in bindings if binding.record is record), None)
         return self._sharing(variable, binding) if variable else None
 
     def _variable(self, point: Point) -> tuple[Binding | None, Variable | None]:
-        instruction, resolver = point.instruction, self._questions.resolver
+        instruction, resolver = point.instruction, self._subject.resolver
         place: Place | None = None
         if instruction.opcode in ("load", "store"):
             place = place_of_access(resolver, point)[0]
@@ -135,7 +133,7 @@ class Region:
         return "private"
 
     def _of_global(self, variable: Variable) -> Sharing | None:
-        unit = self._questions.unit
+        unit = self._subject.unit
         names = (name for name in self._trace.operands.values if name[0] == "@")
         for declared in filter(None, map(unit.module.global_variable, names)):
             if any(each is variable for each, _ in unit.info.global_variables(declared)):

@@ -162,7 +162,7 @@ def call_statement(speaker: Speaker, call: Instruction) -> Statement:
         and not tree.parts()[len(arguments) - fact.has_receiver :]
     ):
         statement.reads.append((_pointed_callee(speaker, call), statement.reads[0][1]))
-    if terms.questions.site(call):
+    if terms.questions.sizes.site(call):
         statement.kind = "allocation"
         statement.allocation = terms.questions.fact(terms.trace.points[call], brief=True)
     return statement

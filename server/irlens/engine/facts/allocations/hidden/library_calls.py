@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from irlens.debuginfo.demangle import plain_symbol, source_name
 from irlens.debuginfo.scopes import Subprogram
@@ -22,8 +22,10 @@ from irlens.engine.facts.allocations.hidden.library_symbols import (
     reason_of,
 )
 from irlens.engine.facts.allocations.hidden.statements import Statements
+from irlens.engine.facts.allocations.sizes import Sizes
 from irlens.engine.facts.model import Allocation, Fact, Reason, Temporary
 from irlens.engine.facts.naming import Namer
+from irlens.engine.facts.subject import Subject
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places import preferences
@@ -34,20 +36,16 @@ from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number
 from irlens.engine.values.symbols import Kind, Pointer
 
-if TYPE_CHECKING:
-    from irlens.engine.facts.questions import Questions
-
-
 _SHORTEST_BUFFER = 16  # libstdc++ keeps a string of fewer bytes in the object itself
 _MOST_FUNCTIONS = 400
 _MOST_FRAMES = 128
 
 
 class LibraryCalls:
-    def __init__(self, questions: Questions) -> None:
-        self._questions = questions
-        self._unit, self._trace = questions.unit, questions.trace
-        self._statements = Statements(questions.resolver)
+    def __init__(self, subject: Subject, sizes: Sizes, brief_fact: Callable[[Point], Fact | None]) -> None:
+        self._subject, self._sizes, self._brief_fact = subject, sizes, brief_fact
+        self._unit, self._trace = subject.unit, subject.trace
+        self._statements = Statements(subject.resolver)
         self._allocates: dict[str, bool] = {}
 
     def reason(self, point: Point) -> tuple[Entry, Reason] | None:
@@ -116,7 +114,7 @@ class LibraryCalls:
         if fact.allocation is None or not is_direct:
             fact.role, fact.allocation = "call", Allocation("heap", source_name(direct_callee(point.instruction) or ""))
             fact.expr = fact.type = fact.basis = fact.evidence = fact.unknown = None
-        elif (site := self._questions.site(point.instruction)) and not self._has_named_size(point, site.bytes):
+        elif (site := self._sizes.site(point.instruction)) and not self._has_named_size(point, site.bytes):
             fact.allocation.count = fact.allocation.bytes = fact.allocation.shape = None
         fact.expr = name if fact.is_brief else fact.expr
         why = fact.allocation.temporary = Temporary(reason, target=name)
@@ -129,13 +127,13 @@ class LibraryCalls:
 
     def _namer(self, point: Point) -> Namer:
         """In the frame of the line that calls the library."""
-        namer = self._questions.namer(point, user_only=True)
+        namer = self._subject.namer(point, user_only=True)
         frames = (each for each in namer.resolver.scopes.frames(point) if not each.is_system and each.subprogram)
         frame = next((each for each in frames if each.subprogram and not self._is_implicit(each.subprogram)), None)
         return Namer(namer.resolver, point, namer.language, True, frame) if frame else namer
 
     def _users_name(self, fact: Fact, point: Point) -> str | None:
-        for_user = fact if fact.is_brief else self._questions.fact(point, brief=True)
+        for_user = fact if fact.is_brief else self._brief_fact(point)
         return for_user.expr if for_user else None
 
     def _has_named_size(self, point: Point, size: Number | None) -> bool:
@@ -169,7 +167,7 @@ class LibraryCalls:
         assert instruction.call is not None
         if position >= len(instruction.operands):
             return None, Evidence()
-        signature = self._questions.resolver.callees.signature(point)
+        signature = self._subject.resolver.callees.signature(point)
         types = signature.types[1:] if signature and len(signature.types) == len(instruction.operands) + 1 else ()
         if types and (wanted := pointee_of(types[position])):
             return self._trace.spelled(instruction, position), Evidence(used_as=wanted.bare)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Array
 from irlens.engine.expressions.tree import Call, Expr
@@ -17,10 +16,13 @@ from irlens.engine.facts.allocations.hidden.stated_contents import stated_conten
 from irlens.engine.facts.allocations.hidden.statements import Statements
 from irlens.engine.facts.allocations.hidden.sweeps import ELLIPSIS
 from irlens.engine.facts.allocations.hidden.uses import Uses
+from irlens.engine.facts.allocations.sizes import Sizes
 from irlens.engine.facts.descriptors.descriptor_search import find_in_memory
 from irlens.engine.facts.descriptors.descriptor_terms import plain_extent
+from irlens.engine.facts.loops.loops import Loops
 from irlens.engine.facts.model import Allocation, Reason, Temporary
 from irlens.engine.facts.naming import Namer
+from irlens.engine.facts.subject import Subject
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.evidence import Evidence
 from irlens.engine.places.places import Place, Root
@@ -35,19 +37,15 @@ from irlens.fortran.runtime import Action, runtime_call
 from irlens.ir.flow import Loop
 from irlens.ir.types import I8
 
-if TYPE_CHECKING:
-    from irlens.engine.facts.questions import Questions
-
-
 _UNNAMED_TAG = "allocated data/"
 _CONSTANT_ARRAY = "@_QQro"
 
 
 class Temporaries:
-    def __init__(self, questions: Questions) -> None:
-        self._questions = questions
-        self.resolver, self.namer = questions.resolver, questions.namer
-        self._unit, self._trace = questions.unit, questions.trace
+    def __init__(self, subject: Subject, sizes: Sizes, loops: Loops | None) -> None:
+        self._sizes, self._loops = sizes, loops
+        self.resolver, self.namer = subject.resolver, subject.namer
+        self._unit, self._trace = subject.unit, subject.trace
         self.statements = Statements(self.resolver)
         self.names = OperandNames(self)
         self._contents: dict[Symbol, tuple[Reason | None, Expr | None]] = {}
@@ -76,7 +74,7 @@ class Temporaries:
         return is_unnamed or self.statements.releases_memory(base.point) or self._uses_of(base).is_filled_at_once
 
     def versions_of(self, loop: Loop) -> list[Loop]:
-        loops = self._questions.regions.loops
+        loops = self._loops
         return loops.versions.of(loop) if loops else []
 
     def is_variable(self, address: Abstract) -> bool:
@@ -158,7 +156,7 @@ class Temporaries:
         return {uses.made_at: purpose_of(self, uses) for uses in nameless}
 
     def count_of(self, uses: Uses) -> Number | None:
-        size, element = self._questions.bytes_allocated(uses.made_at.instruction), shapes.element_of(self, uses)
+        size, element = self._sizes.bytes_allocated(uses.made_at.instruction), shapes.element_of(self, uses)
         length = element.bare.size if element else None
         count = divide_exactly(without_minimum(size), length) if size is not None and length else None
         return None if count is None else plain_extent(count)
