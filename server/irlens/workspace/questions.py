@@ -28,7 +28,7 @@ class Definition:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class LineInIr:
     """Where one function has the code of a source line."""
 
     path: Path  # of a text: the module itself, or its listing
@@ -66,7 +66,7 @@ def annotated_definition(path: Path, symbol: str, roots: tuple[Path, ...], setti
     return module.line_of(function), text
 
 
-def places_of(source: Path, line: int, scratch: Path, built: Built) -> list[Place]:
+def places_of(source: Path, line: int, scratch: Path, built: Built) -> list[LineInIr]:
     """`line` counts from 1. Bitcode that has such code is written out as text under `scratch`."""
     text = decode(source.read_bytes()).decode(errors="replace").split("\n") if source.is_file() else []
     found = code_of_line(built.analyzer, str(source), line, text, built.sources)
@@ -74,7 +74,7 @@ def places_of(source: Path, line: int, scratch: Path, built: Built) -> list[Plac
     path = listing_path(origin, scratch) if built.input.is_bitcode else origin.path
     if found and built.input.is_bitcode:
         write_listing(path, bytes(built.analyzer.module.buffer.data))
-    return [Place(path, origin, display_name(code.function.name), code.lines, code.start) for code in found]
+    return [LineInIr(path, origin, display_name(code.function.name), code.lines, code.start) for code in found]
 
 
 def costs_of(source: Path, built: Built) -> list[Cost]:

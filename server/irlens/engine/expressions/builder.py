@@ -48,9 +48,9 @@ class Builder:
         "_holders",
         "_steps",
         "conventions",
+        "distances",
         "frame",
         "point",
-        "ranks",
         "resolver",
         "stand_ins",
         "user_only",
@@ -63,7 +63,7 @@ class Builder:
         self.point = point
         self.conventions = conventions
         self.user_only = user_only
-        self.frame, self.ranks = frame, frame.ranks
+        self.frame, self.distances = frame, frame.distances
         self.stand_ins: dict[Symbol, Expr] = {}
         self._holders: dict[Symbol | Poly, list[tuple[int, Binding, Variable]]] = {}
         self._depth = self._steps = 0
@@ -147,7 +147,7 @@ class Builder:
         return Old(place, place.type)
 
     def near(self, base: Symbol) -> list[Root]:
-        roots = self.resolver.roots.near(base, self.point, self.ranks)
+        roots = self.resolver.roots.near(base, self.point, self.distances)
         variables = ((root, root.binding.variable if root.binding else root.variable) for root in roots)
         usable = [root for root, variable in variables if variable is None or self.can_use(variable)]
         is_named = any(root.name or root.holder for root in usable)
@@ -155,7 +155,7 @@ class Builder:
 
     def holders(self, subject: Symbol | Poly) -> list[tuple[int, Binding, Variable]]:
         if (found := self._holders.get(subject)) is None:
-            found = self.resolver.scopes.holders(subject, self.point, self.ranks) if self.point else []
+            found = self.resolver.scopes.holders(subject, self.point, self.distances) if self.point else []
             if found:
                 stale = self.resolver.loop_counters.stale_variable(self.point)
                 found = [entry for entry in found if entry[2] is not stale and self.can_use(entry[2])]

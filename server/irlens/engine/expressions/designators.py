@@ -170,7 +170,7 @@ def _is_visible(builder: Builder, root: Root) -> bool:
     binding = root.binding
     if binding is None:
         return True
-    is_in_frame = builder.resolver.scopes.rank_of(binding, builder.ranks) is not None
+    is_in_frame = builder.resolver.scopes.distance_of(binding, builder.distances) is not None
     return is_in_frame and (binding.variable is None or builder.can_use(binding.variable))
 
 
@@ -190,7 +190,9 @@ def _name(builder: Builder, root: Root, name: str) -> Expr:
         return string_at(builder.resolver.unit, root.origin) or IrName(name, root.type)
     origin = Origin.DEBUG_INFO if not root.is_inferred else Origin.ALIAS_TAG if root.shape else Origin.SYMBOL
     type = root.variable.type if root.variable and root.via is not Via.OBJECT else root.type
-    is_foreign = root.binding is not None and builder.resolver.scopes.rank_of(root.binding, builder.ranks) is None
+    is_foreign = (
+        root.binding is not None and builder.resolver.scopes.distance_of(root.binding, builder.distances) is None
+    )
     return Name(name, origin, type, root.variable, is_foreign)
 
 

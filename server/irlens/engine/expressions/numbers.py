@@ -193,7 +193,7 @@ def variable_bound_to(builder: Builder, value: str) -> Expr | None:
     for binding, variable in _usable(builder, value):
         now = point.bindings.get(binding.key) if point else None
         is_held = now is binding or (now is not None and now.value == binding.value)
-        is_in_scope = (binding.frame, variable.scope) in builder.ranks and variable is not stale
+        is_in_scope = (binding.frame, variable.scope) in builder.distances and variable is not stale
         if is_held and is_in_scope and (name := whole_or_fragment(builder, binding, variable)):
             return name
     return None
@@ -218,7 +218,7 @@ def old_variable(builder: Builder, value: str) -> Expr | None:
 def _usable(builder: Builder, value: str) -> Iterator[tuple[Binding, Variable]]:
     bindings = builder.resolver.trace.variables.by_operand.get(value, ())[:_MOST_EARLIER_NAMES]
     for binding, variable in builder.resolver.scopes.named(reversed(bindings)):
-        if (binding.frame, None) in builder.ranks and builder.can_use(variable):
+        if (binding.frame, None) in builder.distances and builder.can_use(variable):
             yield binding, variable
 
 
@@ -273,14 +273,16 @@ def earlier_name(builder: Builder, symbol: Symbol, value: Abstract) -> Expr:
         is_whole = binding.value == value and binding.size is None and variable.type and fit.is_leaf(variable.type)
         if not is_whole or point is None or binding.index > point.index:
             continue
-        if scopes.rank_of(binding, builder.ranks) is None or not builder.can_use(variable):
+        if scopes.distance_of(binding, builder.distances) is None or not builder.can_use(variable):
             continue
         now = point.bindings.get(binding.key)
         if now and now.value == value:
             return builder.variable(variable)
         if trace.body.flow.dominates(trace.point_at(binding.index).block, point.block):
             return Old(builder.variable(variable), variable.type)
-    if builder.conventions.passes_by_reference and (string := scopes.string_of_length(value, symbol, builder.ranks)):
+    if builder.conventions.passes_by_reference and (
+        string := scopes.string_of_length(value, symbol, builder.distances)
+    ):
         return Operation("len", builder.variable(string))
     return builder.ir_name(symbol)
 

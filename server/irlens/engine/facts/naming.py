@@ -71,7 +71,11 @@ def _starts(trace: Trace, point: Point) -> list[Symbol]:
 def _leads_to(resolver: Resolver, frame: Frame, symbol: Symbol, point: Point | None) -> bool:
     """Whether a frame has a variable that it is reached from. Asking this first spares building names with gaps."""
     for _ in range(_LONGEST_CHAIN):
-        if point is None or symbol.kind not in _NEED_A_VARIABLE or resolver.scopes.holders(symbol, point, frame.ranks):
+        if (
+            point is None
+            or symbol.kind not in _NEED_A_VARIABLE
+            or resolver.scopes.holders(symbol, point, frame.distances)
+        ):
             return True
         if symbol.address is None:
             break

@@ -52,7 +52,7 @@ class HeldSums:
                 yield Counting(variable, value - symbol.number * sign, sign)
 
     def _bound(self, value: Poly, point: Point) -> Variable | None:
-        holders = self._scopes.holders(value, point, self._scopes.ranks(point))
+        holders = self._scopes.holders(value, point, self._scopes.distances(point))
         return next((variable for _, binding, variable in holders if binding.size is None), None)
 
     def _stored(self, store: Point, point: Point) -> Variable | None:
@@ -105,4 +105,4 @@ class HeldSums:
                     yield value, point
 
     def _is_named(self, symbol: Symbol, point: Point) -> bool:
-        return bool(self._scopes.holders(symbol, point, self._scopes.ranks(point)))
+        return bool(self._scopes.holders(symbol, point, self._scopes.distances(point)))

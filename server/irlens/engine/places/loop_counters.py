@@ -60,7 +60,7 @@ class LoopCounters:
         found = self._counting(symbol, value, point) if symbol.kind in (Kind.LOOP, Kind.MERGE) else None
         found = found or self._sums.absorbing(symbol, value, point)
         if found is None and symbol.kind is Kind.OPERATION and (found := self._do_variables.collapsed(symbol, point)):
-            return None if self._scopes.holders(symbol, point, self._scopes.ranks(point)) else found
+            return None if self._scopes.holders(symbol, point, self._scopes.distances(point)) else found
         return found
 
     def stale_variable(self, point: Point | None) -> Variable | None:
@@ -94,7 +94,7 @@ class LoopCounters:
             return None
         if not loop.children and self.shapes.of(loop).index is counter and (found := self._in_vector_body(loop)):
             return min(found, key=lambda counting: _terms_left(value, counter, counting))
-        if self._scopes.holders(counter, point, self._scopes.ranks(point)):
+        if self._scopes.holders(counter, point, self._scopes.distances(point)):
             return None
         return self._sums.of_counter(counter, point) or self._from_sibling(counter, loop, point)
 
@@ -102,7 +102,7 @@ class LoopCounters:
         """Another phi takes the same steps, and a variable holds that one; or else the source names one of them."""
         steps = counters_of(self._trace, loop)
         for phi in phis_of(self._trace, loop.header):
-            for _, binding, variable in self._scopes.holders(phi, point, self._scopes.ranks(point)):
+            for _, binding, variable in self._scopes.holders(phi, point, self._scopes.distances(point)):
                 distance = _distance(binding, phi)
                 if distance is not None and (found := self._along(counter, phi, Counting(variable, distance), steps)):
                     return found
@@ -157,10 +157,10 @@ class LoopCounters:
             return None
         if merge not in self._resumed:
             self._resumed[merge] = self._after(loops[before - 1], merge)
-        found, ranks = self._resumed[merge], self._scopes.ranks(point)
-        if found is None or self._scopes.holders(merge, point, ranks):
+        found, distances = self._resumed[merge], self._scopes.distances(point)
+        if found is None or self._scopes.holders(merge, point, distances):
             return None
-        is_in_scope = found.variable.scope is None or any(scope is found.variable.scope for _, scope in ranks)
+        is_in_scope = found.variable.scope is None or any(scope is found.variable.scope for _, scope in distances)
         bindings = self._trace.variables.by_number.get(found.variable.number, ())[:_MOST_HOLDERS]
         return found if is_in_scope and not any(point.bindings.get(each.key) for each in bindings) else None
 

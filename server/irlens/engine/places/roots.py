@@ -17,7 +17,7 @@ from irlens.engine.places.captured import captured_as, captured_roots
 from irlens.engine.places.evidence import Evidence, access_of
 from irlens.engine.places.ir_types import type_of
 from irlens.engine.places.places import Place, Root, Via, root_behind, root_held_in
-from irlens.engine.places.scopes import Ranks
+from irlens.engine.places.scopes import Distances
 from irlens.engine.places.signatures import parameter_types
 from irlens.engine.places.stated_bounds import with_stated_bounds
 from irlens.engine.places.undeclared import name_by_tags, undeclared_roots
@@ -40,10 +40,10 @@ class Roots:
         self._structural: dict[Symbol, list[Root]] = {}
         self._undeclared: dict[Symbol, list[Root]] = {}
         self._of_binding: dict[Binding, list[Root]] = {}
-        self._last_asked: dict[Symbol, tuple[object, Ranks, list[Root]]] = {}
+        self._last_asked: dict[Symbol, tuple[object, Distances, list[Root]]] = {}
         self._costlier: dict[tuple[Root, float], Root] = {}
 
-    def near(self, base: Symbol, point: Point | None, ranks: Ranks | None = None) -> list[Root]:
+    def near(self, base: Symbol, point: Point | None, distances: Distances | None = None) -> list[Root]:
         """The variables in scope that hold the pointer or live there, and the way that it was reached."""
         roots = self.structural(base)
         variables = self._trace.variables
@@ -53,16 +53,20 @@ class Roots:
             return roots
         if self._unit.is_fortran and roots and captured_as(self._unit, self._trace, base):
             return roots
-        ranks = self._scopes.ranks(point) if ranks is None else ranks
+        distances = self._scopes.distances(point) if distances is None else distances
         last = self._last_asked.get(base)  # neighbouring instructions mostly ask the same
-        if last and last[0] is point.bindings and last[1] is ranks:
+        if last and last[0] is point.bindings and last[1] is distances:
             return last[2]
         held: list[Root] = []
-        for rank, binding, variable in self._scopes.holders(base, point, ranks):
-            cost = preferences.BY_A_RANGE_FOR if variable.name.startswith("__range") else rank and _frames_out(rank)
+        for distance, binding, variable in self._scopes.holders(base, point, distances):
+            cost = (
+                preferences.BY_A_RANGE_FOR
+                if variable.name.startswith("__range")
+                else distance and _frames_out(distance)
+            )
             held += [self._at_cost(it, cost) for it in self.of_binding(binding)] if cost else self.of_binding(binding)
-        roots = held + self._homes(base, ranks, point) + roots if base in variables.homes else held + roots
-        self._last_asked[base] = point.bindings, ranks, roots
+        roots = held + self._homes(base, distances, point) + roots if base in variables.homes else held + roots
+        self._last_asked[base] = point.bindings, distances, roots
         return roots
 
     def _as_selected(self, load: Symbol, point: Point) -> list[Root]:
@@ -77,7 +81,7 @@ class Roots:
         root = root_held_in(holder, Pointer(load)) if holder else None
         return [root.at_cost(preferences.BY_ITS_PLACE)] if root else []
 
-    def _homes(self, base: Symbol, ranks: Ranks, point: Point) -> list[Root]:
+    def _homes(self, base: Symbol, distances: Distances, point: Point) -> list[Root]:
         variables = self._trace.variables
         homes = variables.homes.get(base, ())
         is_alias = self._unit.is_fortran and base.kind is Kind.GLOBAL
@@ -92,20 +96,20 @@ class Roots:
         if len(homes) == 1 and not is_alias and (base.kind is Kind.STACK or homes[0].frame is None):
             return self.of_binding(homes[0])
         roots, seen = [], set()
-        near = self._scopes.homes(base, ranks)
+        near = self._scopes.homes(base, distances)
         current = [binding for binding in near if binding.key < 0 or point.bindings.get(binding.key) is binding]
         for binding in reversed(near):
             is_current = binding in current
             if self._unit.is_fortran and not is_current and self._has_other_name(binding, current):
                 continue  # the name of an `associate` or `select type` further on, or in another branch
-            rank = self._scopes.rank_of(binding, ranks)
+            distance = self._scopes.distance_of(binding, distances)
             cost = (0.0 if is_current else preferences.NO_LONGER_CURRENT) + (
-                preferences.IN_ANOTHER_CALL if rank is None else _frames_out(rank)
+                preferences.IN_ANOTHER_CALL if distance is None else _frames_out(distance)
             )
             for root in self.of_binding(binding):
                 if (key := (root.origin, root.type, cost)) not in seen:
                     seen.add(key)
-                    is_dummy = rank is None and self._unit.is_fortran and root.variable and root.variable.argument
+                    is_dummy = distance is None and self._unit.is_fortran and root.variable and root.variable.argument
                     roots.append(self._as_actual(root, cost) if is_dummy else self._at_cost(root, cost))
         return roots
 

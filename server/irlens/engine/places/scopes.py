@@ -19,7 +19,7 @@ from irlens.ir.types import int_type
 from irlens.ir.values import Ref
 
 Site = tuple[int | None, Scope | None]  # the call that a function was inlined at, and a scope in that function
-Ranks = dict[Site, int]  # how many frames out each scope around an instruction is
+Distances = dict[Site, int]  # how many frames out each scope around an instruction is
 
 
 class Frame(NamedTuple):
@@ -27,7 +27,7 @@ class Frame(NamedTuple):
 
     call: int | None
     subprogram: Subprogram | None
-    ranks: Ranks  # of its own scopes alone, innermost first
+    distances: Distances  # of its own scopes alone, innermost first
     is_system: bool
 
 
@@ -41,21 +41,21 @@ class Scopes:
         self._unit = unit
         self._trace = trace
         self._variables = trace.variables
-        self._around: dict[Site, tuple[Ranks, list[Frame]]] = {}
-        self._by_location: dict[int | None, tuple[Ranks, list[Frame]]] = {}
+        self._around: dict[Site, tuple[Distances, list[Frame]]] = {}
+        self._by_location: dict[int | None, tuple[Distances, list[Frame]]] = {}
         self._keys: dict[object, dict[Site, dict[int, Variable]]] = {}
         self._homes: dict[Symbol, dict[int | None, list[Binding]]] = {}
         self._own = unit.info.scope(trace.function.dbg)
         self.written = Written(unit, trace)
 
-    def ranks(self, point: Point | None) -> Ranks:
+    def distances(self, point: Point | None) -> Distances:
         return self._at(point)[0]
 
     def frames(self, point: Point | None) -> list[Frame]:
         """Innermost first."""
         return self._at(point)[1]
 
-    def _at(self, point: Point | None) -> tuple[Ranks, list[Frame]]:
+    def _at(self, point: Point | None) -> tuple[Distances, list[Frame]]:
         dbg = point.instruction.dbg if point else None
         if (found := self._by_location.get(dbg)) is None:
             position = self._unit.info.position(dbg)
@@ -64,22 +64,24 @@ class Scopes:
             )
         return found
 
-    def _from(self, site: Site, depth: int = 0) -> tuple[Ranks, list[Frame]]:
+    def _from(self, site: Site, depth: int = 0) -> tuple[Distances, list[Frame]]:
         if (found := self._around.get(site)) is None:
             call, scope = site
-            own: Ranks = {}
+            own: Distances = {}
             while scope is not None and (call, scope) not in own:
                 own[call, scope] = 0
                 scope = scope.parent
             own[call, None] = 0
             caller = self._unit.info.position(call) if depth < _DEEPEST_INLINING else None
-            ranks, frames = self._from((caller.inlined_at, caller.scope), depth + 1) if caller else ({}, [])
+            distances, frames = self._from((caller.inlined_at, caller.scope), depth + 1) if caller else ({}, [])
             frame = Frame(call, site[1].subprogram if site[1] else None, own, bool(site[1] and site[1].is_system))
-            outer = {each: rank + 1 for each, rank in ranks.items() if each not in own}
+            outer = {each: distance + 1 for each, distance in distances.items() if each not in own}
             found = self._around[site] = own | outer if outer else own, [frame, *frames]
         return found
 
-    def holders(self, subject: Symbol | Poly, point: Point, ranks: Ranks) -> list[tuple[int, Binding, Variable]]:
+    def holders(
+        self, subject: Symbol | Poly, point: Point, distances: Distances
+    ) -> list[tuple[int, Binding, Variable]]:
         """The variables in scope whose value rests on a symbol or is a polynomial, best first."""
         variables = self._variables
         bindings = (
@@ -90,12 +92,12 @@ class Scopes:
         if (keys := self._keys.get(subject)) is None:
             keys = self._keys[subject] = self._by_scope(bindings)
         found = []
-        for place in keys if len(keys) < len(ranks) else ranks:
-            if place in keys and place in ranks:
+        for place in keys if len(keys) < len(distances) else distances:
+            if place in keys and place in distances:
                 for key, variable in keys[place].items():
                     binding = point.bindings.get(key)
                     if binding and not binding.is_home and _rests_on(binding.value, subject):
-                        found.append((ranks[place], binding, variable))
+                        found.append((distances[place], binding, variable))
         if len(found) > 1:
             found.sort(key=lambda entry: (entry[0], -entry[1].index, -entry[1].key))
         return found
@@ -105,8 +107,8 @@ class Scopes:
         scopes = self._namesakes.get(variable.name, ())
         if len(scopes) < 2:
             return False
-        inner = next((scope for _, scope in frame.ranks if scope in scopes), None)
-        return inner is not None and inner is not variable.scope and (frame.call, variable.scope) in frame.ranks
+        inner = next((scope for _, scope in frame.distances if scope in scopes), None)
+        return inner is not None and inner is not variable.scope and (frame.call, variable.scope) in frame.distances
 
     @cached_property
     def _namesakes(self) -> dict[str, set[Scope]]:
@@ -132,13 +134,13 @@ class Scopes:
                     found.setdefault(binding.frame, {})[binding.key] = variable.argument
         return found
 
-    def homes(self, base: Symbol, ranks: Ranks) -> list[Binding]:
+    def homes(self, base: Symbol, distances: Distances) -> list[Binding]:
         """The variables that live in an object: those of other calls only if the instruction's own have none."""
         if (by_frame := self._homes.get(base)) is None:
             by_frame = self._homes[base] = {}
             for binding in self._variables.homes.get(base, ()):
                 by_frame.setdefault(binding.frame, []).append(binding)
-        near = [binding for frame, scope in ranks if scope is None for binding in by_frame.get(frame, ())]
+        near = [binding for frame, scope in distances if scope is None for binding in by_frame.get(frame, ())]
         return near or self._variables.homes.get(base, [])[:_MOST_HOMES]
 
     def _by_scope(self, bindings: Iterable[Binding]) -> dict[Site, dict[int, Variable]]:
@@ -155,19 +157,19 @@ class Scopes:
             if variable and is_nameable(variable):
                 yield binding, variable
 
-    def rank_of(self, binding: Binding, ranks: Ranks) -> int | None:
+    def distance_of(self, binding: Binding, distances: Distances) -> int | None:
         """None if the variable belongs to a call that the instruction is not in."""
-        return ranks.get((binding.frame, None))
+        return distances.get((binding.frame, None))
 
     def is_users(self, binding: Binding) -> bool:
         variable = binding.variable
         return bool(variable and variable.scope and not variable.scope.is_system)
 
-    def string_of_length(self, value: Abstract, symbol: Symbol, ranks: Ranks) -> Variable | None:
+    def string_of_length(self, value: Abstract, symbol: Symbol, distances: Distances) -> Variable | None:
         """flang keeps the length of a `character(len=*)` dummy in a variable of its own making."""
         for binding in self._variables.holders.get(symbol, ())[:_MOST_HOLDERS]:
             string = self._strings.get(binding.variable.number) if binding.variable else None
-            if string and binding.value == value and self.rank_of(binding, ranks) is not None:
+            if string and binding.value == value and self.distance_of(binding, distances) is not None:
                 return string
         return None
 
@@ -196,8 +198,8 @@ class Scopes:
     def _value_of(self, bindings: list[Binding] | None, point: Point | None) -> Number | None:
         if not bindings:
             return None
-        ranks = self.ranks(point)
-        near = [binding for binding in bindings if self.rank_of(binding, ranks) is not None] or bindings
+        distances = self.distances(point)
+        near = [binding for binding in bindings if self.distance_of(binding, distances) is not None] or bindings
         binding = next((each for each in reversed(near) if point is None or each.index <= point.index), near[0])
         value = binding.value
         if binding.is_home and isinstance(value, Pointer):

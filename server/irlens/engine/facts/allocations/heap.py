@@ -38,11 +38,11 @@ def heap_object(resolver: Resolver, point: Point, site: Site) -> HeapObject:
     size = None if site.bytes is None else _requested(site.bytes)
     destinations = _destinations(resolver, point, site)
     guess = element_type(resolver, point, site, destinations, size)
-    start, ranks = guess.cookie if guess else 0, resolver.scopes.ranks(point)
+    start, distances = guess.cookie if guess else 0, resolver.scopes.distances(point)
 
     def unlikeliness(each: Destination) -> tuple[bool, bool]:
         """An inlined constructor's `this` is not what the memory is for."""
-        is_inner = each.binding is not None and resolver.scopes.rank_of(each.binding, ranks) is None
+        is_inner = each.binding is not None and resolver.scopes.distance_of(each.binding, distances) is None
         return pointee_of(each.type) is None, is_inner
 
     named = (each for each in destinations if each.offset in (0, start) and _has_name(each))

@@ -18,14 +18,14 @@ def describe_result(fact: Fact, namer: Namer, point: Point) -> None:
     """A variable of the namer's frame, or else of the nearest."""
     resolver, instruction = namer.resolver, point.instruction
     bindings = resolver.scopes.named(resolver.trace.variables.by_operand.get(instruction.result or "", ()))
-    ranks = resolver.scopes.ranks(point)
+    distances = resolver.scopes.distances(point)
 
     def distance(entry: tuple[Binding, Variable]) -> tuple[bool, bool, int, bool]:
-        rank = resolver.scopes.rank_of(entry[0], ranks)
+        distance = resolver.scopes.distance_of(entry[0], distances)
         return (
             entry[0].frame != namer.frame.call,
-            rank is None,
-            rank or 0,
+            distance is None,
+            distance or 0,
             _is_only_on_some_trips(resolver, entry[0], point),
         )
 

@@ -206,7 +206,9 @@ class Terms:
         if not inlined:
             return own
         users = (frame for frame in reversed(frames) if frame is own or not frame.is_system)
-        return own._replace(ranks={site: rank for rank, frame in enumerate(users) for site in frame.ranks})
+        return own._replace(
+            distances={site: distance for distance, frame in enumerate(users) for site in frame.distances}
+        )
 
     def is_register(self, name: Expr) -> bool:
         """Only the statements that assign it change it."""
