@@ -49,8 +49,11 @@ class Effects:
     def captures(self, call: Instruction, position: int) -> bool:
         if self.keeps_nothing:
             return False
+        # Only a pointer's provenance gives access to its object. `captures(address_is_null)` is a mere test of it.
         return not any(
-            "nocapture" in attributes or "byval" in attributes or attributes.get("captures") == "none"
+            "nocapture" in attributes
+            or "byval" in attributes
+            or "provenance" not in attributes.get("captures", "provenance")
             for attributes in self._attributes(call, position)
         )
 

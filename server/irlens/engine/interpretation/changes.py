@@ -65,7 +65,29 @@ class Changes:
         cell = self._cell(start)
         if cell is None or cell.location != location:  # it was read through a copy
             return Change.NONE
-        return Change.POSSIBLE if self._may_write(start, point, cell) else Change.NONE
+        return (
+            Change.POSSIBLE if self._may_write(self._last_reading(load, point) or start, point, cell) else Change.NONE
+        )
+
+    def _last_reading(self, load: Symbol, point: Point) -> Point | None:
+        """Loads that must give one value share a symbol, and the first of them may lie on another path."""
+        readings = self._readings.get(load, [])
+        last = bisect_left(readings, point.index, key=lambda each: each.index)
+        return next(
+            (each for each in reversed(readings[max(last - _MOST_STORES, 0) : last]) if self.reaches(each, point)),
+            load.point,
+        )
+
+    @cached_property
+    def _readings(self) -> dict[Symbol, list[Point]]:
+        found: dict[Symbol, list[Point]] = {}
+        for point in self._trace.sequence:
+            if point.instruction.opcode == "load":
+                spelled = self._trace.operands.result(point.instruction)[1]
+                symbol = spelled.base if isinstance(spelled, Pointer) else sole_symbol(spelled)
+                if symbol and symbol.location == self._trace.value(point.instruction, 0):
+                    found.setdefault(symbol, []).append(point)
+        return found
 
     def since_access(self, access: Point, point: Point) -> bool:
         """Whether what a load or store touched may have been written since."""
