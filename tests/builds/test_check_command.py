@@ -151,6 +151,10 @@ def test_a_wrong_rule_option_is_explained(text, value, advice):
         ("! irlens: ignore common-size", False),
         ("! irlens: ignore=common-size,call-interface", True),
         ("! irlens: ignore (well-known)", True),
+        ("; print *, 'it''s ! irlens: ignore'", False),
+        ('; print *, "a" // "irlens: ignore"', False),
+        ("; print *, '\"' ! irlens: ignore as \"n\" is set", True),
+        ("! it's meant, irlens: ignore as it's old", True),
     ],
 )
 def test_a_source_comment_silences_its_line(build, comment, is_silenced):
