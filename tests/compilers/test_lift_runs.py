@@ -123,8 +123,8 @@ def results(folder, name, routines):
     return subprocess.run([folder / name], capture_output=True, text=True, check=True, timeout=10).stdout.splitlines()
 
 
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
-@pytest.mark.parametrize("seed", range(2))
+# Seed 68 has two counters that move in step, but start at a distance that depends on the path into their loop.
+@pytest.mark.parametrize(("seed", "level"), [(0, "-O0"), (1, "-O0"), (0, "-O2"), (1, "-O2"), (68, "-O2")])
 def test_lifted_code_does_what_its_source_does(tmp_path, seed, level):
     writer = Writer(seed)
     routines = [writer.routine(number) for number in range(ROUTINES)]

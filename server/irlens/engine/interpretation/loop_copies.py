@@ -15,6 +15,7 @@ from irlens.ir.flow import Loop
 
 _MOST_BLOCKS_AFTER = 24  # between a vector body and the loop that resumes it
 _MOST_MERGES = 6
+_MOST_PATHS = 4
 
 
 class Resumed(NamedTuple):
@@ -44,22 +45,26 @@ def starts_of(phi: Symbol) -> Iterator[tuple[Number, Number]]:
                 pending.append(inner)
 
 
-def distance_between(one: Symbol, other: Symbol, sign: int = 1) -> Number | None:
-    """`one - sign*other`, for two phis that move together. It is the same on every path into their loop."""
-    starts = [numeric(phi.operands[0]) if len(phi.operands) == 1 else None for phi in (one, other)]
-    for _ in range(_MOST_MERGES):
-        first, second = merges = [sole_symbol(start) for start in starts]
-        if not (first and second and first.point and second.point and first.point.block is second.point.block):
-            break
-        if any(each and each.kind is not Kind.MERGE for each in merges) or len(first.choices) != len(second.choices):
-            break
-        ages = [_age(numeric(choice)) for choice in first.choices]
-        starts = [numeric(merge.choices[ages.index(min(ages))]) for merge in (first, second)]
-    return None if starts[0] is None or starts[1] is None else starts[0] - starts[1] * sign
+def distance_between(trace: Trace, one: Symbol, other: Symbol) -> Number | None:
+    """`one - other`, for two phis that move together."""
+    first, second = (numeric(phi.operands[0]) if len(phi.operands) == 1 else None for phi in (one, other))
+    return None if first is None or second is None else _on_every_path(trace, first - second, _MOST_MERGES)
 
 
-def _age(value: Number | None) -> float:
-    return float("inf") if value is None else max((symbol.id for symbol in symbols_in(value)), default=0)
+def _on_every_path(trace: Trace, distance: Number, depth: int) -> Number:
+    """Without two phis of one block that it subtracts, if they are equally far apart whichever way they are reached."""
+    terms = distance.terms.items() if isinstance(distance, Poly) and depth else ()
+    phis = {factor: each[0] for each, factor in terms if len(each) == 1 and each[0].kind in (Kind.MERGE, Kind.LOOP)}
+    one, other = phis.get(1), phis.get(-1)
+    if not (one and other and one.point and other.point and one.point.block is other.point.block):
+        return distance
+    if one.kind is not other.kind or not len(one.choices) == len(other.choices) <= _MOST_PATHS:
+        return distance
+    if one.kind is Kind.LOOP and ((step := step_of(trace, one)) is None or step != step_of(trace, other)):
+        return distance
+    pairs = zip(map(numeric, one.choices), map(numeric, other.choices), strict=True)
+    found = {_on_every_path(trace, a - b, depth - 1) for a, b in pairs if a is not None and b is not None}
+    return distance - one.number + other.number + found.pop() if len(found) == 1 else distance
 
 
 def blocks_after(trace: Trace, loop: Loop) -> Iterator[Block]:

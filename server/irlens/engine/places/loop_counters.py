@@ -115,7 +115,7 @@ class LoopCounters:
             return counting
         own = steps.get(counter) or step_of(self._trace, counter)
         is_same = own is not None and own == (steps.get(phi) or step_of(self._trace, phi))
-        distance = distance_between(phi, counter) if is_same and not phi.is_pointer else None
+        distance = distance_between(self._trace, phi, counter) if is_same and not phi.is_pointer else None
         return None if distance is None else counting._replace(start=counting.start + distance * counting.step)
 
     def _from_remainder(self, loop: Loop) -> list[Counting]:
