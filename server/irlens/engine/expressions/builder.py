@@ -82,6 +82,10 @@ class Builder:
         is_foreign = own is not self.frame.subprogram and not variable.is_global
         return Name(variable.name, Origin.DEBUG_INFO, variable.type, variable, is_foreign)
 
+    def as_root(self, name: Expr, root: Root) -> Expr:
+        """A variable's name, where it stands for this home of the variable."""
+        return name
+
     def number(self, value: Number | None) -> Expr:
         return numbers.number(self, value)
 

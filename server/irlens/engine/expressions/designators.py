@@ -199,7 +199,7 @@ def _name(builder: Builder, root: Root, name: str) -> Expr:
 def _object(builder: Builder, root: Root) -> Expr:
     """A variable, what a descriptor describes, or what a pointer of no further use points to."""
     if root.name is not None and (_is_visible(builder, root) or _keeps_its_name(builder, root)):
-        return _name(builder, root, root.name)
+        return builder.as_root(_name(builder, root, root.name), root)
     if root.holder is not None:
         return _holder(builder, root, root.holder)
     return dereferenced(builder.pointer(root.origin), root.type)

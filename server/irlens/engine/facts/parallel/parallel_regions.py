@@ -15,7 +15,7 @@ from irlens.engine.facts.naming import Namer
 from irlens.engine.facts.parallel.forks import OUTLINED, THREAD_PARAMETERS, Capture, Fork, fork_at, object_at
 from irlens.engine.facts.subject import Subject
 from irlens.engine.interpretation.inductions import numeric
-from irlens.engine.interpretation.trace import Point
+from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.accesses import place_of_access, place_of_address
 from irlens.engine.places.places import Place
@@ -139,6 +139,14 @@ class Region:
             if any(each is variable for each, _ in unit.info.global_variables(declared)):
                 return "private" if declared.is_thread_local else "shared"
         return None
+
+
+def is_original(trace: Trace, home: Binding) -> bool:
+    """Whether the threads of a Fortran region share this home of a variable, and each also has a copy of its own."""
+    if not home.variable or not OUTLINED.search(trace.function.name) or _by_home(home) != "shared":
+        return False
+    homes = trace.variables.by_number.get(home.variable.number, ())
+    return any(each.is_home and _by_home(each) == "private" for each in homes)
 
 
 def _by_home(binding: Binding) -> Sharing | None:

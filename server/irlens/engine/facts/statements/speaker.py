@@ -31,6 +31,7 @@ from irlens.engine.expressions.tree import (
     address_of,
 )
 from irlens.engine.facts.naming import Namer
+from irlens.engine.facts.parallel.parallel_regions import is_original
 from irlens.engine.facts.statements.computing import LONGEST_REPEATED, LiftedComputation
 from irlens.engine.facts.statements.counters import Counted, guards, has_guard
 from irlens.engine.facts.statements.markers import has_effect
@@ -39,6 +40,7 @@ from irlens.engine.interpretation.inductions import latch_positions, numeric, qu
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.do_variables import Counting
+from irlens.engine.places.places import Root
 from irlens.engine.places.resolver import pointee_of
 from irlens.engine.values.arithmetic import CLAMP
 from irlens.engine.values.contents import Abstract
@@ -91,6 +93,13 @@ class Speaker(Namer):
 
     def can_use(self, variable: Variable) -> bool:
         return super().can_use(variable) and not self.terms.is_alias(variable)
+
+    def as_root(self, name: Expr, root: Root) -> Expr:
+        """A reduction ends in `s = s + s`, unless the original is told from the thread's copy."""
+        home = root.binding if self.terms.unit.is_fortran else None
+        if home and isinstance(name, Name) and is_original(self.terms.trace, home):
+            return Name(f"shared({name.text})", name.origin, name.type, name.variable)
+        return name
 
     def computation(self, target: Expr | None = None, keeps_guards: bool = False) -> Computation:
         return LiftedComputation(self, target, keeps_guards)
