@@ -17,6 +17,7 @@ from irlens.engine.expressions.scalars import (
     read_as,
 )
 from irlens.engine.expressions.tree import LIBRARY, Cast, Constant, Expr, Operation, Origin, Product, Sum, added, total
+from irlens.engine.expressions.upper_bounds import with_ubound
 from irlens.engine.values.polynomial import Poly, sole_symbol, symbols_in
 from irlens.ir.types import FloatType, IntType, Type, VectorType
 from irlens.ir.values import Instruction
@@ -164,7 +165,7 @@ def _ring(computation: Computation, instruction: Instruction, opcode: str, left:
         else:
             right = converted(info, right, bits, signed=True)
     if opcode != "mul":
-        expr = added((1, left.expr), (1 if opcode == "add" else -1, right.expr))
+        expr = with_ubound(added((1, left.expr), (1 if opcode == "add" else -1, right.expr)))
     elif factor is not None:
         is_whole = isinstance(left.expr, Sum) and (len(left.expr.terms) > 1 or left.expr.constant)
         expr = total([(factor, left.expr)]) if is_whole and factor != -1 else added((factor, left.expr))

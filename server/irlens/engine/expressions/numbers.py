@@ -33,6 +33,7 @@ from irlens.engine.expressions.tree import (
     product,
     total,
 )
+from irlens.engine.expressions.upper_bounds import with_ubound
 from irlens.engine.interpretation.changes import Change
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places import accesses, fit, preferences
@@ -93,7 +94,7 @@ def number(builder: Builder, value: Number | None) -> Expr:
     ]
     if any(part.kind is Kind.COUNTER for monomial in value.terms for part in monomial):
         return UNKNOWN
-    return total(terms, value.constant)
+    return with_ubound(total(terms, value.constant))
 
 
 def _counter(builder: Builder, counting: Counting) -> Poly | None:
