@@ -43,3 +43,13 @@ def test_rust_has_its_receiver_once_and_assigns_a_hidden_result(tmp_path):
     )
     lifted = run_irlens("lift", file, "f").stdout
     assert "\n  v = " in lifted and "v.len()" in lifted
+
+
+@pytest.mark.skipif(not shutil.which("rustc"), reason="needs rustc")
+def test_a_pointer_to_a_rust_struct_is_not_named_after_the_member_that_comes_first(tmp_path):
+    (file := tmp_path / "a.rs").write_text(
+        "pub struct Run { pub byte: u8, pub len: u32 }\n"
+        "#[no_mangle] pub fn f(v: &mut [Run], n: usize) { let r = &mut v[n]; r.len = 1; r.byte = 2; }"
+    )
+    shown = run_irlens("show", file, "f", "-O2").stdout
+    assert "&v[n]: a::Run" in shown and "&v[n].len" not in shown

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from irlens.debuginfo.types import Character
+from irlens.debuginfo.types import Character, Record
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places import fit, preferences, uses
 from irlens.engine.places.evidence import Access, Evidence, evidence_of
@@ -60,6 +60,11 @@ def _place_of_address(resolver: Resolver, point: Point) -> tuple[Place | None, A
     if evidence.anchors and evidence.anchors[0].is_certain and evidence.target is not None:
         place = resolver.resolve(address, evidence, point, is_result=True)
         if place and not place.ties and not is_bit_field(place) and not _is_anonymous(place):
+            return place, None
+    # Rust orders members as it likes, so the one that comes first says nothing of a pointer to their struct.
+    if resolver.unit.info.language == "rust" and isinstance(record := uses.used_as(resolver, name), Record):
+        place = resolver.resolve(address, evidence._replace(anchors=(), used_as=record), point, is_result=True)
+        if place and not place.ties and place.path.rest == 0 and fit.same_type(place.type, record):
             return place, None
     accesses = list(uses.accesses_through(resolver, name))
     user, access = min(accesses, key=_narrowest) if accesses[1:] else accesses[0] if accesses else (None, None)
