@@ -153,7 +153,7 @@ def test_a_wrong_rule_option_is_explained(text, value, advice):
         ("! irlens: ignore (well-known)", True),
         ("; print *, 'it''s ! irlens: ignore'", False),
         ('; print *, "a" // "irlens: ignore"', False),
-        ("; print *, '\"' ! irlens: ignore as \"n\" is set", True),
+        ('; print *, \'"\' ! irlens: ignore as "n" is set', True),
         ("! it's meant, irlens: ignore as it's old", True),
     ],
 )

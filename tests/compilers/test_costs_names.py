@@ -124,3 +124,33 @@ def test_a_reversal_keeps_its_shape_and_is_copied(tmp_path):
         3: ["overlap"],
         5: ["reallocation"],
     }
+
+
+def costs_of(ir):
+    rows = run_irlens("costs", "--format", "json", "--kind", "heap-temporary", ir).stdout.splitlines()
+    return [cost for row in rows for cost in json.loads(row)["costs"]]
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize(
+    ("argument", "helps"), [("b", True), ("a(:, j)", True), ("a(j, :)", False), ("p%x", False), ("b(1:j:2)", False)]
+)
+def test_contiguous_is_suggested_only_where_it_leaves_no_gaps(tmp_path, argument, helps, level):
+    head = "subroutine s(a, b, p, j)\ntype t\nreal :: x, y\nend type\nreal :: a(:, :), b(:)\ntype(t) :: p(:)\n"
+    (cost,) = costs_of(compiled(tmp_path / "a.f90", f"{head}call old({argument})\nend\n", level))
+    assert "assumed-shape" in cost["cure"] and ("contiguous" in cost["cure"]) == helps
+
+
+@pytest.mark.parametrize("trips", [1, 2])
+def test_like_temporaries_are_each_listed_but_not_their_unrolled_copies(tmp_path, trips):
+    text = f"subroutine s(b, n)\nreal :: b(n)\ndo i = 1, {trips}\ncall two(b + 1, b + 1)\nend do\nend\n"
+    ir = compiled(tmp_path / "a.f90", text, "-O2")
+    assert ir.read_text().count("call void @two_") == trips
+    assert [cost.get("allocation", {}).get("holds") for cost in costs_of(ir)].count("b + 1") == 2
+
+
+def test_a_copied_struct_is_not_called_a_container(tmp_path):
+    text = "#include <vector>\nstruct Row { int id; std::vector<int> cells; };\nvoid use(Row &);\n"
+    ir = compiled(tmp_path / "a.cpp", text + "void f(Row *(*get)()) { Row r = *get(); use(r); }\n", "-O0")
+    (cost,) = costs_of(ir)
+    assert cost["text"].startswith("copy of ") and "container" not in cost["text"]

@@ -44,6 +44,7 @@ class Temporary:
     target: str | None = None  # the routine that it is passed to, or what it is assigned to
     condition: str | None = None  # "a(j, :) is not contiguous"; None if it happens whenever it is reached
     statement: int | None = None  # the location of the user's line, where the allocation lies in inlined code
+    has_gaps: bool = False  # it is a row, a component or a stepped section: declaring its array contiguous won't help
 
     @property
     def cause(self) -> str:

@@ -81,7 +81,7 @@ def headline(why: Temporary) -> str:
         "components": f"deep copy of {holds or 'the right side'}" + f" to {target}" * bool(target),
         "automatic": f"automatic array {target}",
         "private": f"private copy of {target or 'an array'}",
-        "copy": f"copy of {holds or 'a container'}" + f" to {target}" * bool(target),
+        "copy": f"copy of {holds or 'an object'}" + f" to {target}" * bool(target),
         "container": f"elements of {target or 'a temporary container'}",
         "growth": f"growth of {target or 'a container'}",
         "node": f"new element of {target or 'a container'}",
@@ -107,6 +107,8 @@ def cure(allocation: Allocation) -> str | None:
     why = allocation.temporary
     if why is None:
         return None
+    if why.has_gaps:
+        return "Make the dummy argument assumed-shape."
     if why.reason in ("assigned", "reallocation") and why.target and allocation.shape:
         section = f"{why.target}({', '.join(':' * len(allocation.shape))})"
         # flang takes `w(:)` and `w` to overlap.

@@ -1,7 +1,9 @@
 """The costs of a module, by source line."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from irlens.debuginfo.demangle import source_name
@@ -50,6 +52,7 @@ class Cost:
     loops: tuple[Location | None, ...]  # those around it, the outermost first
     ir_line: int  # from 0
     details: Json = field(default_factory=dict)  # `allocation`, or `versions`
+    twins: int = 0  # earlier temporaries of its statement that read the same, and are still in use
 
     @property
     def depth(self) -> int:
@@ -94,10 +97,10 @@ def urgency(cost: Cost) -> tuple[bool, int, int, str, int]:
 
 def by_line(found: Iterable[Cost]) -> list[LineCosts]:
     """Inlining and unrolling copy a line's code. Of the copies that cost the same, the deepest stands for all."""
-    lines: dict[tuple[str, str, int], dict[str, Cost]] = {}
+    lines: dict[tuple[str, str, int], dict[tuple[str, int], Cost]] = {}
     for cost in sorted(found, key=urgency):
         line = lines.setdefault((cost.location.directory, cost.location.file, cost.location.line), {})
-        line.setdefault(cost.text, cost)
+        line.setdefault((cost.text, cost.twins), cost)
     return [LineCosts(list(line.values())) for line in lines.values()]
 
 
@@ -122,8 +125,8 @@ class _Routine:
             return
         loops = self._analyzer.facts(self._function).source_loops()
         self._locations = {label: each.location for loop in loops for label, each in loop.versions.items()}
-        for subject in allocations(self._analyzer, [self._function], hidden_only=True):
-            yield from self._allocation(subject)
+        subjects = allocations(self._analyzer, [self._function], hidden_only=True)
+        yield from self._with_twins(cost for subject in subjects for cost in self._allocation(subject))
         remarks = FunctionRemarks(self._analyzer, self._function, self._remarks)
         for loop in loops if judges_loops else ():
             yield from self._loop(loop, remarks)
@@ -146,6 +149,27 @@ class _Routine:
                 subject.line,
                 {"allocation": allocation_json(allocation)},
             )
+
+    def _with_twins(self, found: Iterable[Cost]) -> Iterator[Cost]:
+        last: dict[tuple[str, str, int], Cost] = {}
+        for cost in found:
+            earlier = last.get(key := (cost.text, cost.location.file, cost.location.line))
+            last[key] = replace(cost, twins=earlier.twins + 1) if earlier and self._is_live_at(earlier, cost) else cost
+            yield last[key]
+
+    def _is_live_at(self, earlier: Cost, later: Cost) -> bool:
+        """flang frees a statement's temporaries at its end, so before any copy that unrolling or inlining made."""
+        if self._info.language != "fortran" or later.kind != "heap-temporary":
+            return False
+        start, end = earlier.ir_line - self._start, later.ir_line - self._start
+        first, second = self._body.block_at(start), self._body.block_at(end)
+        if first is None or second is None or not self._body.flow.dominates(first, second):
+            return False
+        return bisect(self._frees, start) == bisect(self._frees, end) < len(self._frees)
+
+    @cached_property
+    def _frees(self) -> list[int]:
+        return [each.line for each in self._body.instructions if each.call and each.call.callee == "@free"]
 
     def _loop(self, whole: SourceLoop, remarks: FunctionRemarks) -> Iterator[Cost]:
         header = self._body.by_label[whole.working]

@@ -12,10 +12,13 @@ from irlens.engine.facts.descriptors.descriptor_search import Found, find_in_mem
 from irlens.engine.facts.instructions.copy_in import call_that_copies
 from irlens.engine.facts.model import Allocation, Fact, Temporary
 from irlens.engine.facts.naming import Namer
+from irlens.engine.interpretation.descriptor_cells import STRIDE
 from irlens.engine.interpretation.trace import Point
+from irlens.engine.places.descriptor_fields import element_of, field_of
 from irlens.engine.unit import direct_callee
 from irlens.engine.values import symbols
 from irlens.engine.values.arithmetic import is_null
+from irlens.engine.values.polynomial import Poly, linear
 from irlens.fortran.runtime import PREFIX, Action, runtime_call
 from irlens.ir.values import Instruction
 
@@ -78,8 +81,21 @@ def _copy_in(temporaries: Temporaries, namer: Namer, point: Point, original: Fou
         temporaries.names.text(namer, original),
         next(map(statements.routine_called, takers), None),
         None if is_contiguous is False else "it is not contiguous",
+        has_gaps=is_contiguous is False or _steps_over_data(namer, original),
     )
     return sized_like(namer, original, why)
+
+
+def _steps_over_data(namer: Namer, section: Found) -> bool:
+    """Whether its first stride is other than that of its array's first dimension, or its elements are smaller."""
+    resolver, stride = namer.resolver, section.cells.dimension(0, STRIDE)[0]
+    step = linear(stride) if isinstance(stride, Poly) else None
+    array = resolver.of_load(step[0]) if step else None
+    field = field_of(resolver.unit, array) if array and array.is_descriptor else None
+    if step is None or array is None or field is None or field.name != "stride":
+        return False
+    size, whole = section.cells.elem_len[0], element_of(array.type).bare.size
+    return field.dim != 0 or step[1] != 1 or (isinstance(size, int) and size < (whole or 0))
 
 
 def _is_given(namer: Namer, call: Point, copying: Point) -> bool:
