@@ -272,6 +272,20 @@ def test_the_blocks_of_the_graph_jump_to_their_code(code):
     screenshot(code.page, "vscode-graph")
 
 
+def test_the_edge_of_a_loop_of_one_block_leads_back_to_it(code):
+    (code.workspace / "spin.ll").write_text(
+        "define void @spin(i1 %c) {\n  br label %again\nagain:\n  br i1 %c, label %again, label %done\n"
+        "done:\n  ret void\n}\n"
+    )
+    code.open("spin.ll", at="again:")
+    code.run("irlens: Show Control-Flow Graph")
+    box = code.view.locator(".block").filter(has_text="(loop)").locator("rect")
+    x, y, width, height = (float(box.get_attribute(name)) for name in ("x", "y", "width", "height"))
+    ends = "path => [0, path.getTotalLength()].map(at => path.getPointAtLength(at)).map(({ x, y }) => [x, y])"
+    for end_x, end_y in code.view.locator(".edge.back path").evaluate(ends):
+        assert end_x == pytest.approx(x + width, abs=1) and y <= end_y <= y + height
+
+
 def test_the_graph_zooms_and_pans_under_its_title(code):
     chain = "".join(f"b{at}:\n  br i1 %c, label %b{at + 1}, label %b{at + 2}\n" for at in range(20))
     (code.workspace / "tall.ll").write_text(

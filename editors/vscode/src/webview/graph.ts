@@ -9,6 +9,7 @@ const MAX_LABEL = 36;
 const CHARACTER_WIDTH = 7.3; // of the 12px monospace font in views.css
 const BLOCK_HEIGHT = 40;
 const MARGIN = 8;
+const LOOP_SIZE = 20;
 
 type Placed = Placement<GraphLabel, NodeLabel, EdgeLabel>;
 
@@ -43,7 +44,22 @@ function place(graph: Graph): Placed {
     placed.setEdge(edge.source, edge.target, room, String(index));
   });
   layout(placed);
+  for (const edge of placed.edges()) {
+    if (edge.v === edge.w) placed.edge(edge).points = loopBeside(placed.node(edge.v));
+  }
   return placed;
+}
+
+/** dagre leaves room for an edge from a block to itself, but its points for one do not lead back. */
+function loopBeside({ x = 0, y = 0, width }: NodeLabel): EdgeLabel["points"] {
+  const [near, far] = [x + width / 2, x + width / 2 + LOOP_SIZE];
+  const [top, bottom] = [y - LOOP_SIZE / 2, y + LOOP_SIZE / 2];
+  return [
+    { x: near, y: bottom },
+    { x: far, y: bottom },
+    { x: far, y: top },
+    { x: near, y: top },
+  ];
 }
 
 /** dagre's own width leaves out edges that pass beside the outermost blocks. */
