@@ -50,6 +50,45 @@ def test_a_listing_follows_rebuilds(editor, workspace):
     assert (len(editor.nvim.windows), len(editor.nvim.buffers)) == (2, 2)
 
 
+def test_a_rebuild_keeps_the_listing_on_the_sources_line(editor, workspace):
+    source = workspace / "grid.c"
+    build(workspace, "grid.c")
+    show_ir(editor, "grid.c", "calloc(nx")
+    listing = editor.nvim.current.window
+    editor.command("wincmd p")
+    source.write_text(source.read_text().replace("g->nx = nx;", "g->nx = nx * nx * nx * nx + 4321;"))
+    build(workspace, "grid.c")
+    wait_for(lambda: "4321" in "".join(listing.buffer[:]))
+    marked = wait_for(lambda: editor.marked(listing.buffer))
+    assert "@calloc" in "".join(marked) and "4321" not in "".join(marked)
+    assert listing.buffer[listing.cursor[0] - 1] == marked[0]
+    assert editor.nvim.current.buffer.name.endswith("grid.c")
+
+
+def test_read_as_source_follows_a_rebuild_while_the_focus_is_in_the_source(editor, workspace):
+    source = workspace / "grid.c"
+    build(workspace, "grid.c")
+    show_ir(editor, "grid.c", "calloc(nx")
+    editor.command("Irlens read")
+    wait_for(lambda: len(editor.nvim.windows) == 3)
+    editor.command("1wincmd w")
+    source.write_text(source.read_text().replace("g->nx = nx;", "g->nx = nx + 4321;"))
+    build(workspace, "grid.c")
+    statements = editor.nvim.windows[2].buffer
+    wait_for(lambda: "".join(statements[:]), lambda text: "g->nx = nx + 4321;" in text)
+    wait_for(lambda: "".join(editor.marked(statements)), lambda marked: "calloc" in marked)
+
+
+@pytest.mark.parametrize(("columns", "width"), [(80, 80), (161, 80), (302, 100)])
+def test_a_narrow_window_is_not_made_narrower(editor, workspace, columns, width):
+    editor.command(f"set columns={columns} lines=24")
+    build(workspace, "grid.c")
+    show_ir(editor, "grid.c", "calloc(nx")
+    editor.command("Irlens read")
+    wait_for(lambda: len(editor.nvim.windows) == 3)
+    assert [window.width for window in editor.nvim.windows] == [width] * 3
+
+
 def test_warnings_come_and_go_with_another_file(editor, workspace):
     (workspace / "driver.ll").write_text((WRONG_INTERFACE / "b_driver.O0.ll").read_text())
     (workspace / "solver.ll").write_text((WRONG_INTERFACE / "a_solver.O0.ll").read_text())

@@ -63,6 +63,20 @@ def test_a_listing_follows_rebuilds(code):
     expect(code.page.locator(".tabs-container .tab")).to_have_count(2)
 
 
+def test_a_rebuild_keeps_the_listing_on_the_sources_line(code):
+    source = code.workspace / "moved.c"
+    source.write_text("void mark(int);\nint twice(int x) {\n  mark(1);\n  return 2 * x;\n}\n")
+    build(code.workspace, "moved.c")
+    show_ir(code, "moved.c", "return")
+    wait_for(code.marked, lambda marked: "mul nsw" in marked)
+    source.write_text(source.read_text().replace("mark(1);", "mark(x + 1); mark(x + 4321);"))
+    build(code.workspace, "moved.c")
+    expect(code.line("add nsw").filter(has_text="4321")).to_be_visible()
+    assert "4321" not in wait_for(code.marked, lambda marked: "mul nsw" in marked)
+    code.run("irlens: Go to Source Line")
+    code.expect_cursor("moved.c", "return")
+
+
 def test_warnings_come_and_go_with_another_file(code):
     (code.workspace / "driver.ll").write_text((WRONG_INTERFACE / "b_driver.O0.ll").read_text())
     (code.workspace / "solver.ll").write_text((WRONG_INTERFACE / "a_solver.O0.ll").read_text())

@@ -12,7 +12,7 @@ export class ShowIr implements vscode.Disposable {
   /** The listing of each source that the user had compiled. */
   private readonly compiled = new Map<string, vscode.Uri>();
   private readonly marks = new Marks();
-  private marked?: { document: vscode.TextDocument; version: number };
+  private marked?: { document: vscode.TextDocument; version: number; source: vscode.Uri; place: Place };
   private readonly listeners = vscode.Disposable.from(
     vscode.workspace.onDidSaveTextDocument((document) => {
       this.compileAgain(document).catch((error: unknown) => {
@@ -20,7 +20,9 @@ export class ShowIr implements vscode.Disposable {
       });
     }),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
-      if (document === this.marked?.document && document.version !== this.marked.version) this.marks.clear();
+      if (document !== this.marked?.document || document.version === this.marked.version) return;
+      this.marks.clear();
+      this.findAgain().catch(() => undefined); // Nobody asked, so a failure is silent.
     }),
   );
 
@@ -43,7 +45,7 @@ export class ShowIr implements vscode.Disposable {
     if (place.compiled) this.compiled.set(document.uri.toString(), uri);
     const listing = await show(uri, vscode.ViewColumn.Beside);
     if (await isStale(listing.document)) await vscode.commands.executeCommand("workbench.action.files.revert", uri);
-    this.land(listing, place);
+    this.land(listing, place, document.uri);
   }
 
   dispose(): void {
@@ -63,7 +65,7 @@ export class ShowIr implements vscode.Disposable {
     const landIfCurrent = async () => {
       if (await isStale(listing.document)) return;
       waiting.dispose();
-      this.land(listing, place);
+      this.land(listing, place, source.uri);
     };
     const waiting = vscode.workspace.onDidChangeTextDocument(({ document }) => {
       if (document === listing.document) void landIfCurrent().finally(() => void waiting.dispose());
@@ -71,9 +73,26 @@ export class ShowIr implements vscode.Disposable {
     await landIfCurrent();
   }
 
-  private land(listing: vscode.TextEditor, place: Place): void {
+  /** A rebuild leaves the listing's cursor on its last line, so this finds the code of the source's cursor in it. */
+  private async findAgain(): Promise<void> {
+    const { marked } = this;
+    if (!marked || marked.place.compiled) return;
+    const { document } = marked;
+    const { version } = document;
+    const [source] = editorsOf(marked.source);
+    if (!source || source.document.isDirty || document.isDirty) return;
+    const places = await this.server.requestQuietly("irlens/irForSource", { ...cursorOf(source), compile: false });
+    const own = places.filter((each) => each.uri === marked.place.uri);
+    const place = own.find((each) => each.function === marked.place.function) ?? own[0];
+    if (!place || (await isStale(document))) return;
+    const [listing] = editorsOf(document.uri);
+    if (!listing || listing.document.isDirty) return;
+    if (this.marked === marked && document.version === version) this.land(listing, place, marked.source);
+  }
+
+  private land(listing: vscode.TextEditor, place: Place, source: vscode.Uri): void {
     moveCursor(listing, place.range.start);
-    this.marked = { document: listing.document, version: listing.document.version };
+    this.marked = { document: listing.document, version: listing.document.version, source, place };
     this.marks.set(listing, place.lines);
   }
 }

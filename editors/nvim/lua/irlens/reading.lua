@@ -47,11 +47,13 @@ local function pair(ir, source, lifted)
   --- Outside any function, the last one stays.
   local function read_again()
     local client = vim.lsp.get_clients({ name = 'irlens', bufnr = ir })[1]
-    if not client or vim.api.nvim_get_current_buf() ~= ir then
+    local window = vim.api.nvim_get_current_buf() == ir and 0 or vim.fn.bufwinid(ir)
+    if not client or window == -1 then
       return
     end
     local asked_at = vim.b[ir].changedtick
-    client:request('irlens/lift', vim.lsp.util.make_position_params(0, client.offset_encoding), function(_, found)
+    local params = vim.lsp.util.make_position_params(window, client.offset_encoding)
+    client:request('irlens/lift', params, function(_, found)
       if found and vim.api.nvim_buf_is_valid(source) and asked_at == vim.b[ir].changedtick then
         show(found)
         vim.api.nvim_buf_call(ir, from_ir)

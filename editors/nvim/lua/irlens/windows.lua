@@ -2,13 +2,18 @@
 local M = {}
 
 local MARKS = vim.api.nvim_create_namespace('irlens.marks')
+local NARROWEST = 60 -- columns; in fewer, hints and statements are cut
+
+local function side_with_room()
+  return vim.api.nvim_win_get_width(0) > 2 * NARROWEST and 'right' or 'below'
+end
 
 --- Goes to the window that shows the buffer, or else to a new one beside this.
 ---@param buffer integer
 function M.enter_beside(buffer)
   local window = vim.fn.bufwinid(buffer)
   if window == -1 then
-    vim.cmd('rightbelow vsplit')
+    vim.api.nvim_open_win(0, true, { split = side_with_room() })
   else
     vim.api.nvim_set_current_win(window)
   end
@@ -23,6 +28,7 @@ function M.jump_beside(location, client)
   require('irlens.server').reload(buffer) -- The server's lines are those on disk.
   M.enter_beside(buffer)
   vim.lsp.util.show_document(location, client.offset_encoding)
+  vim.cmd('normal! zz') -- On the window's last row, the rest of the line's code would be out of sight.
   return buffer
 end
 
@@ -44,7 +50,7 @@ function M.text_beside(name)
   local buffer = vim.fn.bufadd('irlens://' .. name)
   vim.bo[buffer].buftype, vim.bo[buffer].bufhidden, vim.bo[buffer].swapfile = 'nofile', 'wipe', false
   if vim.fn.bufwinid(buffer) == -1 then
-    local window = vim.api.nvim_open_win(buffer, false, { split = 'right' })
+    local window = vim.api.nvim_open_win(buffer, false, { split = side_with_room() })
     vim.wo[window][0].conceallevel, vim.wo[window][0].wrap = 0, false
   end
   return buffer
