@@ -150,7 +150,7 @@ def test_like_temporaries_are_each_listed_but_not_their_unrolled_copies(tmp_path
 
 
 def test_a_copied_struct_is_not_called_a_container(tmp_path):
-    text = "#include <vector>\nstruct Row { int id; std::vector<int> cells; };\nvoid use(Row &);\n"
-    ir = compiled(tmp_path / "a.cpp", text + "void f(Row *(*get)()) { Row r = *get(); use(r); }\n", "-O0")
+    text = "#include <vector>\nstruct Row { int id; std::vector<int> cells; };\n"
+    ir = compiled(tmp_path / "a.cpp", text + "Row f(Row &a, Row &b, int c) { return c ? a : b; }\n", "-O0")
     (cost,) = costs_of(ir)
     assert cost["text"].startswith("copy of ") and "container" not in cost["text"]
