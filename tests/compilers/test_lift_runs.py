@@ -124,7 +124,8 @@ def results(folder, name, routines):
 
 
 # Seed 68 has two counters that move in step, but start at a distance that depends on the path into their loop.
-@pytest.mark.parametrize(("seed", "level"), [(0, "-O0"), (1, "-O0"), (0, "-O2"), (1, "-O2"), (68, "-O2")])
+# Seed 106 has a negative counter, whose limit has an unsigned part.
+@pytest.mark.parametrize(("seed", "level"), [(0, "-O0"), (1, "-O0"), (0, "-O2"), (1, "-O2"), (68, "-O2"), (106, "-O2")])
 def test_lifted_code_does_what_its_source_does(tmp_path, seed, level):
     writer = Writer(seed)
     routines = [writer.routine(number) for number in range(ROUTINES)]

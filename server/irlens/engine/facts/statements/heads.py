@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from irlens.engine.expressions.scalars import integer_type
-from irlens.engine.expressions.tree import Cast, Constant, Expr, Field, IrName, Name, Sum, added
+from irlens.engine.expressions.tree import Cast, Constant, Expr, Field, IrName, Name, Origin, Sum, added
 from irlens.engine.facts.statements.counters import Counted
 from irlens.engine.facts.statements.demands import Demands
 from irlens.engine.facts.statements.effects import assignment, said
@@ -48,6 +48,7 @@ def head_of(terms: Terms, demands: Demands, loop: Counted, body: Node) -> Counti
                 first, test.reads = start, test.reads + copy.reads
             else:
                 demands.on_edge[source, header][phi] = demands.want(copy)
+    end = end if isinstance(first, Constant) and first.value in (0, 1) else _as_signed(end, counter)
     last = added((1, end), (-1 if step > 0 else 1, Constant(1)))
     code = terms.code
     return Counting(
@@ -77,6 +78,13 @@ def _end(speaker: Speaker, loop: Counted) -> Expr:
         if isinstance(limit, Poly) and isinstance(distance := loop.end - limit, int):
             return added((1, _uncast(operand(speaker, value, type))), (1, Constant(distance)))
     return speaker.afresh().number(loop.end)
+
+
+def _as_signed(end: Expr, counter: Expr) -> Expr:
+    """An unsigned part of the limit would make the test unsigned, and so false for a negative counter."""
+    own = integer_type(counter)
+    is_mixed = isinstance(end, Sum) and own and not own[1] and integer_type(end) == (own[0], True)
+    return Cast(end, counter.type, Origin.DEBUG_INFO) if is_mixed and counter.type else end
 
 
 def _uncast(limit: Expr) -> Expr:
