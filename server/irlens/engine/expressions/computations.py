@@ -150,6 +150,8 @@ class Computation:
             return self.leaf(self.pointer(name, type), name, type)
         if own := self._own_name(name):
             return self.leaf(own, name, type)
+        if widened := self._widened(name):
+            return widened
         spelled, made = self.trace.operands.spelled(name, type), self.trace.body.definitions.get(name)
         if isinstance(spelled, (int, float)) and (made is None or made.opcode != "load" or self._is_temporary(made)):
             return self.scalar(spelled, type)
@@ -181,6 +183,9 @@ class Computation:
         if given := self._given.get(name):
             return given
         return numbers.variable_bound_to(self.builder, name) if name in self.trace.variables.by_operand else None
+
+    def _widened(self, name: str) -> Scalar | None:
+        return numbers.widened_variable(self.builder, name)
 
     def _holder(self, value: Poly, type: Type) -> Expr | None:
         """A variable of another size holds a conversion of the value, which the polynomials do not tell apart."""

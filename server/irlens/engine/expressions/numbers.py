@@ -200,6 +200,27 @@ def variable_bound_to(builder: Builder, value: str) -> Expr | None:
     return None
 
 
+def widened_variable(builder: Builder, value: str) -> Scalar | None:
+    """The `c` of `int c = *p`, where the optimiser goes on with the byte."""
+    trace, point = builder.resolver.trace, builder.point
+    for binding, is_signed in trace.variables.widened(value):
+        variable = binding.variable
+        if not (point and variable and variable.name and builder.can_use(variable)):
+            continue
+        is_set = builder.resolver.changes.reaches(trace.point_at(binding.index), point)
+        name = builder.variable(variable)
+        if is_set and (binding.frame, variable.scope) in builder.distances and (found := integer_type(name)):
+            bits, is_unsigned = found
+            return Scalar(
+                name,
+                is_signed and not is_unsigned,
+                not is_signed,
+                max(bits, INT_BITS),
+                is_unsigned and bits >= INT_BITS,
+            )
+    return None
+
+
 def old_variable(builder: Builder, value: str) -> Expr | None:
     """One that held this IR value on the way here."""
     trace, point = builder.resolver.trace, builder.point

@@ -39,6 +39,9 @@ class Keeper(NamedTuple):
     access: Point  # a load or store of it, on some path
 
 
+_Assumed = tuple[Point, Keeper] | None  # a loop's phi, and the place that is taken to hold it
+
+
 class _Cell(NamedTuple):
     location: Pointer
     size: int
@@ -50,7 +53,7 @@ class Changes:
     def __init__(self, unit: Unit, trace: Trace) -> None:
         self._unit, self._trace = unit, trace
         self._across: dict[tuple[Point, Block, _Cell], bool] = {}
-        self._merged: dict[tuple[Instruction, int], Keeper | None] = {}
+        self._merged: dict[tuple[Instruction, int, _Assumed], Keeper | None] = {}
 
     def since(self, load: Symbol, point: Point | None) -> Change:
         start, location = load.point, load.location
@@ -122,7 +125,7 @@ class Changes:
         is_unknown = now is None or ((symbol := sole_symbol(now)) is not None and symbol.kind is not Kind.OPERATION)
         return now != field.value and not is_unknown
 
-    def keeper(self, value: Value, point: Point, depth: int = 0) -> Keeper | None:
+    def keeper(self, value: Value, point: Point, depth: int = 0, assumed: _Assumed = None) -> Keeper | None:
         """The place that holds an IR value at `point`: it was stored there, or on each path into its phi it was read
         from there or stored there."""
         trace = self._trace
@@ -139,7 +142,7 @@ class Changes:
             return None
         if made.opcode == "load" and depth:
             return None if self.since_access(start, point) else self._keeper_at(start)
-        found = self._merged_keeper(start, depth) if made.opcode == "phi" and depth < _DEEPEST_MERGE else None
+        found = self._merged_keeper(start, depth, assumed) if made.opcode == "phi" else None
         cell = self._cell(found.access) if found else None
         return (
             found
@@ -155,17 +158,34 @@ class Changes:
             else None
         )
 
-    def _merged_keeper(self, phi: Point, depth: int) -> Keeper | None:
-        if (key := (phi.instruction, depth)) not in self._merged:
-            trace, instruction, found = self._trace, phi.instruction, []
-            for value, label in zip(instruction.operands[:_MOST_STORES], instruction.labels, strict=False):
-                block = trace.body.by_label.get(label)
-                end = trace.points.get(block.terminator) if block and block.terminator else None
-                if (keeper := self.keeper(value, end, depth + 1) if end else None) is None:
-                    break
-                found.append(keeper)
-            self._merged[key] = self._joined(phi, found) if found and len(found) == len(instruction.operands) else None
+    def _merged_keeper(self, phi: Point, depth: int, assumed: _Assumed) -> Keeper | None:
+        if assumed and assumed[0] is phi:
+            return assumed[1]
+        if depth >= _DEEPEST_MERGE:
+            return None
+        if (key := (phi.instruction, depth, assumed)) not in self._merged:
+            self._merged[key] = self._keeper_on_each_path(phi, depth + 1, assumed)
         return self._merged[key]
+
+    def _keeper_on_each_path(self, phi: Point, depth: int, assumed: _Assumed) -> Keeper | None:
+        trace, instruction = self._trace, phi.instruction
+        if not 0 < len(instruction.operands) <= _MOST_STORES:
+            return None
+        blocks = [trace.body.by_label.get(label) for label in instruction.labels]
+        ends = [end for each in blocks if each and each.terminator and (end := trace.points.get(each.terminator))]
+        if len(ends) != len(instruction.operands):
+            return None
+        found: dict[int, Keeper] = {}
+        for at, end in sorted(enumerate(ends), key=lambda each: each[1].index):
+            keeper = self.keeper(instruction.operands[at], end, depth, assumed)
+            if keeper is None and found and end.index > phi.index:
+                # By induction: a trip that finds it where it was on entry leaves it there.
+                keeper = self.keeper(instruction.operands[at], end, depth, (phi, next(iter(found.values()))))
+                keeper = keeper if keeper and all(each.location == keeper.location for each in found.values()) else None
+            if keeper is None:
+                return None
+            found[at] = keeper
+        return self._joined(phi, [found[at] for at in sorted(found)])
 
     def _joined(self, phi: Point, keepers: list[Keeper]) -> Keeper | None:
         """The paths' places are one, or differ just as another phi does: `s[0]` and `s[i+1]` join as `s[i]`."""

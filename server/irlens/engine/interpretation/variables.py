@@ -45,6 +45,8 @@ class Variables:
         self.bounds: dict[str, list[Binding]] = defaultdict(list)  # flang's own variables, whose names are unique
         self.inherited: dict[str, Number] = {}  # the values of those that a parallel region has from its fork
         self.by_operand: dict[str, list[Binding]] = defaultdict(list)  # those that hold just this IR value
+        self._widened: dict[str, list[tuple[Binding, bool]]] = defaultdict(list)
+        self._records: dict[int, set[Instruction]] = defaultdict(set)  # by key
 
     def frame(self, record: Instruction) -> int | None:
         """The call that the record was inlined at."""
@@ -86,7 +88,11 @@ class Variables:
             now = now.set(other, None)
         expression = record.debug.expression
         value, dereferenced = _evaluate(expression, locations, operate)
+        self._records[key].add(record)
         if value is None or not locations:
+            if (is_signed := _extension(expression)) is not None and record.operands:
+                widened = Binding(key, record, self._info.variable(record.debug.variable), frame, None, 0, None, index)
+                self._widened[str(record.operands[0])].append((widened, is_signed))
             return now.set(key, None)
         variable = self._info.variable(record.debug.variable)
         offset, size = _fragment(expression) if expression else _WHOLE
@@ -99,6 +105,13 @@ class Variables:
         if not binding.is_home and value is locations[0] and isinstance(name := record.operands[0], str):
             self.by_operand[name].append(binding)
         return now.set(key, binding)
+
+    def widened(self, operand: str) -> list[tuple[Binding, bool]]:
+        """The variables that are set once, to this byte or short, and whether its sign is extended.
+
+        A polynomial has no width, so they have no value, and are among no point's bindings.
+        """
+        return [each for each in self._widened.get(operand, ()) if len(self._records[each[0].key]) == 1]
 
     def add(self, binding: Binding, operand: str | None) -> None:
         """One that no record states."""
@@ -152,6 +165,22 @@ def _fragment(expression: Expression) -> tuple[int, int | None]:
         if isinstance(start, int) and isinstance(size, int):
             return start // 8, size // 8
     return _WHOLE
+
+
+def _extension(expression: Expression) -> bool | None:
+    """Whether it extends the sign, if all that it does is widen a byte or a short."""
+    match expression:
+        case (
+            "DW_OP_LLVM_convert",
+            8 | 16 as before,
+            encoding,
+            "DW_OP_LLVM_convert",
+            int(after),
+            same,
+            "DW_OP_stack_value",
+        ):
+            return encoding == "DW_ATE_signed" if same == encoding and after > int(before) else None
+    return None
 
 
 def _evaluate(expression: Expression, locations: Sequence[Abstract], operate: Operate) -> tuple[Abstract, bool]:
