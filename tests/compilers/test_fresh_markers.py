@@ -1,5 +1,7 @@
 """The fixtures' markers also hold in what the installed compilers emit today."""
 
+import shutil
+
 import pytest
 
 from support.compiling import compile_all
@@ -12,4 +14,6 @@ CASES = [case for case in cases() if case.variant != "text" and case.path.suffix
 @pytest.mark.parametrize("case", CASES, ids=str)
 def test_markers_hold_when_freshly_compiled(case, tmp_path):
     compile_all(case.sources, tmp_path, only=case.variant)
+    for source in case.sources:  # What flang's debug info drops is read from the source.
+        shutil.copy(source, tmp_path)
     assert failures(case, tmp_path) == []

@@ -51,6 +51,7 @@ class Builder:
         "distances",
         "frame",
         "point",
+        "reading",
         "resolver",
         "stand_ins",
         "user_only",
@@ -61,6 +62,7 @@ class Builder:
     ) -> None:
         self.resolver = resolver
         self.point = point
+        self.reading: Point | None = None  # the load whose place is being named, if it is not `point`
         self.conventions = conventions
         self.user_only = user_only
         self.frame, self.distances = frame, frame.distances

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from functools import reduce
 from itertools import chain
@@ -35,6 +36,7 @@ from irlens.engine.expressions.tree import (
 )
 from irlens.engine.expressions.upper_bounds import with_ubound
 from irlens.engine.interpretation.changes import Change
+from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places import accesses, fit, preferences
 from irlens.engine.places.do_variables import Counting
@@ -44,6 +46,7 @@ from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, Poly, linear, sole_symbol, substitute
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.types import int_type
+from irlens.ir.values import Instruction
 
 if TYPE_CHECKING:
     from irlens.engine.expressions.builder import Builder
@@ -122,19 +125,32 @@ def _widened(builder: Builder, symbol: Symbol, is_negated: bool) -> Expr:
 def _as_extended(builder: Builder, name: Expr, symbol: Symbol) -> Expr:
     """`table[(unsigned char)c]`, where the last extension of a narrow number read it with the other sign."""
     bits, is_unsigned = integer_type(name) or (64, False)
-    trace, end = builder.resolver.trace, builder.point.index if builder.point else 0
+    trace, user = builder.resolver.trace, builder.reading or builder.point
+    end = user.index if user else 0
     if bits >= INT_BITS or not builder.conventions.has_unsigned:
         return name
     nearby = (point.instruction for point in reversed(trace.sequence[max(end - _NEARBY, 0) : end]))
     extensions = (
         each
-        for each in chain(nearby, trace.users.get(symbol.name or "", ()))
+        for each in chain(_leading_to_address(trace, user), nearby, trace.users.get(symbol.name or "", ()))
         if each.opcode in ("sext", "zext") and trace.spelled(each, 0) == symbol.number
     )
     last = next(extensions, None)
     if last is None or "nneg" in last.flags or (last.opcode == "zext") == is_unsigned:
         return name
     return converted(builder.resolver.unit.info, Scalar(name), bits, signed=is_unsigned).expr
+
+
+def _leading_to_address(trace: Trace, point: Point | None) -> Iterator[Instruction]:
+    """The nearest of the instructions that compute its address."""
+    instruction = point.instruction if point else None
+    if instruction is None or instruction.opcode not in ("load", "store", "getelementptr"):
+        return
+    pending = deque(instruction.operands if instruction.opcode == "getelementptr" else instruction.operands[-1:])
+    for _ in range(_NEARBY):
+        if pending and (made := trace.body.definitions.get(str(pending.popleft()))) and made in trace.points:
+            yield made
+            pending.extend(() if made.opcode in ("load", "phi") or made.call else made.operands)
 
 
 def variable_holding(builder: Builder, value: Poly) -> Expr | None:
@@ -246,7 +262,11 @@ def _usable(builder: Builder, value: str) -> Iterator[tuple[Binding, Variable]]:
 
 def by_origin(builder: Builder, symbol: Symbol) -> Expr | None:
     if symbol.kind is Kind.LOAD:
-        return _loaded(builder, symbol)
+        outer, builder.reading = builder.reading, symbol.point
+        try:
+            return _loaded(builder, symbol)
+        finally:
+            builder.reading = outer
     if symbol.kind is Kind.OPERATION:
         return _operation(builder, symbol)
     if symbol.kind is Kind.OPAQUE:
