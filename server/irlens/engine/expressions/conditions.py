@@ -163,10 +163,23 @@ def _of_integers(computation: Computation, instruction: Instruction, holds: bool
         and not computation.made_by(instruction.operands[0], *BINARY, *CASTS)
     ):
         limit -= left.expr.constant  # the constant is no part of the IR, but of how a variable relates to the value
+        if bounded := _as_bound(sign, left.expr, limit):
+            return bounded
         left, right = left._replace(expr=total(left.expr.terms)), constant_integer(limit)
     if signed and limit == -1 and sign in (">", "<="):
         return Operation(">=" if sign == ">" else "<", left.expr, Constant(0))
     return Operation(sign, left.expr, literals.compared_with(computation.builder, right.expr, left.expr.type))
+
+
+def _as_bound(sign: str, difference: Sum, limit: int) -> Expr | None:
+    """A count of the trips that are left is tested as `i <= n`, and not as `n - i > -1`."""
+    counters = [term for factor, term in difference.terms if factor == -1]
+    rest = [(factor, term) for factor, term in difference.terms if factor != -1]
+    if len(counters) != 1 or not rest:
+        return None
+    if limit < 0 and sign in (">", "<="):
+        sign, limit = ">=" if sign == ">" else "<", limit + 1
+    return Operation(_MIRRORED[sign], counters[0], total(rest, -limit))
 
 
 def _is_test(expr: Expr) -> bool:

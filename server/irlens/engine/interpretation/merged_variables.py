@@ -18,6 +18,7 @@ from irlens.ir.values import Instruction, Special
 
 _MOST_CANDIDATES = 8
 _FIRST_OF_HEADER = 32  # instructions, among which the phis' own records stand
+_JUST_BEFORE = 4  # instructions
 
 Bindings = PersistentMap[Binding]
 
@@ -36,6 +37,10 @@ def with_phi(trace: Trace, phi: Point, bindings: Bindings, paths: Mapping[str, B
         distances = {each.key: 0 for name in names for each in variables.by_operand.get(name, ())[-_MOST_CANDIDATES:]}
     for key, distance in distances.items():
         held = [path.get(key) for _, path in incoming]
+        if later and not distance:
+            held = [
+                each or _lost_at_load(trace, instruction, at, key) for each, (at, _) in zip(held, incoming, strict=True)
+            ]
         first = held[0] if bindings.get(key) is None else None
         value = _plus(trace.operands.result(instruction)[1], distance)
         if (
@@ -50,6 +55,20 @@ def with_phi(trace: Trace, phi: Point, bindings: Bindings, paths: Mapping[str, B
             variables.add(merged, None if distance else instruction.result)
             bindings = bindings.set(key, merged)
     return bindings
+
+
+def _lost_at_load(trace: Trace, phi: Instruction, position: int, key: int) -> Binding | None:
+    """In `for (p = head; p; p = p->next)`, LLVM leaves a record of poison just before the load of `head`."""
+    load = trace.body.definitions.get(str(phi.operands[position]))
+    point = trace.points.get(load) if load and load.opcode == "load" else None
+    if load is None or point is None:
+        return None
+    at, variables = point.block.instructions.index(load), trace.variables
+    before = reversed(point.block.instructions[max(at - _JUST_BEFORE, 0) : at])
+    record = next((each for each in before if each.debug and variables.keys_changed_by(each)[0] == key), None)
+    if record is None or record.opcode != "dbg_value" or record.operands != (Special.POISON,):
+        return None
+    return variables.restored(record, trace.spelled(phi, position), point.index)
 
 
 def _is_same(held: Abstract, taken: Abstract) -> bool:

@@ -106,6 +106,13 @@ class Variables:
             self.by_operand[name].append(binding)
         return now.set(key, binding)
 
+    def restored(self, record: Instruction, value: Abstract, index: int) -> Binding | None:
+        """What a record of a whole variable would say, had it kept its value."""
+        if record.debug is None or record.debug.expression:
+            return None
+        variable = self._info.variable(record.debug.variable)
+        return Binding(self.keys_changed_by(record)[0], record, variable, self.frame(record), value, 0, None, index)
+
     def widened(self, operand: str) -> list[tuple[Binding, bool]]:
         """The variables that are set once, to this byte or short, and whether its sign is extended.
 

@@ -114,7 +114,14 @@ class LoopCounters:
         if counter is phi:
             return counting
         own = steps.get(counter) or step_of(self._trace, counter)
-        is_same = own is not None and own == (steps.get(phi) or step_of(self._trace, phi))
+        theirs = steps.get(phi) or step_of(self._trace, phi)
+        if own == -1 and theirs == 1 and self._unit.is_fortran:  # flang counts down the trips that are left
+            starts = [numeric(each.operands[0]) for each in (phi, counter) if len(each.operands) == 1]
+            if len(starts) == 2 and starts[0] is not None and starts[1] is not None:
+                return counting._replace(
+                    start=counting.start + (starts[0] + starts[1]) * counting.step, step=-counting.step
+                )
+        is_same = own is not None and own == theirs
         distance = distance_between(self._trace, phi, counter) if is_same and not phi.is_pointer else None
         return None if distance is None else counting._replace(start=counting.start + distance * counting.step)
 
