@@ -7,7 +7,7 @@ from irlens.engine.expressions.computations import COMPUTING, Computation
 from irlens.engine.expressions.designators import sole_name
 from irlens.engine.expressions.intrinsics import function_of
 from irlens.engine.expressions.literals import as_type
-from irlens.engine.expressions.tree import LIBRARY, NULL_POINTER, Constant, Expr, IrName, Name, Private
+from irlens.engine.expressions.tree import LIBRARY, NULL_POINTER, Constant, Expr, IrName, Name, Old, Private
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.allocators import ALLOCATORS
@@ -65,7 +65,16 @@ def describe_store(fact: Fact, namer: Namer, store: Point, place: Place | None, 
     # A parameter on its way to its slot, or a value whose debug record came before its store.
     if is_new or (value is not None and value == fact.tree):
         value = computation.result(made) if made and made.opcode != "load" else None
+        if value and isinstance(fact.tree, Name) and not namer.user_only:
+            value = _before_record(value, fact.tree)
     fact.stored = _text(namer, value)
+
+
+def _before_record(expr: Expr, variable: Name) -> Expr:
+    """To a debugger the variable has its new value already, though its memory has the old one until the store."""
+    if isinstance(expr, Old):
+        return expr
+    return Old(expr, expr.type) if expr == variable else expr.changed(lambda part: _before_record(part, variable))
 
 
 def _bit_field_value(computation: Computation, store: Point, access: Access) -> Expr | None:
