@@ -35,7 +35,8 @@ def test_a_run_confirms_what_is_said(source, level, tmp_path):
         if probe["kind"] in kinds and verdict(probe, key) == "wrong"
     ]
     assert wrong == []
-    for key in ("expr", "stored", "condition"):
+    # At -O0 most of flang's branches test a count of trips, which no variable holds.
+    for key in ("expr", "stored") if (source.suffix, level) == (".f90", "O0") else ("expr", "stored", "condition"):
         verdicts = tally(probes, key)
         assert verdicts["right"] >= LEAST_CONFIRMED[source.suffix] * verdicts.total() > 0, (key, verdicts)
 

@@ -102,6 +102,8 @@ def number(builder: Builder, value: Number | None) -> Expr:
 
 def _counter(builder: Builder, counting: Counting) -> Poly | None:
     variable = counting.variable
+    if counting.is_pending and not builder.user_only:  # a debugger would show the last trip's value
+        return None
     if variable.scope is None:
         return builder.named(Name(variable.name, Origin.SOURCE_TEXT, variable.type))
     origin = Origin.SOURCE_TEXT if counting.is_inferred else Origin.DEBUG_INFO

@@ -26,6 +26,7 @@ class Counting(NamedTuple):
     start: Number
     step: int = 1
     is_inferred: bool = False  # from the source's text
+    is_pending: bool = False  # the variable takes this value only after the loop's test
 
 
 class _Shared(NamedTuple):

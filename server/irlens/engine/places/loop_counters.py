@@ -107,7 +107,19 @@ class LoopCounters:
                 if distance is not None and (found := self._along(counter, phi, Counting(variable, distance), steps)):
                     return found
         written = self._do_variables.of(loop)
-        return self._along(counter, *written, steps) if written else None
+        if written is None:
+            return None
+        phi, counting = written
+        is_pending = point.block is loop.header and self._is_stored_in_body(phi, loop)
+        return self._along(counter, phi, counting._replace(is_pending=is_pending), steps)
+
+    def _is_stored_in_body(self, phi: Symbol, loop: Loop) -> bool:
+        """At -O0, flang writes the variable once it knows that there is another trip."""
+        users = (self._trace.points.get(each) for each in self._trace.users.get(phi.name or "", ()))
+        blocks = {user.block for user in users if user and user.instruction.opcode == "store"}
+        return loop.header not in blocks and any(
+            block in blocks for block in loop.header.successors if block in loop.blocks
+        )
 
     def _along(self, counter: Symbol, phi: Symbol, counting: Counting, steps: dict[Symbol, int]) -> Counting | None:
         """The variable that follows `phi`, in terms of another counter of its loop."""
