@@ -53,3 +53,11 @@ def test_a_pointer_to_a_rust_struct_is_not_named_after_the_member_that_comes_fir
     )
     shown = run_irlens("show", file, "f", "-O2").stdout
     assert "&v[n]: a::Run" in shown and "&v[n].len" not in shown
+
+
+def test_a_wide_store_into_a_container_names_each_member(tmp_path):
+    (file := tmp_path / "a.cpp").write_text(
+        "#include <queue>\nusing Queue = std::priority_queue<int>;\n"
+        "void take(Queue &to, Queue &from) { to = std::move(from); }\n"
+    )
+    assert "{to.c().begin(), to.c().end()} = " in run_irlens("lift", file, "take", "-O2").stdout

@@ -27,7 +27,7 @@ from irlens.engine.facts.instructions import addresses
 from irlens.engine.facts.instructions.statements import describe_store
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.statements.speaker import Speaker
-from irlens.engine.places.accesses import place_of_access, place_of_address
+from irlens.engine.places.accesses import covered, place_of_access, place_of_address
 from irlens.engine.places.evidence import Access
 from irlens.engine.places.places import Place
 from irlens.engine.places.resolver import pointee_of
@@ -160,4 +160,7 @@ def named_object(speaker: Speaker, place: Place | None, access: Access | None, f
     addresses.describe(fact, speaker, place, access)
     if fact.expr:
         return speaker.tree_of(fact.expr)
+    texts = {each.expr for each in fact.covers or ()}
+    if access and len(texts) < len(fact.covers or ()):  # A library's members may all read `in v`.
+        return Operation(LANES, *map(speaker.place, covered(speaker.resolver, place, access, speaker.point)))
     return Operation(LANES, *(speaker.tree_of(each.expr) for each in fact.covers)) if fact.covers else None
