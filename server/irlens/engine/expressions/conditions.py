@@ -278,17 +278,22 @@ def merged(computation: Computation, phi: Instruction) -> Scalar | None:
     return found if found and found.expr.is_complete and found.expr.length <= _LONGEST_MERGE else None
 
 
+def either(test: Expr, chosen: Expr, other: Expr) -> Operation:
+    if isinstance(test, Operation) and test.operator == "!":
+        test, chosen, other = test.operands[0], other, chosen
+    return Operation("?", test, chosen, other, type=chosen.type or other.type)
+
+
 def choice(computation: Computation, select: Instruction) -> Scalar | None:
     type = select.type.element if isinstance(select.type, VectorType) else select.type
     if type is I1:
         return truth(computation, select)
     test = condition(computation, select.operands[0], True)
     chosen, other = computation.part(select, 1), computation.part(select, 2)
-    if isinstance(test, Operation) and test.operator == "!":
-        test, chosen, other = test.operands[0], other, chosen
     first = literals.compared_with(computation.builder, chosen.expr, other.expr.type)
     second = literals.compared_with(computation.builder, other.expr, chosen.expr.type)
-    expr = Operation("?", test, first, second, type=first.type or second.type)
+    expr = either(test, first, second)
+    test, first, second = expr.operands
     is_extremum = isinstance(test, Operation) and test.operator[0] in "<>" and set(test.operands) == {first, second}
     if isinstance(test, Operation) and is_extremum and computation.builder.conventions.guards_extents:
         is_larger = (test.operator[0] == ">") == (test.operands[0] == first)  # flang writes `max` and `min` so

@@ -233,7 +233,7 @@ def _was_stored(builder: Builder, root: Root) -> bool:
         return False
     changes = builder.resolver.changes
     if store.instruction.opcode == "phi":
-        return changes.keeper(store.instruction.result or "", point) is not None
+        return builder.resolver.keepers.of(store.instruction.result or "", point) is not None
     return changes.reaches(store, point) and (
         store.instruction.opcode != "store" or not changes.since_access(store, point)
     )

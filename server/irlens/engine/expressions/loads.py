@@ -6,6 +6,7 @@ from bisect import bisect_left
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Character, SourceType
+from irlens.engine.expressions.conditions import as_select, either
 from irlens.engine.expressions.designators import sole_name
 from irlens.engine.expressions.scalars import Scalar, is_real
 from irlens.engine.expressions.tree import (
@@ -26,7 +27,8 @@ from irlens.engine.places import accesses, uses
 from irlens.engine.places.descriptor_fields import field_of
 from irlens.engine.places.evidence import Access, access_of
 from irlens.engine.places.places import Place
-from irlens.engine.values.polynomial import Poly, sole_symbol, symbols_in
+from irlens.engine.values.contents import Abstract
+from irlens.engine.values.polynomial import Poly, sole_symbol, substitute, symbols_in
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.types import IntType, VectorType
 from irlens.ir.values import Instruction
@@ -46,7 +48,8 @@ def loaded(computation: Computation, load: Instruction) -> Scalar | None:
             stored = stored_before(computation, address, point) if isinstance(address, Pointer) else None
             return computation.part(stored, 0) if stored and stored.types[0] is load.type else None
         expr: Expr | None = builder.number(spelled)
-        expr = _stride(builder, symbol) or expr if isinstance(expr, IrName) else expr
+        if isinstance(expr, IrName):
+            expr = _stride(builder, symbol) or _chosen(computation, point) or expr
     else:
         expr = _wide(builder, point)
     if expr is None:
@@ -63,6 +66,38 @@ def _stride(builder: Builder, load: Symbol) -> Expr | None:
     if place is None or field is None or field.name != "stride" or field.dim is None:
         return None
     return Operation("stride", builder.place(place), Constant(field.dim + 1))
+
+
+def _chosen(computation: Computation, load: Point) -> Expr | None:
+    """The optimiser turns `c ? p->a : p->b` into one load, from an address that it chooses."""
+    builder, trace = computation.builder, computation.trace
+    resolver, (location, address) = builder.resolver, trace.operands.pair(load.instruction, 0)
+    access = uses.access_by(resolver, load.instruction)
+    if not (isinstance(location, Pointer) and isinstance(address, Pointer) and access and builder.point):
+        return None
+    for symbol in (address.base, *symbols_in(address.offset)):
+        made = symbol.point.instruction if symbol.point and symbol.name == symbol.point.instruction.result else None
+        select = as_select(computation, made) if made and made.opcode == "phi" else made
+        if select is None or select.opcode != "select":
+            continue
+        arms: list[Expr] = []
+        for value, spelled in (trace.operands.pair(select, 1), trace.operands.pair(select, 2)):
+            there, written = _with(location, symbol, value), _with(address, symbol, spelled)
+            place = resolver.of_access(written, access, load) if written else None
+            name = whole_access(builder, place, access) if place else None
+            if name and there and name.is_current and not resolver.changes.between(load, builder.point, there, load):
+                arms.append(name)
+        if len(arms) == 2 and (test := computation.condition(select.operands[0])).is_current:
+            return either(test, *arms)
+    return None
+
+
+def _with(address: Pointer, choice: Symbol, arm: Abstract) -> Pointer | None:
+    if isinstance(arm, Pointer):
+        return Pointer(arm.base, arm.offset + address.offset) if address.base is choice else None
+    if isinstance(arm, (int, Poly)) and choice in symbols_in(address.offset):
+        return Pointer(address.base, substitute(address.offset, {choice: arm}.get))
+    return None
 
 
 def stored_before(computation: Computation, address: Pointer, point: Point) -> Instruction | None:
@@ -119,7 +154,7 @@ def as_read(builder: Builder, name: Expr, type: SourceType, access: Access) -> E
 
 def kept(builder: Builder, value: str) -> Expr | None:
     """The place that holds an IR value now."""
-    keeper = builder.resolver.changes.keeper(value, builder.point) if builder.point else None
+    keeper = builder.resolver.keepers.of(value, builder.point) if builder.point else None
     if keeper is None:
         return None
     own = sole_symbol(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -13,33 +13,22 @@ from irlens.engine.interpretation.call_effects import effects_of, mathematical
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values.contents import Abstract
-from irlens.engine.values.polynomial import Poly, divide_exactly, sole_symbol
+from irlens.engine.values.polynomial import sole_symbol
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.fortran import runtime
 from irlens.ir.blocks import Block
 from irlens.ir.types import IntType, PointerType
-from irlens.ir.values import Instruction, Value
+from irlens.ir.values import Instruction
 
 _MOST_STORES = 8
 _MOST_BLOCKS = 64  # between a read and its use; past that, anything may have happened
 _MOST_WRITERS = 256
-_DEEPEST_MERGE = 3
-_MOST_SIBLINGS = 12
 
 
 class Change(IntEnum):
     NONE = 0
     POSSIBLE = 1
     CERTAIN = 2
-
-
-class Keeper(NamedTuple):
-    address: Pointer  # as spelled
-    location: Pointer
-    access: Point  # a load or store of it, on some path
-
-
-_Assumed = tuple[Point, Keeper] | None  # a loop's phi, and the place that is taken to hold it
 
 
 class _Cell(NamedTuple):
@@ -53,7 +42,6 @@ class Changes:
     def __init__(self, unit: Unit, trace: Trace) -> None:
         self._unit, self._trace = unit, trace
         self._across: dict[tuple[Point, Block, _Cell], bool] = {}
-        self._merged: dict[tuple[Instruction, int, _Assumed], Keeper | None] = {}
 
     def since(self, load: Symbol, point: Point | None) -> Change:
         start, location = load.point, load.location
@@ -76,10 +64,8 @@ class Changes:
         """Loads that must give one value share a symbol, and the first of them may lie on another path."""
         readings = self._readings.get(load, [])
         last = bisect_left(readings, point.index, key=lambda each: each.index)
-        return next(
-            (each for each in reversed(readings[max(last - _MOST_STORES, 0) : last]) if self.reaches(each, point)),
-            load.point,
-        )
+        latest = reversed(readings[max(last - _MOST_STORES, 0) : last])
+        return next((each for each in latest if self.reaches(each, point)), None)
 
     @cached_property
     def _readings(self) -> dict[Symbol, list[Point]]:
@@ -97,17 +83,28 @@ class Changes:
         cell = self._cell(access)
         return cell is None or (access.after is not point.memory and self._may_write(access, point, cell))
 
+    def between(self, start: Point, end: Point, location: Pointer, like: Point) -> bool:
+        """Whether a location may be written on the way, where a load or store gives its size and alias tag."""
+        cell = self._cell(like)
+        return cell is None or self._may_write(start, end, cell._replace(location=location, value=None))
+
     def replacement(self, load: Symbol, point: Point | None) -> tuple[Abstract] | None:
         """The value that a store has put in its place on every path here."""
         if load.location is None or point is None or load.point is None or load.point.memory is point.memory:
             return None
-        stores = self._trace.stores_to(load.location)
+        if (store := self.last_store(load.location, point)) is None:
+            return None
+        value = self._trace.value(store.instruction, 0)
+        is_later = store.index > load.point.index
+        return (value,) if is_later and value != load.value and not self._is_still_there(load, point) else None
+
+    def last_store(self, location: Pointer, point: Point) -> Point | None:
+        """Of those that have run on every path here."""
+        stores, dominates = self._trace.stores_to(location), self._trace.body.flow.dominates
         last = bisect_left(stores, point.index, key=lambda store: store.index)
         for store in reversed(stores[max(last - _MOST_STORES, 0) : last]):
-            if self._trace.body.flow.dominates(store.block, point.block):
-                value = self._trace.value(store.instruction, 0)
-                is_later = store.index > load.point.index
-                return (value,) if is_later and value != load.value and not self._is_still_there(load, point) else None
+            if dominates(store.block, point.block):
+                return store
         return None
 
     def is_resized(self, field: Symbol, point: Point | None) -> bool:
@@ -124,84 +121,6 @@ class Changes:
         ]
         is_unknown = now is None or ((symbol := sole_symbol(now)) is not None and symbol.kind is not Kind.OPERATION)
         return now != field.value and not is_unknown
-
-    def keeper(self, value: Value, point: Point, depth: int = 0, assumed: _Assumed = None) -> Keeper | None:
-        """The place that holds an IR value at `point`: it was stored there, or on each path into its phi it was read
-        from there or stored there."""
-        trace = self._trace
-        if not isinstance(value, str):
-            return None
-        for user in trace.users.get(value, ())[:_MOST_STORES]:
-            store = trace.points[user] if user.opcode == "store" and user.operands[0] == value else None
-            found = self._keeper_at(store) if store and self.reaches(store, point) else None
-            if found and not found.location.base.is_temporary and not self.since_access(found.access, point):
-                return found
-        made = trace.body.definitions.get(value)
-        start = trace.points.get(made) if made else None
-        if made is None or start is None:
-            return None
-        if made.opcode == "load" and depth:
-            return None if self.since_access(start, point) else self._keeper_at(start)
-        found = self._merged_keeper(start, depth, assumed) if made.opcode == "phi" else None
-        cell = self._cell(found.access) if found else None
-        return (
-            found
-            if found and cell and not self._may_write(start, point, cell._replace(location=found.location, value=None))
-            else None
-        )
-
-    def _keeper_at(self, access: Point) -> Keeper | None:
-        location, address = self._trace.operands.pair(access.instruction, -1)
-        return (
-            Keeper(address, location, access)
-            if isinstance(address, Pointer) and isinstance(location, Pointer)
-            else None
-        )
-
-    def _merged_keeper(self, phi: Point, depth: int, assumed: _Assumed) -> Keeper | None:
-        if assumed and assumed[0] is phi:
-            return assumed[1]
-        if depth >= _DEEPEST_MERGE:
-            return None
-        if (key := (phi.instruction, depth, assumed)) not in self._merged:
-            self._merged[key] = self._keeper_on_each_path(phi, depth + 1, assumed)
-        return self._merged[key]
-
-    def _keeper_on_each_path(self, phi: Point, depth: int, assumed: _Assumed) -> Keeper | None:
-        trace, instruction = self._trace, phi.instruction
-        if not 0 < len(instruction.operands) <= _MOST_STORES:
-            return None
-        blocks = [trace.body.by_label.get(label) for label in instruction.labels]
-        ends = [end for each in blocks if each and each.terminator and (end := trace.points.get(each.terminator))]
-        if len(ends) != len(instruction.operands):
-            return None
-        found: dict[int, Keeper] = {}
-        for at, end in sorted(enumerate(ends), key=lambda each: each[1].index):
-            keeper = self.keeper(instruction.operands[at], end, depth, assumed)
-            if keeper is None and found and end.index > phi.index:
-                # By induction: a trip that finds it where it was on entry leaves it there.
-                keeper = self.keeper(instruction.operands[at], end, depth, (phi, next(iter(found.values()))))
-                keeper = keeper if keeper and all(each.location == keeper.location for each in found.values()) else None
-            if keeper is None:
-                return None
-            found[at] = keeper
-        return self._joined(phi, [found[at] for at in sorted(found)])
-
-    def _joined(self, phi: Point, keepers: list[Keeper]) -> Keeper | None:
-        """The paths' places are one, or differ just as another phi does: `s[0]` and `s[i+1]` join as `s[i]`."""
-        first = keepers[0]
-        if all(each.location == first.location for each in keepers):
-            return first
-        trace = self._trace
-        for sibling in phi.block.instructions[:_MOST_SIBLINGS]:
-            if sibling.opcode == "phi" and sibling is not phi.instruction and sibling.labels == phi.instruction.labels:
-                values, spellings = zip(*(trace.operands.pair(sibling, at) for at in range(len(keepers))), strict=True)
-                own = trace.operands.result(sibling)[0]
-                location = _moved([each.location for each in keepers], values, own)
-                if location:
-                    address = _moved([each.address for each in keepers], spellings, own)
-                    return Keeper(address or location, location, first.access)
-        return None
 
     def reaches(self, earlier: Point, later: Point) -> bool:
         """Whether it has run, on every path to the later one."""
@@ -308,24 +227,3 @@ class Changes:
             return False
         distance = target.offset - cell.location.offset
         return not (isinstance(distance, int) and isinstance(size, int)) or -size < distance < cell.size
-
-
-def _moved(addresses: list[Pointer], incoming: Sequence[Abstract], phi: Abstract) -> Pointer | None:
-    """The address in terms of a phi, if on each path it is the same function of what the phi takes there."""
-    if isinstance(phi, Pointer):
-        pairs = zip(addresses, incoming, strict=True)
-        offsets = {
-            at.offset - to.offset if isinstance(to, Pointer) and to.base is at.base else None for at, to in pairs
-        }
-        return phi + offset if len(offsets) == 1 and isinstance(offset := offsets.pop(), int) else None
-    numbers = [each for each in incoming if isinstance(each, (int, Poly))]
-    if (
-        not isinstance(phi, Poly)
-        or len(numbers) != len(addresses)
-        or any(at.base is not addresses[0].base for at in addresses)
-    ):
-        return None
-    apart = numbers[1] - numbers[0]
-    stride = divide_exactly(addresses[1].offset - addresses[0].offset, apart) if apart != 0 else None
-    starts = {at.offset - number * stride for at, number in zip(addresses, numbers, strict=True)} if stride else set()
-    return Pointer(addresses[0].base, starts.pop() + phi * stride) if stride and len(starts) == 1 else None

@@ -6,7 +6,7 @@ a loop was rotated and its counter is one off the variable.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from irlens.engine.interpretation.trace import Point, Trace
@@ -14,7 +14,7 @@ from irlens.engine.interpretation.variables import Binding
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.persistent import PersistentMap
 from irlens.engine.values.polynomial import Poly, sole_symbol
-from irlens.ir.values import Instruction, Special
+from irlens.ir.values import Instruction, Special, Value
 
 _MOST_CANDIDATES = 8
 _FIRST_OF_HEADER = 32  # instructions, among which the phis' own records stand
@@ -33,7 +33,7 @@ def with_phi(trace: Trace, phi: Point, bindings: Bindings, paths: Mapping[str, B
     if later:
         distances = _stated_at_latch(trace, instruction, later[0])
     else:
-        names = (operand for operand in instruction.operands if isinstance(operand, str))
+        names = (name for operand in instruction.operands for name in _names_of(trace, operand))
         distances = {each.key: 0 for name in names for each in variables.by_operand.get(name, ())[-_MOST_CANDIDATES:]}
     for key, distance in distances.items():
         held = [path.get(key) for _, path in incoming]
@@ -55,6 +55,16 @@ def with_phi(trace: Trace, phi: Point, bindings: Bindings, paths: Mapping[str, B
             variables.add(merged, None if distance else instruction.result)
             bindings = bindings.set(key, merged)
     return bindings
+
+
+def _names_of(trace: Trace, value: Value) -> Iterator[str]:
+    """Also before a conversion that loses nothing, as where a counter was widened."""
+    if isinstance(value, str):
+        yield value
+        made = trace.body.definitions.get(value)
+        is_exact = made and (made.opcode == "sext" or (made.opcode == "trunc" and "nsw" in made.flags))
+        if made and is_exact and isinstance(made.operands[0], str):
+            yield made.operands[0]
 
 
 def _lost_at_load(trace: Trace, phi: Instruction, position: int, key: int) -> Binding | None:

@@ -9,6 +9,7 @@ from functools import cached_property
 from irlens.debuginfo import types as source
 from irlens.debuginfo.types import Array, Character, Member, MemberPointer, SourceType
 from irlens.engine.interpretation.changes import Changes
+from irlens.engine.interpretation.keepers import Keepers
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.places import fit, preferences
 from irlens.engine.places.callees import Callees
@@ -50,6 +51,7 @@ class Resolver:
         self.given_names: dict[Symbol, object] = {}  # trees from the function that forks this one
         self.temporary_root: Callable[[Symbol, Root | None], Root | None] | None = None  # named by what it holds
         self.changes = Changes(unit, trace)
+        self.keepers = Keepers(trace, self.changes)
         self.accessed: dict[Point, tuple[Place | None, Access | None]] = {}  # kept by `accesses`
         self._loads: dict[Symbol, Place | None] = {}
         self._own_fits: dict[Hashable, Fits] = {}

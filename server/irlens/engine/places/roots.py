@@ -219,7 +219,7 @@ class Roots:
         """The place that it was stored in and still is; for a phi, on each path, as in "grow, then append"."""
         operands, name = self._trace.operands, base.name or ""
         is_own = operands.spellings.get(name, operands.values.get(name)) == Pointer(base)
-        keeper = self._resolver.changes.keeper(name, point) if is_own else None
+        keeper = self._resolver.keepers.of(name, point) if is_own else None
         if keeper is None or (point is base.point and keeper.address.base.id >= base.id):
             return []
         place = self._resolver.of_access(keeper.address, self._resolver.access(keeper.access.instruction, PTR), point)
