@@ -43,6 +43,21 @@ def test_loops_have_the_shapes_that_they_were_written_in():
         assert code(f"runtime.{level}.ll", "counted") == "do i = 2, n if (u(i) < 0) exit u(i) = u(i)*u(1)"
 
 
+def test_a_place_that_a_loop_kept_in_a_register_is_assigned_in_the_loop():
+    text = code("../statements/carried.O2.ll", "product")
+    assert "q[t] = 0.0; for (j = 0; j < n; j++) { q[t] = q[t] + m[t][j]*p[j]; }" in text
+    assert text.count("q[t] =") == 2
+    text = code("../regions/reduced.O2.ll", "multiply")
+    assert "c(i, j) = c(i, j) + a(i, k)*b(k, j)" in text
+    assert "%" not in text
+
+
+def test_a_reduction_has_the_threads_copy_and_the_original():
+    text = code("../regions/reduced.O2.ll", "smooth")
+    assert "do i = 2, size(u, 1) - 1 v(i, j) = 0.001*u(i-1, j) worst = max(worst, v(i, j))" in text
+    assert "shared(worst) = max(shared(worst), worst)" in text
+
+
 def test_variables_in_registers_are_assigned():
     text = code("shapes.O2.ll", "find")
     assert text.startswith("steps = 0;")

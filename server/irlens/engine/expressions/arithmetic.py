@@ -25,7 +25,7 @@ from irlens.ir.values import Instruction
 if TYPE_CHECKING:
     from irlens.engine.expressions.computations import Computation
 
-_REAL_SIGNS = {"fadd": "+", "fsub": "-", "fmul": "*", "fdiv": "/", "frem": "%"}
+REAL_SIGNS = {"fadd": "+", "fsub": "-", "fmul": "*", "fdiv": "/", "frem": "%"}
 _DIVISIONS = {"sdiv": "/", "udiv": "/", "srem": "%", "urem": "%"}
 _BIT_SIGNS = {"and": "&", "or": "|", "xor": "^"}
 _WIDEST_LOOP = 256
@@ -52,18 +52,16 @@ def real_type(computation: Computation, type: Type) -> SourceType:
 
 def binary(computation: Computation, instruction: Instruction) -> Scalar | None:
     opcode, bits = instruction.opcode, bits_of(instruction.type)
-    if opcode in _REAL_SIGNS:
+    if opcode in REAL_SIGNS:
         left, right = computation.part(instruction, 0), computation.part(instruction, 1)
-        return real_operation(computation, _REAL_SIGNS[opcode], left, right, instruction.type)
+        return real_operation(computation, REAL_SIGNS[opcode], left, right, instruction.type)
     if bits == 1:
         return conditions.truth(computation, instruction)
     if distance := _between_pointers(computation, instruction):
         is_size = instruction.opcode != "sub" or bool(distance.marks & LIBRARY)
         return Scalar(distance, as_unsigned=is_size, width=bits)
-    shifted = computation.made_by(instruction.operands[0], "shl") if opcode == "ashr" else None
-    kept = bits - shifted.operands[1] if shifted and isinstance(shifted.operands[1], int) else None
-    if shifted and kept in (8, 16, 32) and shifted.operands[1] == instruction.operands[1]:
-        return converted(computation.unit.info, computation.part(shifted, 0), kept, signed=True)
+    if opcode == "ashr" and (extended := _extended_in_place(computation, instruction)):
+        return extended
     left, right = computation.part(instruction, 0), computation.part(instruction, 1)
     amount = constant_in(right)
     if opcode == "or" and "disjoint" in instruction.flags and amount is not None and 0 < amount < 16:
@@ -81,6 +79,22 @@ def binary(computation: Computation, instruction: Instruction) -> Scalar | None:
             left, right = both_read_as(computation.unit.info, left, right, bits, signed=True)
         return _bitwise(_BIT_SIGNS[opcode], left, right, bits)
     return _shift_or_division(computation, instruction, left, right)
+
+
+def _extended_in_place(computation: Computation, shift: Instruction) -> Scalar | None:
+    """`(int)(x + k)` in a wide register is `((x << 32) + (k << 32)) >> 32`."""
+    distance, addend = shift.operands[1], 0
+    raised = computation.made_by(shift.operands[0], "shl", "add")
+    if raised and raised.opcode == "add" and isinstance(constant := raised.operands[1], int):
+        raised, addend = computation.made_by(raised.operands[0], "shl"), constant
+    if not (raised and raised.opcode == "shl" and isinstance(distance, int) and raised.operands[1] == distance):
+        return None
+    if (kept := bits_of(shift.type) - distance) not in (8, 16, 32):
+        return None
+    operand = computation.part(raised, 0)
+    operand = operand._replace(expr=added((1, operand.expr), (addend >> distance, Constant(1)))) if addend else operand
+    is_said = computation.builder.conventions.has_unsigned or kept < INT_BITS  # Fortran's `size` is an integer already
+    return converted(computation.unit.info, operand, kept, signed=True) if is_said else operand
 
 
 def _rounding_unit(mask: int, bits: int) -> int | None:

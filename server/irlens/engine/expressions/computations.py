@@ -111,7 +111,7 @@ class Computation:
         if isinstance(known, int) and known.bit_length() <= WIDEST:
             return Scalar(Constant(bool(known))) if type.text == "i1" else constant_integer(known)
         if isinstance(known, float):
-            return Scalar(literals.real(known, type), is_real=True, position=LATE)
+            return Scalar(literals.real(known, type, self.unit.is_fortran), is_real=True, position=LATE)
         return self.leaf(self.builder.afresh().value(known), value, type)
 
     def pointer(self, value: Value, type: Type, wanted: SourceType | None = None) -> Expr:
@@ -150,8 +150,8 @@ class Computation:
             return self.leaf(self.pointer(name, type), name, type)
         if own := self._own_name(name):
             return self.leaf(own, name, type)
-        if widened := self._widened(name):
-            return widened
+        if unrecorded := self._unrecorded(name, type):
+            return unrecorded
         spelled, made = self.trace.operands.spelled(name, type), self.trace.body.definitions.get(name)
         if isinstance(spelled, (int, float)) and (made is None or made.opcode != "load" or self._is_temporary(made)):
             return self.scalar(spelled, type)
@@ -184,7 +184,10 @@ class Computation:
             return given
         return numbers.variable_bound_to(self.builder, name) if name in self.trace.variables.by_operand else None
 
-    def _widened(self, name: str) -> Scalar | None:
+    def _unrecorded(self, name: str, type: Type) -> Scalar | None:
+        """A name for a value that no debug record gives as it is."""
+        if gathered := loads.accumulated(self.builder.afresh(), name):
+            return self.leaf(gathered, name, type)
         return numbers.widened_variable(self.builder, name)
 
     def _holder(self, value: Poly, type: Type) -> Expr | None:

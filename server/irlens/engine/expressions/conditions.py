@@ -140,6 +140,8 @@ def _of_integers(computation: Computation, instruction: Instruction, holds: bool
     limit = right.expr.value if isinstance(right.expr, Constant) and isinstance(right.expr.value, int) else None
     has_unsigned = computation.builder.conventions.has_unsigned
     if sign in ("==", "!="):
+        if limit == 0 and (either_of := _any_of(left.expr)):
+            left = left._replace(expr=either_of)
         if limit in (0, 1) and (is_truth(left.expr.type) or _is_test(left.expr)):
             return left.expr if (sign == "!=") == (limit == 0) else negated(left.expr)
         wraps_alike = bits >= 32 and max(left.width, right.width) == bits
@@ -186,6 +188,14 @@ def _is_test(expr: Expr) -> bool:
     return isinstance(expr, Operation) and (expr.operator in _OPPOSITES or expr.operator in ("&&", "||", "!"))
 
 
+def _any_of(bits: Expr) -> Expr | None:
+    """`a .or. b` of two logicals is tested as `(a | b) != 0`."""
+    if not isinstance(bits, Operation) or bits.operator != "|":
+        return None
+    parts = [each if is_truth(each.type) or _is_test(each) else _any_of(each) for each in bits.operands]
+    return Operation("||", *filter(None, parts)) if all(parts) else None
+
+
 def _balanced(computation: Computation, sign: str, left: Scalar, right: Scalar) -> Expr:
     """`n-i == 0` is `n == i`, and so is `n+1 == i+1`."""
     first, second = left.expr, right.expr
@@ -229,6 +239,8 @@ def _range(computation: Computation, sign: str, left: Scalar, limit: int, bits: 
         return None
     expr = read_as(computation.unit.info, subject, bits, signed).expr
     lower, upper = (literals.compared_with(computation.builder, Constant(end), expr.type) for end in (first, last))
+    if not signed and last == 2 * half - 1:
+        return Operation(">=" if is_inside else "<", expr, lower)
     if is_inside:
         return Operation("&&", Operation(">=", expr, lower), Operation("<=", expr, upper))
     return Operation("||", Operation("<", expr, lower), Operation(">", expr, upper))

@@ -19,17 +19,21 @@ if TYPE_CHECKING:
     from irlens.engine.expressions.builder import Builder
 
 _LARGEST_WHOLE = 1e6  # a larger real keeps its exponent
+_FLOAT_DIGITS = 9
+_WRITTEN_DIGITS = 6  # with more, it may be an exact double such as `2.0**(-20)`
 _LONGEST_STRING = 60
 _LITERALS = ("@.", "@_QQcl", "@str", '@"', "@__", "@alloc_")  # how compilers name the globals that hold them
 
 
-def real(value: float, type: Type) -> Constant:
-    """A `float` has the fewest digits that tell it from its neighbours."""
-    if type.text == "float" and abs(value) < 3e38:
-        exact = struct.pack("f", value)
-        shorter = (float(f"{value:.{digits}g}") for digits in range(1, 10))
-        value = next((each for each in shorter if struct.pack("f", each) == exact), value)
-    return Constant(value)
+def real(value: float, type: Type, is_single_by_default: bool) -> Constant:
+    """A `float` has the fewest digits that tell it from its neighbours. So has a Fortran `0.1` that became a double."""
+    if not abs(value) < 3e38:
+        return Constant(value)
+    exact = struct.pack("f", value)
+    is_widened = is_single_by_default and struct.unpack("f", exact)[0] == value
+    most = _FLOAT_DIGITS if type.text == "float" else _WRITTEN_DIGITS if is_widened else 0
+    shorter = (float(f"{value:.{digits}g}") for digits in range(1, most + 1))
+    return Constant(next((each for each in shorter if struct.pack("f", each) == exact), value))
 
 
 def _whole(expr: Expr) -> Expr:

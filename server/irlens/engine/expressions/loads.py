@@ -10,6 +10,7 @@ from irlens.engine.expressions.conditions import as_select, either
 from irlens.engine.expressions.designators import sole_name
 from irlens.engine.expressions.scalars import Scalar, is_real
 from irlens.engine.expressions.tree import (
+    FOREIGN,
     Cast,
     Constant,
     Expr,
@@ -166,6 +167,24 @@ def kept(builder: Builder, value: str) -> Expr | None:
     place = builder.resolver.of_access(keeper.address, access, builder.point)
     name = builder.nested(lambda _, found: whole_access(builder, *found), (place, access)) if place and access else None
     return name if name and name.is_current and not says_nothing(name) else None
+
+
+def accumulated(builder: Builder, value: str) -> Expr | None:
+    """The variable or place that a register stands for while a loop runs."""
+    resolver = builder.resolver
+    found = resolver.accumulators.of(value) if builder.user_only and builder.point else None
+    if found is None or builder.point is None or resolver.accumulators.is_outdated(value, builder.point):
+        return None
+    if not isinstance(found.owner, Point):
+        name = builder.variable(found.owner) if builder.can_use(found.owner) else None
+        return name if name and not name.marks & FOREIGN else None
+    address, access = (
+        resolver.trace.spelled(found.owner.instruction, 1),
+        uses.access_by(resolver, found.owner.instruction),
+    )
+    place = resolver.of_access(address, access, builder.point) if isinstance(address, Pointer) else None
+    object = whole_access(builder, place, access) if place and access else None
+    return object if object and object.is_current else None
 
 
 def bit_field(computation: Computation, instruction: Instruction) -> Scalar | None:

@@ -15,11 +15,13 @@ from irlens.engine.facts.globals import global_fact
 from irlens.engine.facts.model import Fact, SourceLoop
 from irlens.engine.facts.parallel import devices
 from irlens.engine.facts.parallel.forks import forkers_of
-from irlens.engine.facts.parallel.parallel_regions import Region, Sharing, is_clang_region
+from irlens.engine.facts.parallel.parallel_regions import Region, is_clang_region
+from irlens.engine.facts.parallel.reductions import declare_private_copies
 from irlens.engine.facts.parallel.seeds import seed_for
 from irlens.engine.facts.questions import Questions
 from irlens.engine.interpretation.interpreter import interpret
 from irlens.engine.interpretation.trace import Trace
+from irlens.engine.places.sharing import Sharing
 from irlens.engine.unit import SourceLine, Unit, no_source
 from irlens.ir.module import Function, GlobalVariable, Module
 from irlens.ir.values import Instruction
@@ -150,7 +152,10 @@ class Analyzer:
 
     def _ask(self, unit: Unit, function: Function, forkers: list[Function]) -> Questions:
         seed = seed_for(unit, function, forkers)
-        questions = Questions(unit, interpret(unit, function, seed), self._sites)
+        trace = interpret(unit, function, seed)
+        if ".omp_par" in function.name:
+            declare_private_copies(trace)
+        questions = Questions(unit, trace, self._sites)
         if seed:
             seed.give_names(questions.resolver)
         if ".omp_par" in function.name or is_clang_region(function):

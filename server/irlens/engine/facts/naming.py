@@ -6,15 +6,28 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from irlens.engine.expressions.builder import Builder
-from irlens.engine.expressions.tree import CAST, FOREIGN, GAP, LIBRARY, OLD, UNKNOWN, Address, Constant, Expr, Private
+from irlens.engine.expressions.tree import (
+    CAST,
+    FOREIGN,
+    GAP,
+    LIBRARY,
+    OLD,
+    UNKNOWN,
+    Address,
+    Constant,
+    Expr,
+    Name,
+    Private,
+)
 from irlens.engine.facts.model import Quantity
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.languages.language import Language
 from irlens.engine.languages.private import part_of, without_private_names
-from irlens.engine.places.places import Place
+from irlens.engine.places.places import Place, Root
 from irlens.engine.places.resolver import Resolver
 from irlens.engine.places.scopes import Frame
+from irlens.engine.places.sharing import is_original
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Poly, symbols_in
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
@@ -123,6 +136,13 @@ class Namer(Builder):
             public = self.language.in_public_words(expr)
             self._shown = expr, public if self.frame.is_system else without_private_names(public)
         return self._shown[1]
+
+    def as_root(self, name: Expr, root: Root) -> Expr:
+        """A reduction ends in `s = s + s`, unless the original is told from the thread's copy."""
+        home = root.binding if self.user_only and self.resolver.unit.is_fortran else None
+        if home and isinstance(name, Name) and is_original(self.resolver.trace, home):
+            return Name(f"shared({name.text})", name.origin, name.type, name.variable)
+        return name
 
     def as_addressed(self, object: Expr) -> Expr:
         """An object whose address is being taken, which a word does not have."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from irlens.engine.expressions.loads import accumulated
 from irlens.engine.facts.allocations import storage
 from irlens.engine.facts.allocations.allocation_sites import AllocationSites
 from irlens.engine.facts.allocations.allocations import Allocations
@@ -92,6 +93,8 @@ class Questions(Subject):
         instruction, trace = point.instruction, self.trace
         name = instruction.result
         if name and (not isinstance(trace.operands.values.get(name), Poly) or name in trace.variables.by_operand):
+            return False
+        if name and self.resolver.accumulators.of(name):
             return False
         loops = trace.body.flow.loops
         return not loops or (instruction.opcode != "icmp" and point.block not in loops)
@@ -219,3 +222,5 @@ class Questions(Subject):
         is_named = fact.expr or fact.covers or fact.candidates or fact.descriptor_field or fact.role == "address"
         if not is_named and not fact.label and instruction.result in self.trace.variables.by_operand:
             held_values.describe_result(fact, namer, point)
+        elif not is_named and not fact.label and (gathered := accumulated(namer.afresh(), instruction.result)):
+            fact.label = namer.text(gathered)

@@ -83,6 +83,10 @@ class Changes:
         cell = self._cell(access)
         return cell is None or (access.after is not point.memory and self._may_write(access, point, cell))
 
+    def is_written_by(self, load: Point, writer: Point) -> bool:
+        cell = self._cell(load)
+        return cell is None or self._writes(writer, cell)
+
     def between(self, start: Point, end: Point, location: Pointer, like: Point) -> bool:
         """Whether a location may be written on the way, where a load or store gives its size and alias tag."""
         cell = self._cell(like)

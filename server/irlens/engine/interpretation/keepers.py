@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from irlens.engine.interpretation.changes import Changes
@@ -80,10 +81,10 @@ class Keepers:
             if not isinstance(value, str):  # a constant may be in many places, so another path has to say which
                 continue
             keeper = self.of(value, end, depth, assumed)
-            if keeper is None and found and end.index > phi.index:
+            if keeper is None and end.index > phi.index and (known := [*found.values()] or self._stores_of(value)):
                 # By induction: a trip that finds it where it was on entry leaves it there.
-                keeper = self.of(value, end, depth, (phi, next(iter(found.values()))))
-                keeper = keeper if keeper and all(each.location == keeper.location for each in found.values()) else None
+                keeper = self.of(value, end, depth, (phi, known[0]))
+                keeper = keeper if keeper and all(each.location == keeper.location for each in known) else None
             if keeper is None:
                 return None
             found[at] = keeper
@@ -94,6 +95,13 @@ class Keepers:
             ):
                 return joined
         return None
+
+    def _stores_of(self, merged: str) -> list[Keeper]:
+        """Where the values that go into a phi are stored."""
+        trace, phi = self._trace, self._trace.body.definitions.get(merged)
+        values = (each for each in phi.operands if isinstance(each, str)) if phi and phi.opcode == "phi" else ()
+        stores = (user for value in values for user in trace.users.get(value, ()) if user.opcode == "store")
+        return [found for each in islice(stores, _MOST_STORES) if (found := self._accessed_by(trace.points[each]))]
 
     def _guesses(self, phi: Point, found: dict[int, Keeper]) -> Iterator[tuple[Keeper, list[Pointer | None]]]:
         """A place, and where it is on each path. It is one for all, or moves with another phi: `s[0]` and `s[i+1]`

@@ -56,6 +56,10 @@ class Root:
         return self.name is not None and self.name[0] in "%@"
 
     @property
+    def is_named_by_contents(self) -> bool:
+        return self.name is not None and self.name[0] == "{"
+
+    @property
     def has_source_name(self) -> bool:
         name = self.holder.root.name if self.holder and not self.holder.path.steps else self.name
         return name[0] not in "%@" if name else self.holder is not None

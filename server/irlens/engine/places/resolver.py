@@ -12,6 +12,7 @@ from irlens.engine.interpretation.changes import Changes
 from irlens.engine.interpretation.keepers import Keepers
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.places import fit, preferences
+from irlens.engine.places.accumulators import Accumulators
 from irlens.engine.places.callees import Callees
 from irlens.engine.places.described_shapes import described_shape
 from irlens.engine.places.destinations import Destinations
@@ -52,6 +53,7 @@ class Resolver:
         self.temporary_root: Callable[[Symbol, Root | None], Root | None] | None = None  # named by what it holds
         self.changes = Changes(unit, trace)
         self.keepers = Keepers(trace, self.changes)
+        self.accumulators = Accumulators(unit, trace)
         self.accessed: dict[Point, tuple[Place | None, Access | None]] = {}  # kept by `accesses`
         self._loads: dict[Symbol, Place | None] = {}
         self._own_fits: dict[Hashable, Fits] = {}

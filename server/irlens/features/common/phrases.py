@@ -208,7 +208,7 @@ def statement_text(fact: Fact, instruction: Instruction | None) -> str | None:
     if fact.stored:
         return f"{target} = {fact.stored}" if (target := _target_text(fact)) else None
     if fact.computes:
-        return f"{fact.expr} = {fact.computes}" if fact.expr else fact.computes
+        return f"{name} = {fact.computes}" if (name := fact.label or fact.expr) else fact.computes
     if fact.condition and instruction and instruction.opcode != "select":
         return f"{'if' if instruction.opcode == 'br' else 'switch'} {fact.condition}"
     return f"return {fact.returned}" if fact.returned else None

@@ -14,6 +14,7 @@ from irlens.engine.interpretation.allocators import ALLOCATORS
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places import accesses, uses
+from irlens.engine.places.accumulators import is_reduction
 from irlens.engine.places.evidence import Access
 from irlens.engine.places.fit import same_type
 from irlens.engine.places.places import Place
@@ -65,9 +66,14 @@ def describe_store(fact: Fact, namer: Namer, store: Point, place: Place | None, 
     # A parameter on its way to its slot, or a value whose debug record came before its store.
     if is_new or (value is not None and value == fact.tree):
         value = computation.result(made) if made and made.opcode != "load" else None
-        if value and isinstance(fact.tree, Name) and not namer.user_only:
-            value = _before_record(value, fact.tree)
+        if value and isinstance(fact.tree, Name):
+            value = (_before_store if namer.user_only else _before_record)(value, fact.tree)
     fact.stored = _text(namer, value)
+
+
+def _before_store(expr: Expr, variable: Name) -> Expr:
+    """To a reader the variable has its old value until the store."""
+    return variable if expr == Old(variable) else expr.changed(lambda part: _before_store(part, variable))
 
 
 def _before_record(expr: Expr, variable: Name) -> Expr:
@@ -141,6 +147,9 @@ def describe_return(fact: Fact, namer: Namer, point: Point) -> None:
 
 def describe_result(fact: Fact, namer: Namer, point: Point) -> None:
     instruction = point.instruction
+    if fact.label and is_reduction(instruction):
+        fact.label += ", from its lanes"
+        return
     fact.computes = _text(namer, namer.computation().result(instruction))
     if instruction.opcode == "select":
         fact.condition = _text(namer, namer.computation().condition(instruction.operands[0]))

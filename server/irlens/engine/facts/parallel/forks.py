@@ -6,15 +6,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from irlens.debuginfo.types import Array
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.call_effects import effects_of
+from irlens.engine.interpretation.descriptor_cells import EXTENT, STRIDE, DescriptorCells
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.places.evidence import evidence_of
 from irlens.engine.places.places import Place, Via
 from irlens.engine.unit import Unit, direct_callee
 from irlens.engine.values.contents import Abstract
+from irlens.engine.values.polynomial import sole_symbol
 from irlens.engine.values.reading import is_scalar
 from irlens.engine.values.symbols import Pointer
+from irlens.fortran.descriptor import layout_of
 from irlens.ir.module import Function
 from irlens.ir.types import PTR, ArrayType, StructType, Type
 from irlens.ir.values import Instruction
@@ -141,10 +145,36 @@ def _slots(unit: Unit, type: Type) -> list[tuple[int, Type]]:
 
 def object_at(namer: Namer, address: Pointer) -> Place | None:
     """The variable, or the member of one, whose own storage starts at an address that is passed on."""
-    place = namer.resolver.resolve(address, evidence_of(namer.resolver.unit, address), namer.point)
+    place = _original_of(namer, address) or namer.resolver.resolve(
+        address, evidence_of(namer.resolver.unit, address), namer.point
+    )
     if place is None or place.ties or place.path.rest != 0 or place.variable is None:
         return None
     return place if place.root.via is Via.OBJECT or place.root.is_reference or place.path.member else None
+
+
+def _original_of(namer: Namer, copy: Pointer) -> Place | None:
+    """flang hands on an assumed-shape dummy in a descriptor of its own, with the same base, extents and strides."""
+    resolver, slot = namer.resolver, copy.base
+    unit, trace = resolver.unit, resolver.trace
+    layout = layout_of(slot.type, unit.module) if slot.is_temporary and slot.type and copy.offset == 0 else None
+    if layout is None or namer.point is None:
+        return None
+    cells = DescriptorCells.at(
+        unit, trace.operands, trace.reader.scratch(namer.point), namer.point.memory, (copy, copy)
+    )
+    base = cells.base[1]
+    original = base.base.address if isinstance(base, Pointer) and base.offset == 0 else None
+    place = resolver.of_load(base.base) if isinstance(base, Pointer) and original else None
+    array = place.type.bare if place else None
+    if original is None or not isinstance(array, Array) or array.attribute != "assumed-shape":
+        return None
+    fields = [(dimension, part) for dimension in range(layout.rank) for part in (EXTENT, STRIDE)]
+    loads = (sole_symbol(cells.dimension(*field)[1]) for field in fields)
+    is_whole = all(
+        load and load.address == original + layout.dim(*field) for load, field in zip(loads, fields, strict=True)
+    )
+    return place if is_whole and len(array.subranges) == layout.rank else None
 
 
 def forkers_of(unit: Unit, outlined: Function) -> list[Function]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice, zip_longest
-from typing import Literal
 
 from irlens.debuginfo import types as source
 from irlens.debuginfo.demangle import plain_symbol
@@ -15,18 +14,17 @@ from irlens.engine.facts.naming import Namer
 from irlens.engine.facts.parallel.forks import OUTLINED, THREAD_PARAMETERS, Capture, Fork, fork_at, object_at
 from irlens.engine.facts.subject import Subject
 from irlens.engine.interpretation.inductions import numeric
-from irlens.engine.interpretation.trace import Point, Trace
+from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.accesses import place_of_access, place_of_address
 from irlens.engine.places.places import Place
+from irlens.engine.places.sharing import Sharing, sharing_of
 from irlens.engine.places.signatures import parameter_names
 from irlens.engine.values.polynomial import sole_symbol
 from irlens.engine.values.symbols import Kind, Pointer
 from irlens.ir.module import Function
 from irlens.ir.types import PointerType
 from irlens.ir.values import Instruction
-
-Sharing = Literal["shared", "private"]
 
 _SENTENCES = {"shared": "is shared between the threads", "private": "is private to each thread"}
 
@@ -127,7 +125,7 @@ class Region:
         if subprogram is None or not OUTLINED.search(subprogram.linkage_name):
             return None
         if subprogram.language == "fortran":
-            return _by_home(binding) if binding else None
+            return sharing_of(binding) if binding else None
         if _is_reference(variable.type) or variable.name == "this":
             return "shared" if variable.argument else None
         return "private"
@@ -139,25 +137,3 @@ class Region:
             if any(each is variable for each, _ in unit.info.global_variables(declared)):
                 return "private" if declared.is_thread_local else "shared"
         return None
-
-
-def is_original(trace: Trace, home: Binding) -> bool:
-    """Whether the threads of a Fortran region share this home of a variable, and each also has a copy of its own."""
-    if not home.variable or not OUTLINED.search(trace.function.name) or _by_home(home) != "shared":
-        return False
-    homes = trace.variables.by_number.get(home.variable.number, ())
-    return any(each.is_home and _by_home(each) == "private" for each in homes)
-
-
-def _by_home(binding: Binding) -> Sharing | None:
-    """flang gives each thread its own slot or allocation, and reaches the rest through the fork's struct.
-
-    The original of a `firstprivate` or `reduction` variable and its copy are one variable with two homes.
-    """
-    if not binding.is_home or not isinstance(binding.value, Pointer):
-        return "private"
-    base = binding.value.base
-    if base.kind is Kind.GLOBAL or (base.location and base.location.base.kind is Kind.PARAMETER):
-        return "shared"
-    held = base.value.base if isinstance(base.value, Pointer) else base
-    return "private" if held.kind in (Kind.STACK, Kind.CALL) else None

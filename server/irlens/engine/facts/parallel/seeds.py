@@ -85,7 +85,7 @@ class Seed:
         for key, fields in list(inherited.descriptors.items())[:_MOST_OBJECTS]:
             if isinstance(key, int):
                 symbol = self._object(machine, captures, struct, key)
-                symbol.is_isolated = _is_only_read(machine, key)
+                symbol.is_isolated, symbol.is_temporary = _is_only_read(machine, key), key in inherited.scratch
             elif key.encode() in function.text and isinstance(address := machine.operands.value(key, PTR), Pointer):
                 symbol = address.base
             else:

@@ -28,7 +28,9 @@ def coalesced(nodes: list[Node], terms: Terms) -> dict[Expr, Expr]:
         ours, theirs = groups[first], groups[second]
         both = ours | theirs
         is_free = not any(clashes[name] & theirs for name in ours)
-        if ours is not theirs and is_free and sum(isinstance(name, Name) for name in both) < 2:
+        variables = [name.variable for name in both if isinstance(name, Name)]
+        seems_to_change = len(both) > 2 and any(each and each not in terms.set_in_loops for each in variables)
+        if ours is not theirs and is_free and len(variables) < 2 and not seems_to_change:
             groups.update(dict.fromkeys(both, both))
     best = {name: min(group, key=_plainness) for name, group in groups.items()}
     return {name: new for name, new in best.items() if new != name}

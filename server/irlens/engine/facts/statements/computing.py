@@ -59,8 +59,8 @@ class LiftedComputation(Computation):
         is_count = isinstance(spelled, Poly) and any(speaker.plainer(each) is not None for each in symbols_in(spelled))
         return speaker.afresh().number(spelled) if is_count and isinstance(spelled, Poly) else None
 
-    def _widened(self, name: str) -> None:
-        """No statement assigns such a variable, so none may read it."""
+    def _unrecorded(self, name: str, type: Type) -> None:
+        """No statement assigns such a name, so none may read it."""
 
     def _spelled_out(self, instruction: Instruction) -> Scalar | None:
         """A call has a statement of its own, and is not to be written a second time."""

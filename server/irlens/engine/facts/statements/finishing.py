@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain, count
 
 from irlens.debuginfo.scopes import Variable
 from irlens.engine.expressions.tree import UNKNOWN, Address, Call, Constant, Expr, IrName, Name, Operation, start_of
@@ -15,8 +17,10 @@ from irlens.engine.facts.statements.fortran_loops import restore_do_loops
 from irlens.engine.facts.statements.liveness import liveness
 from irlens.engine.facts.statements.markers import has_effect
 from irlens.engine.facts.statements.model import Branch, Choice, Counting, Jump, Node, Statement, reachable
+from irlens.engine.facts.statements.promotion import promoted_places
 from irlens.engine.facts.statements.terms import Terms
 
+_SUFFIXED = re.compile(r"(%[A-Za-z_][\w.]*?)(?:\.(?:i\d*|sroa|\d+|lcssa\d*)){3,}")
 _LONGEST_MERGED = 110
 _MOST_EMPTY_NODES = 3
 _LAZY = ("?", "&&", "||")
@@ -77,8 +81,11 @@ def finish(terms: Terms, entry: Node, results: dict[str, Statement], used: set[s
         restore_do_loops(nodes)
     renamed = coalesced(nodes, terms)
     _rewrite(nodes, lambda node: renamed.get(node) if isinstance(node, IrName) else None)
+    places = promoted_places(nodes, terms)
+    _rewrite(nodes, lambda node: places.get(node) if isinstance(node, IrName) else None)
     for node in nodes:
         node.statements = [statement for statement in node.statements if not is_idle(statement)]
+    _rewrite(nodes, _shorter_names(terms, nodes))
     _claim_operands(terms, nodes)
 
 
@@ -231,7 +238,8 @@ def _better_names(terms: Terms, nodes: list[Node]) -> Callable[[Expr], Expr | No
     owners: dict[str, list[object]] = {name: [own] for name in terms.parameter_names.values()}
 
     def owner_of(variable: Variable) -> object:
-        return variable.scope.subprogram if variable.scope and not variable.is_global else own
+        is_here = variable.number in terms.trace.variables.by_number  # and not from a region's fork
+        return variable.scope.subprogram if variable.scope and is_here and not variable.is_global else own
 
     for variable in sorted(variables, key=lambda each: owner_of(each) is not own):
         if owner_of(variable) not in (known := owners.setdefault(variable.name, [])):
@@ -248,6 +256,19 @@ def _better_names(terms: Terms, nodes: list[Node]) -> Callable[[Expr], Expr | No
         return Name(f"{node.text}_{number + 1}", node.origin, node.type, variable)
 
     return better
+
+
+def _shorter_names(terms: Terms, nodes: list[Node]) -> Callable[[Expr], Expr | None]:
+    """Each pass adds to a value's name, until `%iter` is `%iter.sroa.0.0139.i.i`."""
+    used = (node.text for each in nodes for code in _codes(each) for node in code.walk() if isinstance(node, IrName))
+    shorter: dict[str, str] = {}
+    taken = set(terms.trace.body.definitions) | set(terms.parameter_names)
+    for name in dict.fromkeys(used):
+        if found := _SUFFIXED.fullmatch(name):
+            numbered = (f"{found[1]}_{number}" for number in count(2))
+            shorter[name] = next(each for each in chain([found[1]], numbered) if each not in taken)
+            taken.add(shorter[name])
+    return lambda node: IrName(shorter[node.text], node.type) if type(node) is IrName and node.text in shorter else None
 
 
 def _claim_operands(terms: Terms, nodes: list[Node]) -> None:

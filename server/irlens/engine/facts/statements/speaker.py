@@ -31,7 +31,6 @@ from irlens.engine.expressions.tree import (
     address_of,
 )
 from irlens.engine.facts.naming import Namer
-from irlens.engine.facts.parallel.parallel_regions import is_original
 from irlens.engine.facts.statements.computing import LONGEST_REPEATED, LiftedComputation
 from irlens.engine.facts.statements.counters import Counted, guards, has_guard
 from irlens.engine.facts.statements.markers import has_effect
@@ -57,6 +56,7 @@ T = TypeVar("T")
 
 LAST = ".last"  # ends the name of a phi's value in the trip that left its loop
 _CHAR = source.Basic("c", "char", 1, "signed")
+_LONGEST_CONTENTS = 24
 _WIDEST_ROUNDING = 64
 _NARROWEST_COUNT = 1 << 24
 
@@ -95,11 +95,10 @@ class Speaker(Namer):
         return super().can_use(variable) and not self.terms.is_alias(variable)
 
     def as_root(self, name: Expr, root: Root) -> Expr:
-        """A reduction ends in `s = s + s`, unless the original is told from the thread's copy."""
-        home = root.binding if self.terms.unit.is_fortran else None
-        if home and isinstance(name, Name) and is_original(self.terms.trace, home):
-            return Name(f"shared({name.text})", name.origin, name.type, name.variable)
-        return name
+        """The statement that allocates a temporary says what it holds, which the others need not repeat."""
+        if root.is_named_by_contents and name.length > _LONGEST_CONTENTS and root.origin.base.kind is Kind.CALL:
+            return IrName(root.origin.base.name or "?", name.type)
+        return super().as_root(name, root)
 
     def computation(self, target: Expr | None = None, keeps_guards: bool = False) -> Computation:
         return LiftedComputation(self, target, keeps_guards)

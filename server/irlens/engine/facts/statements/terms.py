@@ -65,7 +65,8 @@ class Terms:
         in_loops = (
             each for each in self.registers.bindings if (at := self.registers.block_of(each)) and self.flow.loop_of(at)
         )
-        self.changing = {binding.variable for binding in (*self.held_phis.values(), *in_loops)}
+        self.set_in_loops = {binding.variable for binding in in_loops}
+        self.changing = self.set_in_loops | {binding.variable for binding in self.held_phis.values()}
         self._telling = {binding.variable for binding in self.registers.bindings if self._tells(binding)}
         self.counter_variables: dict[Counted, Variable | None] = {}
         self.parameters = self._declared_parameters()

@@ -100,9 +100,9 @@ class Temporaries:
             return None
         if (base, nameless) not in self._roots:
             reason, holds = self._contents_of(data.base)
-            if holds is None or reason == "copy-in" or data.base.point is None:
+            if (holds is None and (nameless or not base.name)) or reason == "copy-in" or data.base.point is None:
                 return None
-            name = f"{{{self.namer(data.base.point).text(holds, wide=True)}}}"
+            name = f"{{{self.namer(data.base.point).text(holds, wide=True)}}}" if holds else base.name or ""
             root = replace(nameless, name=name, is_inferred=True) if nameless else None
             root = root or next(array_by_use(self._unit, self._trace, base, name, None), None)
             if root and root.shape:

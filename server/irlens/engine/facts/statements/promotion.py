@@ -1,0 +1,57 @@
+"""Puts `c(i, j)` back into a loop, where the optimiser has kept it in a register and stores it afterwards."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from irlens.engine.expressions.loads import accumulated
+from irlens.engine.expressions.tree import Expr, IrName
+from irlens.engine.facts.statements.model import Node, Statement
+from irlens.engine.facts.statements.terms import Terms
+from irlens.engine.interpretation.trace import Point
+from irlens.engine.places.accumulators import Accumulator
+
+
+def promoted_places(nodes: list[Node], terms: Terms) -> dict[Expr, Expr]:
+    """The place of each such register. Its final store then joins the last statement that sets the register."""
+    accumulators = terms.questions.resolver.accumulators
+    setters: dict[Accumulator, list[Statement]] = defaultdict(list)
+    stores = {}
+    for node in nodes:
+        for statement in node.statements:
+            target = statement.code.parts[0]
+            if isinstance(target, IrName) and (found := accumulators.of(target.text)):
+                setters[found].append(statement)
+            elif statement.is_effect and statement.instructions:
+                stores[statement.instructions[0]] = node, statement
+    places: dict[Expr, Expr] = {}
+    for accumulator, statements in setters.items():
+        owner, register = accumulator.owner, next(statements[0].code.trees)
+        node, store = stores.get(owner.instruction, (None, None)) if isinstance(owner, Point) else (None, None)
+        if node is None or store is None or store.code.parts[1:] != (" = ", register):
+            continue
+        place = next(store.code.trees)
+        if all(each.code.parts[0] == register for each in statements) and _can_stand_in(terms, accumulator, place):
+            places[register] = place
+            node.statements.remove(store)
+            statements[-1].instructions += store.instructions
+            for statement in statements:
+                statement.is_definition = statement.is_register = False
+    return places
+
+
+def _can_stand_in(terms: Terms, accumulator: Accumulator, place: Expr) -> bool:
+    """Only the store takes the value, its loops do nothing else with memory but read, and the name means one place."""
+    trace, members, store = terms.trace, accumulator.members, accumulator.owner
+    assert isinstance(store, Point)
+    users = {user for each in members for user in trace.users.get(each.result or "", ()) if not user.debug}
+    phis = [trace.points[each] for each in members if each.opcode == "phi"]
+    first = min(phis, key=lambda phi: phi.index)
+    changes = terms.questions.resolver.changes
+    between = trace.sequence[first.index : store.index]
+    return (
+        users - members == {store.instruction}
+        and all(each.after is each.memory for each in between)
+        and not any(changes.is_written_by(each, store) for each in between if each.instruction.opcode == "load")
+        and all(accumulated(terms.at(phi), phi.instruction.result or "") == place for phi in phis)
+    )
