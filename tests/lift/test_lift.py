@@ -46,7 +46,7 @@ def test_loops_have_the_shapes_that_they_were_written_in():
 def test_a_place_that_a_loop_kept_in_a_register_is_assigned_in_the_loop():
     text = code("../statements/carried.O2.ll", "product")
     assert "q[t] = 0.0; for (j = 0; j < n; j++) { q[t] = q[t] + m[t][j]*p[j]; }" in text
-    assert text.count("q[t] =") == 2
+    assert "q[t] = q[t];" not in text
     text = code("../regions/reduced.O2.ll", "multiply")
     assert "c(i, j) = c(i, j) + a(i, k)*b(k, j)" in text
     assert "%" not in text

@@ -18,6 +18,7 @@ from irlens.ir.values import Instruction, Special, Value
 
 _MOST_CANDIDATES = 8
 _FIRST_OF_HEADER = 32  # instructions, among which the phis' own records stand
+_MOST_TESTS = 3  # branches before an edge
 _JUST_BEFORE = 4  # instructions
 
 Bindings = PersistentMap[Binding]
@@ -47,7 +48,7 @@ def with_phi(trace: Trace, phi: Point, bindings: Bindings, paths: Mapping[str, B
             first
             and value is not None
             and all(
-                each and not each.is_home and _is_same(each.value, _plus(trace.spelled(instruction, at), distance))
+                each and not each.is_home and _is_taken(trace, phi, at, _plus(each.value, -distance))
                 for each, (at, _) in zip(held, incoming, strict=True)
             )
         ):
@@ -79,6 +80,28 @@ def _lost_at_load(trace: Trace, phi: Instruction, position: int, key: int) -> Bi
     if record is None or record.opcode != "dbg_value" or record.operands != (Special.POISON,):
         return None
     return variables.restored(record, trace.spelled(phi, position), point.index)
+
+
+def _is_taken(trace: Trace, phi: Point, position: int, held: Abstract) -> bool:
+    """Where a loop ends as `j == n`, the optimiser gives the phi `n` for `j`."""
+    taken = trace.spelled(phi.instruction, position)
+    if _is_same(held, taken):
+        return True
+    target, source = phi.block, trace.body.by_label.get(phi.instruction.labels[position])
+    for _ in range(_MOST_TESTS):
+        branch = source.terminator if source else None
+        if source is None or branch is None:
+            break
+        test = (
+            trace.body.definitions.get(str(branch.operands[0])) if branch.opcode == "br" and branch.operands else None
+        )
+        if test and test.opcode == "icmp" and test.flags[-1:] in (("eq",), ("ne",)) and len(set(branch.labels)) == 2:
+            is_equal = branch.labels[test.flags[-1] == "ne"] == target.label
+            sides = trace.spelled(test, 0), trace.spelled(test, 1)
+            if is_equal and isinstance(held, Poly) and sides in ((held, taken), (taken, held)):
+                return True
+        target, source = source, source.predecessors[0] if len(source.predecessors) == 1 else None
+    return False
 
 
 def _is_same(held: Abstract, taken: Abstract) -> bool:

@@ -158,7 +158,7 @@ def _original_of(namer: Namer, copy: Pointer) -> Place | None:
     resolver, slot = namer.resolver, copy.base
     unit, trace = resolver.unit, resolver.trace
     layout = layout_of(slot.type, unit.module) if slot.is_temporary and slot.type and copy.offset == 0 else None
-    if layout is None or namer.point is None:
+    if layout is None or layout.rank is None or namer.point is None:
         return None
     cells = DescriptorCells.at(
         unit, trace.operands, trace.reader.scratch(namer.point), namer.point.memory, (copy, copy)

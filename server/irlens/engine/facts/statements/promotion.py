@@ -27,8 +27,10 @@ def promoted_places(nodes: list[Node], terms: Terms) -> dict[Expr, Expr]:
     places: dict[Expr, Expr] = {}
     for accumulator, statements in setters.items():
         owner, register = accumulator.owner, next(statements[0].code.trees)
-        node, store = stores.get(owner.instruction, (None, None)) if isinstance(owner, Point) else (None, None)
-        if node is None or store is None or store.code.parts[1:] != (" = ", register):
+        if not isinstance(owner, Point) or owner.instruction not in stores:
+            continue
+        node, store = stores[owner.instruction]
+        if store.code.parts[1:] != (" = ", register):
             continue
         place = next(store.code.trees)
         if all(each.code.parts[0] == register for each in statements) and _can_stand_in(terms, accumulator, place):
