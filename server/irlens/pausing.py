@@ -1,10 +1,10 @@
-"""Where long work may pause for other work. Without a scheduler, which only the language server has, nothing does.
+"""Where long work may pause for other work. Without a scheduler, which only the server and its checker have, nothing does.
 
 A pause may never end, and other requests run during it. So call `give_way` only where no cache is half filled.
 """
 
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -36,11 +36,15 @@ def shared(key: Hashable, work: Callable[[], T]) -> T:
 
 
 @contextmanager
-def unbroken() -> Iterator[None]:
-    """For work that others must not see half done."""
+def scheduled_by(scheduler: Scheduler) -> Iterator[None]:
     before = _scheduler
-    use(_NEVER_PAUSES)
+    use(scheduler)
     try:
         yield
     finally:
         use(before)
+
+
+def unbroken() -> AbstractContextManager[None]:
+    """For work that others must not see half done."""
+    return scheduled_by(_NEVER_PAUSES)

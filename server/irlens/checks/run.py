@@ -15,6 +15,7 @@ from irlens.checks.silencing import silences
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.ir.function import Function
 from irlens.ir.module import Module
+from irlens.pausing import give_way
 from irlens.settings import Settings
 from irlens.syntax.entities import EntityKind
 
@@ -63,6 +64,7 @@ def check_globals(analyzer: Analyzer, *, syntax: bool = True) -> list[Finding]:
     findings += _guarded(analyzer, "the module", partial(descriptors.check_module, analyzer))
     names = (entity.name for entity in analyzer.module.entities(EntityKind.GLOBAL))
     for variable in filter(None, map(analyzer.module.global_variable, filterfalse(_FLANG_TABLE.match, names))):
+        give_way()
         findings += _guarded(analyzer, variable.name, partial(descriptors.check_global, analyzer, variable))
     return findings
 

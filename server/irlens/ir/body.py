@@ -61,9 +61,9 @@ class Body:
             if block is None:
                 # A broken line after a terminator is not taken to start a block, which would use up a number.
                 block = self.blocks[-1] if statement.error and self.blocks else self._add_block(None, statement.line)
-            if statement.result:
-                if statement.result[1].isdigit():
-                    self._last_numbered = statement.result
+            if result := statement.result:
+                if result[1].isdigit():
+                    self._last_numbered = result
             elif statement.type is not VOID:
                 statement.result = self._next_number()
             block.instructions.append(statement)

@@ -23,7 +23,7 @@ class Contents:
     def __init__(self, index: Index) -> None:
         self._index = index
         self.metadata = Metadata(index)
-        self._bodies = BodyCache(self)
+        self.bodies = BodyCache(self)
         self._functions: dict[Entity, Function] = {}
         self._globals: dict[Entity, GlobalVariable] = {}
         self._types: dict[str, Type | None] = {}
@@ -48,12 +48,12 @@ class Contents:
     def function(self, entity: Entity) -> Function:
         function = self._functions.get(entity)
         if function is None:
-            function = self._functions[entity] = Function(entity, self._bodies)
+            function = self._functions[entity] = Function(entity, self.bodies)
         return function
 
     def forget_function(self, entity: Entity) -> None:
         if function := self._functions.pop(entity, None):
-            self._bodies.drop(function.stamp)
+            self.bodies.drop(function.stamp)
 
     def global_variable(self, entity: Entity) -> GlobalVariable:
         variable = self._globals.get(entity)

@@ -49,6 +49,10 @@ class BodyCache:
         if body := self._recent.pop(stamp, None):
             self._size -= len(body.instructions) + 1
 
+    def drop_all(self) -> None:
+        self._recent.clear()
+        self._size = 0
+
 
 class Function:
     """A definition or a declaration, as its text was when this was made."""

@@ -57,6 +57,10 @@ class Module:
             self.generation += 1
             self._contents = Contents(self._index)
 
+    def drop_bodies(self) -> None:
+        """They are parsed again if they are asked for."""
+        self._contents.bodies.drop_all()
+
     @property
     def layout(self) -> DataLayout:
         return self._contents.layout

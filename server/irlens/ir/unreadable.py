@@ -9,6 +9,7 @@ from irlens.ir.parser.cursor import ParseError
 from irlens.ir.parser.entities import EntityParser, GlobalParts, Header
 from irlens.ir.parser.nodes import parse_common_node
 from irlens.ir.parser.values import Context
+from irlens.pausing import give_way
 from irlens.syntax.entities import Entity, EntityKind, Section
 from irlens.syntax.names import decode
 from irlens.syntax.tokens import word_spans
@@ -45,6 +46,7 @@ def in_tail(section: Section, context: Context, with_stray_text: bool) -> Iterat
     buffer, start = section.buffer, section.tail_start
     entity = None
     for following in chain(section.all_entities(), [None]):
+        give_way()
         end = following.start if following else section.end
         text = decode(buffer.data[start:end])
         if not (entity and entity.kind is EntityKind.METADATA and parse_common_node(text.rstrip())):

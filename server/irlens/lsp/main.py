@@ -9,7 +9,7 @@ from typing import NoReturn
 from irlens.lsp import handlers
 from irlens.lsp.server import Server
 from irlens.workspace.background.process import exit_with_children
-from irlens.workspace.collector import collect_if_due, tune_collector
+from irlens.workspace.collector import collect_if_due, give_back_large_blocks, tune_collector
 
 
 def serve() -> NoReturn:
@@ -17,6 +17,7 @@ def serve() -> NoReturn:
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     for module in pkgutil.iter_modules(handlers.__path__):
         import_module(f"{handlers.__name__}.{module.name}")
+    give_back_large_blocks()
     asyncio.run(_serve())
 
 

@@ -12,10 +12,11 @@ from irlens.debuginfo.locations import Location
 from irlens.debuginfo.stamps import Stamps, stamps_of, whole_path
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.common.sources import Sources
-from irlens.ir.module import Module
+from irlens.ir.module import Function, Module
 from irlens.llvm.verifier import ask, verify
 from irlens.settings import Settings
 from irlens.syntax.sniff import looks_like
+from irlens.workspace.collector import collect_between_functions
 from irlens.workspace.index import Index
 from irlens.workspace.inputs import Input
 from irlens.workspace.sources import SourceFiles
@@ -56,7 +57,9 @@ class Report:
 def summarize_input(each: Input, settings: Settings) -> tuple[Unit, list[str]]:
     """With the faults."""
     analyzer = Analyzer(module := each.module(), settings)
-    return Unit(each.name, {}, {}, {}) if module.is_split else summarize(analyzer, each.name), analyzer.faults
+    if module.is_split:
+        return Unit(each.name, {}, {}, {}), []
+    return summarize(analyzer, each.name, lambda _: collect_between_functions(analyzer.drop_analyses)), analyzer.faults
 
 
 def check_input(each: Input, settings: Settings) -> Checked:
@@ -85,9 +88,12 @@ def _check_module(name: str, module: Module, syntax: bool, settings: Settings) -
     # Reading every table and metadata node takes a third of the time, and finds nothing in what LLVM accepts.
     is_compilers = verdict is not None and verdict.stage == "valid" and analyzer.info.present and not settings.llvm_as
     findings = run.check_globals(analyzer, syntax=syntax and not is_compilers)
-    unit = summarize(
-        analyzer, name, lambda f: findings.extend(run.check_function(analyzer, f, syntax=syntax, is_valid=is_compilers))
-    )
+
+    def check(function: Function) -> None:
+        collect_between_functions(analyzer.drop_analyses)
+        findings.extend(run.check_function(analyzer, function, syntax=syntax, is_valid=is_compilers))
+
+    unit = summarize(analyzer, name, check)
     if syntax:
         findings = verify(module, settings.llvm_as, findings, verdict)
     return Checked(findings, unit, analyzer.faults, analyzer.info.present, stamps_of(module))

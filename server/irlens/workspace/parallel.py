@@ -12,7 +12,7 @@ from functools import partial
 from multiprocessing.connection import wait
 from typing import TypeVar
 
-from irlens.workspace.collector import collect_after_module, collect_if_due, tune_for_one_pass
+from irlens.workspace.collector import collect_after_module, tune_for_one_pass
 from irlens.workspace.inputs import Input, InputError
 
 T = TypeVar("T")
@@ -27,15 +27,15 @@ def map_inputs(
     """Each input with its result, in order. `work` must be picklable. `on_done` may be called from another thread."""
     workers = min(len(inputs), cores())
     if workers < 2 or sum(each.size for each in inputs) < _WORTH_WORKERS:
+        tune_for_one_pass()
         for each in inputs:
-            result = _attempt(work, each)
-            collect_if_due()  # A module is full of cycles, and the next should not pile on top of it.
+            result = _attempt_and_collect(work, each)
             on_done(each)
             yield each, result
         return
 
     def submit(each: Input) -> "Future[T | InputError]":
-        future = pool.submit(_attempt_in_worker, work, each)
+        future = pool.submit(_attempt_and_collect, work, each)
         future.add_done_callback(lambda _: on_done(each))
         return future
 
@@ -94,7 +94,7 @@ def _attempt(work: Callable[[Input], T], each: Input) -> T | InputError:
         return InputError(f"{each.name}: internal error: {fault!r}")
 
 
-def _attempt_in_worker(work: Callable[[Input], T], each: Input) -> T | InputError:
+def _attempt_and_collect(work: Callable[[Input], T], each: Input) -> T | InputError:
     result = _attempt(work, each)
     collect_after_module()
     return result

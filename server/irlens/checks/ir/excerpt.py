@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from irlens.checks.finding import Finding, Rule, Span
 from irlens.ir.module import Module
+from irlens.pausing import give_way
 from irlens.syntax.entities import NODE_START, EntityKind
 
 RULE = Rule(
@@ -69,16 +70,18 @@ def all_missing_nodes(module: Module) -> list[int]:
 def nodes_in_order(module: Module) -> int:
     """How many nodes the file defines as 0, 1, 2 and so on, which is all of them in what a compiler prints."""
     count = 0
-    for match in NODE_START.scan(module.buffer.data, 0, len(module.buffer)):
-        if int(match[2]) != count:
-            break
-        count += 1
+    for chunk in _chunks(module):
+        for match in NODE_START.scan(chunk, 0, len(chunk)):
+            if int(match[2]) != count:
+                return count
+            count += 1
     return count
 
 
 def _chunks(module: Module) -> Iterator[bytes]:
     buffer, start = module.buffer, 0
     while start < len(buffer):
+        give_way()
         end = buffer.end_of_line_at(min(start + _CHUNK, len(buffer)))
         yield buffer.slice(start, end)
         start = end + 1

@@ -14,6 +14,7 @@ from irlens.checks.spans import span_between, span_of
 from irlens.ir.module import Module
 from irlens.ir.types import PointerType
 from irlens.ir.values import Instruction
+from irlens.pausing import give_way
 from irlens.syntax.entities import Entity, EntityKind
 from irlens.syntax.mentions import Mention, Role, mentions
 from irlens.syntax.names import NAME, canonical_name, decode
@@ -83,6 +84,7 @@ def check(subject: Subject) -> Iterator[Finding]:
 def check_top_level(module: Module, missing_nodes: list[int]) -> Iterator[Finding]:
     reported: set[str] = set()
     for entity in module.entities(EntityKind.DECLARE, EntityKind.GLOBAL, EntityKind.ALIAS, EntityKind.TYPE):
+        give_way()
         unknown = _unknown_in(module, module.buffer.slice(entity.start, entity.end), set()) - reported
         for mention in _mentions_of(module, entity, unknown):
             if mention.role in _KINDS and mention.name not in reported:

@@ -139,6 +139,13 @@ class Analyzer:
             self._cached_lines -= self._recent.popitem(last=False)[0].line_count
         return found
 
+    def drop_analyses(self) -> None:
+        """With the bodies that they were made from. No answer changes."""
+        self._recent.clear()
+        self._cached_lines = 0
+        self._unit.cache("last study").clear()
+        self.module.drop_bodies()
+
     def forkers(self, function: Function) -> list[Function]:
         """The functions that fork this one from Fortran, innermost first, on whose bodies its facts depend too."""
         if ".omp_par" not in function.name:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from irlens.ir.parser.cursor import ParseError
 from irlens.ir.parser.instructions import InstructionParser
-from irlens.ir.parser.shapes import parse_common
+from irlens.ir.parser.shapes import parse_common, parse_common_lines
 from irlens.ir.parser.slips import LABEL_WITH_SIGIL, is_slip, labels_without_colon, misdefined_result
 from irlens.ir.parser.values import Context
 from irlens.ir.types import UNKNOWN, VOID
@@ -30,6 +30,7 @@ _SEQUEL_WORDS = {"cleanup", "catch", "filter", "nounwind", "noreturn", "readnone
 _SEQUEL = re.compile(rf'[,\["(]|#\d|(?:{"|".join(_SEQUEL_WORDS)})\b')
 _BEFORE_OPCODE = ("=", "tail")
 _WHITE_SPACE = " \t\r"
+_BATCH = 256  # lines
 
 
 class Label(NamedTuple):
@@ -59,18 +60,19 @@ class _Reader:
 
     def read(self) -> list[Instruction | Label]:
         add, resume = self._found.append, 0
-        for number, line in enumerate(self._lines):
-            code = (strip_comment(line) if ";" in line else line).strip(_WHITE_SPACE)  # `code_of`, inlined
-            if not code or number < resume:
-                continue
-            if not number & 63:
-                give_way()
-            if code[-1] == ":" and _LABEL.fullmatch(code):
-                add(Label(label_name(code), number))
-            elif instruction := parse_common(code, number):
-                add(instruction)
-            else:
-                resume = self._read_uncommon(code, number) + 1
+        for first in range(0, len(self._lines), _BATCH):
+            give_way()
+            for number, instruction in enumerate(parse_common_lines(self._lines[first : first + _BATCH], first), first):
+                if number < resume:
+                    continue
+                if instruction:
+                    add(instruction)
+                elif not (code := code_of(self._lines[number])):
+                    continue
+                elif code[-1] == ":" and _LABEL.fullmatch(code):
+                    add(Label(label_name(code), number))
+                else:
+                    resume = self._read_uncommon(code, number) + 1
         return self._found
 
     def _read_uncommon(self, code: str, first: int) -> int:

@@ -14,11 +14,12 @@ from irlens.workspace.background.disk import Disk
 from irlens.workspace.background.process import Ended, Inbox, Send
 from irlens.workspace.background.scan import Scanned
 from irlens.workspace.builds import watched_folders
-from irlens.workspace.collector import tune_collector
+from irlens.workspace.collector import give_back_large_blocks, tune_for_one_pass
 
 
 def check_documents(inbox: Inbox, send: Send) -> None:
-    tune_collector()
+    tune_for_one_pass()
+    give_back_large_blocks()
     checker = _Checker(send, inbox.put)
     while True:
         pause = checker.step() if inbox.empty() else 0

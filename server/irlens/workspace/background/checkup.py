@@ -39,7 +39,7 @@ class Checkup:
         self.document = Document(opened.uri, opened.path, opened.data, configuration.settings, origin=opened.origin)
         self._revision, self._roots = opened.revision, configuration.roots
         self._catalogue, self._send, self._wake = catalogue, send, wake
-        self._functions, self._top_level = Functions(self.document), TopLevel(self.document, wake)
+        self._functions, self._top_level = Functions(self.document), TopLevel(self.document)
         self._meter = Meter(opened.uri, f"Checking {Path(self.document.file).name}", send)
         self._in_view: deque[range] = deque([range(0, 1)], maxlen=4)  # the latest first
         self._view_moved = False
@@ -57,6 +57,7 @@ class Checkup:
         self._is_capped = False
 
     def edit(self, edit: Edit) -> None:
+        self.drop_work()
         module = self.document.module
         shift, generation = Shift.of(module.buffer, edit.start, edit.end, edit.new), module.generation
         module.edit(edit.start, edit.end, edit.new)
@@ -66,7 +67,6 @@ class Checkup:
         self._from_other_files = shift.findings(self._from_other_files)
         self._revision, self._typed_at = edit.revision, time.monotonic()
         self._look_at(range(shift.first, shift.first + 1))
-        self.drop_work()
 
     def configure(self, configuration: Configure) -> None:
         self._roots = configuration.roots
@@ -98,7 +98,7 @@ class Checkup:
             return after_typing, None
         if not self._verification and (self._verification_requested or size <= VERIFIED_AS_TYPED):
             return now, self._start_verifier
-        self._has_news |= self._top_level.take_news() | bool(self._verification and self._verification.take_news())
+        self._has_news |= bool(self._verification and self._verification.take_news())
         if self._has_news and now >= self._report_at:
             return now, self._report
         if self._functions.are_stale:
@@ -135,8 +135,7 @@ class Checkup:
         self._meter.advance(*self._functions.progress)
 
     def _check_top_level(self) -> None:
-        self._top_level.check()
-        self._has_news = True
+        self._has_news |= self._top_level.advance()
 
     def _enter_in_catalogue(self) -> None:
         self._is_catalogued, self._compared_with = True, None

@@ -21,7 +21,8 @@ async def run_apart(job: Callable[[], T]) -> T:
     """`job` must be picklable, as a `partial` of a top-level function is. Its `InputError` is raised here."""
     loop = asyncio.get_running_loop()
     answers: asyncio.Queue[object] = asyncio.Queue()
-    child = start_job(job, lambda message: loop.call_soon_threadsafe(answers.put_nowait, message))
+    child = Child(_answer, lambda message: loop.call_soon_threadsafe(answers.put_nowait, message))
+    child.send(job)
     try:
         answer = await answers.get()
     finally:
@@ -34,13 +35,6 @@ async def run_apart(job: Callable[[], T]) -> T:
         case _Fault(trace):
             raise RuntimeError(trace)
     return cast(T, answer)
-
-
-def start_job(job: Callable[[], object], receive: Send) -> Child:
-    """The first thing that `receive` gets is the job's result, or else what went wrong."""
-    child = Child(_answer, receive)
-    child.send(job)
-    return child
 
 
 def _answer(inbox: Inbox, send: Send) -> None:

@@ -1,69 +1,56 @@
-"""Checks what lies outside a document's functions. That reads the whole text, so a large one goes to a child."""
+"""Checks what lies outside a document's functions. That reads the whole text, so it pauses for other steps."""
 
-from functools import partial
+import time
+from typing import cast
 
+from greenlet import getcurrent, greenlet
+
+from irlens import pausing
 from irlens.checks.finding import Finding
 from irlens.checks.run import check_globals
-from irlens.engine.facts.analyzer import Analyzer
-from irlens.ir.module import Module
-from irlens.settings import Settings
-from irlens.workspace.background.jobs import start_job
-from irlens.workspace.background.process import Child, Send
 from irlens.workspace.background.shifting import Shift
 from irlens.workspace.documents import Document
 
-CHECKED_IN_PLACE = 1_000_000  # bytes, which take a tenth of a second
+_SMALL = 1_000_000  # bytes, which take a tenth of a second
+_STEP = 0.02  # seconds
 
 
 class TopLevel:
-    def __init__(self, document: Document, wake: Send) -> None:
+    def __init__(self, document: Document) -> None:
         self.findings: list[Finding] = []
         self.is_stale = True
-        self._document, self._wake = document, wake
-        self._child: Child | None = None
-        self._answers: list[object] = []
+        self._document = document
+        self._work: greenlet | None = None
 
     def edit(self, shift: Shift, is_in_body: bool) -> None:
         """All that a body can change here is whether the text is a snippet: not worth reading a large file for."""
-        self.is_stale |= not is_in_body or bool(self.findings) or self._is_small()
+        self.is_stale |= not is_in_body or bool(self.findings) or len(self._document.module.buffer) <= _SMALL
         self.findings = shift.findings(self.findings)
 
-    def check(self) -> None:
-        self.is_stale, analyzer = False, self._document.analyzer
-        if self._is_small():
-            self.findings = check_globals(analyzer)
-            return
-        answers = self._answers = []
-
-        def receive(answer: object) -> None:
-            answers.append(answer)
-            self._wake(None)
-
-        self._child = start_job(partial(_check, bytes(analyzer.module.buffer.data), analyzer.settings), receive)
-
-    def take_news(self) -> bool:
-        """True once, when the child has answered."""
-        if not self._child or not self._answers:
-            return False
-        self._child.stop()
-        self._child = None
-        match self._answers[0]:
-            case (list(findings), list(faults)):
-                self.findings = findings
-                self._document.analyzer.faults.extend(faults)
-            case failure:
-                self._document.analyzer.faults.append(f"checking the top level: {failure}")
-        return True
+    def advance(self) -> bool:
+        """Takes one step, and tells whether that was the last."""
+        work, self._work, self.is_stale = self._work or greenlet(self._check), None, False
+        with pausing.scheduled_by(_OneStep()):
+            work.switch()
+        if not work.dead:
+            self._work, self.is_stale = work, True
+        return not self.is_stale
 
     def cancel(self) -> None:
-        if self._child:
-            self._child.stop()
-            self._child, self.is_stale = None, True
+        """Before the text changes."""
+        work, self._work = self._work, None
+        if work:
+            with pausing.unbroken():
+                work.throw()
 
-    def _is_small(self) -> bool:
-        return len(self._document.module.buffer) <= CHECKED_IN_PLACE
+    def _check(self) -> None:
+        self.findings = check_globals(self._document.analyzer)
 
 
-def _check(data: bytes, settings: Settings) -> tuple[list[Finding], list[str]]:
-    analyzer = Analyzer(Module(data), settings)
-    return check_globals(analyzer), analyzer.faults
+class _OneStep(pausing.Scheduler):
+    def __init__(self) -> None:
+        self._due = time.monotonic() + _STEP
+
+    def give_way(self) -> None:
+        if time.monotonic() >= self._due:
+            cast(greenlet, getcurrent().parent).switch()
