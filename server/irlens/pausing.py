@@ -1,4 +1,4 @@
-"""Where long work may pause for other work. Without a scheduler, which only the server and its checker have, nothing does.
+"""Where long work may pause for other work. Only the server and its checker have a scheduler that makes it.
 
 A pause may never end, and other requests run during it. So call `give_way` only where no cache is half filled.
 """

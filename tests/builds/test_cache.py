@@ -116,6 +116,14 @@ def test_other_settings_and_another_irlens_start_afresh(build, analysed, monkeyp
     assert answer(".")[0] == 1 and analysed
 
 
+def test_a_run_with_few_rules_hides_nothing_from_a_later_one(cache):
+    path = FIXTURES / "descriptors" / "unallocated.O0.ll"
+    whole = answer(path, "--no-cache")
+    assert "[descriptor-unallocated]" in whole[1]
+    assert answer(path, "--rule", "*=off")[0] == 0
+    assert answer(path) == whole
+
+
 def test_a_table_is_part_of_irlens_but_its_compiled_code_is_not(tmp_path, monkeypatch):
     monkeypatch.setattr("irlens.__file__", str(write(tmp_path / "__init__.py", "")))
     write(tmp_path / "checks" / "mpi.txt", "one")

@@ -120,17 +120,18 @@ def command(
 def _check(
     batch: Batch, settings: Settings, store: Store | None
 ) -> tuple[list[Report], list[tuple[Input, Checked]], Linked]:
-    results = list(batch.map(partial(checked_once, settings=settings, store=store), "Checking"))
+    done = list(batch.map(partial(checked_once, settings=settings, store=store), "Checking"))
+    results = [(each, checked) for each, (checked, _) in done]
     for each, checked in results:
         for fault in checked.faults:
             batch.fail(f"{each.name}: internal error in {fault}")
         if all(settings.rules.get(rule.code) != "off" for rule in (REJECTED, UNAVAILABLE)):
             for finding in (finding for finding in checked.findings if finding.code == UNAVAILABLE.code):
                 batch.fail(f"{each.name}: {finding.message}; to go without, add --rule {REJECTED.code}=off")
-    if bare := sum(each.is_bitcode and bool(c.unit.definitions) and not c.has_debug_info for each, c in results):
+    if bare := sum(each.is_bitcode and checked.lacks_debug_info for each, checked in results):
         common.note(f"no debug info in {counted(bare, 'object')}; build with -g to have types compared")
-    linked = linked_once(results, settings, store)
     try:
+        linked = linked_once([(each, unit) for each, (_, unit) in done], settings, store)
         found = list(reports(results, linked, settings))
     except InputError as error:  # A file went away between its two readings.
         raise common.Failure(str(error)) from None

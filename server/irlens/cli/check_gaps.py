@@ -19,7 +19,7 @@ _UNVERIFIED = (UNAVAILABLE.code, excerpt.RULE.code, version.RULE.code)
 
 def gaps_in(modules: Sequence[Checked], linked: Linked, native: int, edited: int) -> list[str]:
     calls = linked.calls_without_definition
-    bare = sum(bool(module.unit.definitions) and not module.has_debug_info for module in modules)
+    bare = sum(module.lacks_debug_info for module in modules)
     unverified = sum(any(finding.code in _UNVERIFIED for finding in module.findings) for module in modules)
     uncompared = [f"{counted(calls, 'call')} without a definition"] * bool(calls)
     uncompared += [f"the types of {counted(bare, 'module')} without debug info"] * bool(bare)

@@ -6,7 +6,6 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
@@ -19,6 +18,8 @@ _ROOT = "SRCROOT"
 
 
 def log(rules: list[Json], results: list[Json], errors: Sequence[str], warnings: Sequence[str] = ()) -> Json:
+    from importlib.metadata import version  # slow to import
+
     notices = [("error", text) for text in errors] + [("warning", text) for text in warnings]
     run = {
         "tool": {"driver": {"name": "irlens", "version": version("irlens"), "rules": rules}},

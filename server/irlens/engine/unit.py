@@ -82,6 +82,8 @@ class Unit:
 
 def direct_callee(instruction: Instruction) -> str | None:
     callee: Value | None = instruction.call.callee if instruction.call else None
+    if type(callee) is str:
+        return callee if callee[0] == "@" else None
     while isinstance(callee, Instruction) and callee.opcode in ("bitcast", "addrspacecast"):
         callee = callee.operands[0]
     return callee if isinstance(callee, str) and callee[0] == "@" else None

@@ -1,6 +1,7 @@
 """Where the fields of a descriptor lie, for flang's own types and for C's `CFI_cdesc_t`."""
 
 import re
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
@@ -76,10 +77,15 @@ class DescriptorLayout:
 
 
 def layout_of(ir_type: Type, module: Module) -> DescriptorLayout | None:
-    if isinstance(ir_type, NamedType):
-        return _c_layout(ir_type, module)
-    shape = _flang_shape(ir_type) if isinstance(ir_type, StructType) else None
-    return shape and _layout(module, *shape)
+    if not isinstance(ir_type, (NamedType, StructType)):
+        return None
+    known: dict[Hashable, DescriptorLayout | None] = module.layout.caches["descriptors"]
+    if ir_type not in known:
+        if isinstance(ir_type, NamedType):
+            known[ir_type] = _c_layout(ir_type, module)
+        else:
+            known[ir_type] = (shape := _flang_shape(ir_type)) and _layout(module, *shape)
+    return known[ir_type]
 
 
 def has_c_descriptors(module: Module) -> bool:
@@ -98,7 +104,6 @@ def layout_for(rank: int | None, has_addendum: bool, module: Module) -> Descript
     return _layout(module, I64, MAX_RANK if rank is None else rank, has_addendum)
 
 
-@lru_cache(maxsize=512)
 def _flang_shape(struct: StructType) -> tuple[Type, int, bool] | None:
     """The index type, the number of dimensions, and whether there is an addendum."""
     if not _has_header(struct):
@@ -159,6 +164,7 @@ def _c_dimensions(field: Type) -> int | None:
     return field.count if is_c_dimension(field.element) else None
 
 
+@lru_cache(maxsize=1024)
 def is_c_dimension(ir_type: Type) -> bool:
     return _C_DIMENSION.fullmatch(ir_type.text) is not None
 

@@ -1,8 +1,9 @@
 """Sizes, alignments and offsets in bytes, by a module's `target datalayout`."""
 
 import re
-from collections.abc import Callable
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
 
 from irlens.ir import types
 from irlens.ir.types import (
@@ -40,6 +41,7 @@ class DataLayout:
         self._aggregate_alignment = 1
         self._measures: dict[Type, _Measure | None] = {}
         self._resolved: dict[Type, Type] = {}
+        self.caches: dict[str, dict[Hashable, Any]] = defaultdict(dict)  # for what others derive from types alone
         for specification in description.split("-"):
             self._apply(specification)
 

@@ -24,14 +24,12 @@ from irlens.workspace.sources import SourceFiles
 
 @dataclass(frozen=True, slots=True)
 class Checked:
-    """What a worker hands back for one module."""
+    """What one module tells by itself."""
 
     findings: list[Finding]
-    unit: Unit
     faults: list[str]
-    has_debug_info: bool
+    lacks_debug_info: bool  # for the functions that it defines
     stamps: Stamps
-    digest: bytes | None = None  # of its content, if the cache holds it
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,12 +60,12 @@ def summarize_input(each: Input, settings: Settings) -> tuple[Unit, list[str]]:
     return summarize(analyzer, each.name, lambda _: collect_between_functions(analyzer.drop_analyses)), analyzer.faults
 
 
-def check_input(each: Input, settings: Settings) -> Checked:
+def check_input(each: Input, settings: Settings) -> tuple[Checked, Unit]:
     listing = each.listing()
     module, syntax = Module(listing.text), not listing.verified
     del listing
     if module.is_split:
-        return _check_parts(each.name, module, settings)
+        return _check_parts(each.name, module, settings), Unit(each.name, {}, {}, {})
     return _check_module(each.name, module, syntax, settings)
 
 
@@ -76,13 +74,13 @@ def _check_parts(name: str, test: Module, settings: Settings) -> Checked:
     texts = (
         text for title, text in test.parts() if title.endswith(".ll") or ("." not in title and looks_like(text) is None)
     )
-    parts = [_check_module(name, Module(text), True, settings) for text in texts]
+    parts = [_check_module(name, Module(text), True, settings)[0] for text in texts]
     findings, faults = [it for part in parts for it in part.findings], [it for part in parts for it in part.faults]
     stamps = {path: stamp for part in parts for path, stamp in part.stamps.items()}
-    return Checked(findings, Unit(name, {}, {}, {}), faults, all(part.has_debug_info for part in parts), stamps)
+    return Checked(findings, faults, False, stamps)
 
 
-def _check_module(name: str, module: Module, syntax: bool, settings: Settings) -> Checked:
+def _check_module(name: str, module: Module, syntax: bool, settings: Settings) -> tuple[Checked, Unit]:
     analyzer = Analyzer(module, settings)
     verdict = ask(bytes(module.buffer.data), settings.llvm_as) if syntax else None
     # Reading every table and metadata node takes a third of the time, and finds nothing in what LLVM accepts.
@@ -96,14 +94,15 @@ def _check_module(name: str, module: Module, syntax: bool, settings: Settings) -
     unit = summarize(analyzer, name, check)
     if syntax:
         findings = verify(module, settings.llvm_as, findings, verdict)
-    return Checked(findings, unit, analyzer.faults, analyzer.info.present, stamps_of(module))
+    is_bare = bool(unit.definitions) and not analyzer.info.present
+    return Checked(findings, analyzer.faults, is_bare, stamps_of(module)), unit
 
 
-def link(results: Sequence[tuple[Input, Checked]]) -> Linked:
+def link(units: Sequence[tuple[Input, Unit]]) -> Linked:
     index = Index()
-    for each, checked in results:
-        index.update(checked.unit, each.object_file)
-    findings = {each.name: index.check(each.name) for each, _ in results}
+    for each, unit in units:
+        index.update(unit, each.object_file)
+    findings = {each.name: index.check(each.name) for each, _ in units}
     return Linked(findings, index.faults, index.calls_without_definition())
 
 

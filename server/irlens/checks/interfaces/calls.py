@@ -21,7 +21,8 @@ from irlens.fortran.type_codes import is_character, type_of
 from irlens.ir.function import Function
 from irlens.ir.values import Instruction
 
-_CALL = re.compile(rb"(?:call|invoke) [^@;\n]*(@(?!llvm\.|_FortranA|_Z|__kmpc_)[-\w.$]+)\(([^\n]*)")
+_CALLEE = re.compile(rb"(@(?!llvm\.|_FortranA|_Z|__kmpc_)[-\w.$]++)\(([^\n]*)")
+_BEFORE_CALLEE = re.compile(rb"(?:call|invoke) [^@;\n]*+\Z")
 _POSITION = re.compile(rb"!dbg !(\d+)")
 # No program defines these, and following what is passed to them would put most C functions through the engine.
 _C_LIBRARY = re.compile(
@@ -41,12 +42,11 @@ def calls_in(analyzer: Analyzer, function: Function) -> Iterator[Call]:
     text, line, counted = function.text, 0, 0
     subprogram = analyzer.info.subprogram(function)
     is_fortran = (subprogram.language if subprogram else analyzer.info.language) == "fortran"
-    for found in _CALL.finditer(text):
-        symbol = found[1].decode()
-        if not _may_disagree(analyzer, symbol, is_fortran):
+    for found in _CALLEE.finditer(text):
+        symbol, start = found[1].decode(), text.rfind(b"\n", 0, found.start()) + 1
+        if not _BEFORE_CALLEE.search(text, start, found.start()) or not _may_disagree(analyzer, symbol, is_fortran):
             continue
         line, counted = line + text.count(b"\n", counted, found.start()), found.start()
-        start = text.rfind(b"\n", 0, counted) + 1
         span = Span(line, found.start(1) - start, found.end(1) - start)
         if is_module_procedure(symbol) and is_fortran:
             if b";" not in text[start:counted]:

@@ -14,6 +14,7 @@ from irlens.engine.facts.summaries.model import Summary, Variable
 from irlens.engine.facts.summaries.summarize import summary_of, variables_of
 from irlens.ir.function import Function
 from irlens.ir.module import Module
+from irlens.settings import Settings
 from irlens.syntax.entities import EntityKind
 
 _NEED_SUMMARIES = (*lifetimes.RULES, shape_mismatch.RULE, subscript_range.RULE)
@@ -48,9 +49,13 @@ def summarize_function(analyzer: Analyzer, function: Function) -> Procedure:
         return Procedure(None, is_exported)
 
 
+def needs_summaries(settings: Settings) -> bool:
+    return any(settings.rules.get(rule.code) != "off" for rule in _NEED_SUMMARIES)
+
+
 def _summary(analyzer: Analyzer, function: Function, interface: Interface | None) -> Summary | None:
     """A C function gets one only if Fortran is likely to call it, and it may use a scalar that it is given."""
-    if all(analyzer.settings.rules.get(rule.code) == "off" for rule in _NEED_SUMMARIES):
+    if not needs_summaries(analyzer.settings):
         return None
     if analyzer.unit.is_fortran:
         return summary_of(analyzer, function)

@@ -82,8 +82,8 @@ def mathematical(callee: str) -> str | None:
 
 def effects_of(unit: Unit, call: Instruction) -> Effects:
     assert call.call is not None
-    name = direct_callee(call)
-    cache, key = unit.cache("effects"), (name, *call.call.attributes.items())
+    name, attributes = direct_callee(call), call.call.attributes
+    cache, key = unit.cache("effects"), (name, *attributes.items()) if attributes else name
     found: Effects | None = cache.get(key)
     if found is None:
         found = cache[key] = _by_name(name or "") or _of_runtime(name, call) or _by_attributes(unit, call)

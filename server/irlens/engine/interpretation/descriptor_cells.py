@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from irlens.engine.unit import Unit
 from irlens.engine.values.contents import Abstract, Slice
 from irlens.engine.values.polynomial import Number, Poly
-from irlens.engine.values.reading import Pair, Reader, Source
+from irlens.engine.values.reading import Pair, Reader, Source, wrap
 from irlens.fortran.descriptor import MAX_RANK
 from irlens.ir.types import I8, I32, PTR, Type, int_type
 
@@ -39,6 +39,8 @@ class DescriptorCells:
         return self._reader.read(self._whole.contents, self._whole.start + offset, type, size, None, at)
 
     def byte(self, offset: int) -> int | None:
+        if (known := self._whole.contents.integer_at(self._whole.start + offset, 1)) is not None:
+            return wrap(known, 8)
         value = self.field(offset, I8, 1)[0]
         return value if isinstance(value, int) else None
 

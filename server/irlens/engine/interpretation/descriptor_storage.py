@@ -16,7 +16,7 @@ def storage_of(unit: Unit, spelled: Pointer, value: Pointer) -> tuple[Descriptor
     whole = value.base.type if value.base.kind in _OBJECTS else None
     if spelled.trail is None and (whole is None or is_scalar(whole)):
         return None
-    cache = unit.cache("descriptors inside")
+    cache = unit.layout.caches["descriptors inside"]
     for candidate in (whole and (whole, value.offset), _stepped_into(unit, spelled)):
         if not candidate:
             continue

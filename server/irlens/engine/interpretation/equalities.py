@@ -22,8 +22,9 @@ def equalities_in(trace: Trace, block: Block) -> dict[Symbol, int]:
     if branch is None or branch not in trace.points:
         return {}
     known = trace.points[branch].equalities
-    is_only_way = all(each is above or flow.dominates(block, each) for each in block.predecessors)
-    if branch.opcode != "br" or len(set(branch.labels)) != 2 or not is_only_way:
+    if branch.opcode != "br" or len(set(branch.labels)) != 2:
+        return known
+    if not all(each is above or flow.dominates(block, each) for each in block.predecessors):
         return known
     found = list(_implied(trace.spelled(branch, 0), block.label == branch.labels[0], _DEEPEST))
     return dict([*known.items(), *found][-_MOST_KEPT:]) if found else known

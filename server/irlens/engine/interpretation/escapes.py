@@ -14,9 +14,10 @@ from irlens.ir.module import Function
 from irlens.ir.types import PointerType, StructType, Type
 from irlens.ir.values import Instruction, Value
 from irlens.pausing import give_way
+from irlens.syntax.keywords import BINARY
 
 _KEEPS_OBJECT = frozenset({"getelementptr", "bitcast", "addrspacecast"})
-_HARMLESS = frozenset({"load", "icmp", "dbg_value", "dbg_label"})
+_HARMLESS = frozenset({"load", "icmp", "dbg_value", "dbg_label", "br", "fcmp", "sext", "zext", "trunc"}) | BINARY
 _WRITES = frozenset({"atomicrmw", "cmpxchg", "va_arg", "fence", "error"})
 
 
@@ -117,14 +118,15 @@ class Escapes:
             writes.records += inner.records
         for block in loop.own_blocks:
             for instruction in block.instructions:
-                self._note_writes(instruction, writes)
+                if instruction.debug:
+                    writes.records.append(instruction)
+                elif instruction.opcode not in _HARMLESS:
+                    self._note_writes(instruction, writes)
         return writes
 
     def _note_writes(self, instruction: Instruction, writes: Writes) -> None:
         if instruction.opcode == "store":
             writes.add(self._isolated_root(instruction, 1), stores_descriptor(self._unit, instruction))
-        elif instruction.debug:
-            writes.records.append(instruction)
         elif instruction.call:
             effects = effects_of(self._unit, instruction)
             if effects.writes_other:

@@ -12,12 +12,14 @@ from irlens.ir.types import IntType, StructType
 from irlens.ir.values import Instruction, Value
 
 _ARITHMETIC = frozenset({"add", "mul", "shl", "sext", "zext", "trunc", "freeze", "phi"})
+_SIZED = frozenset({"dbg_value", "alloca", "insertvalue", "icmp", "store", "call", "invoke", "callbr"})
 
 
 def extent_guards(unit: Unit, body: Body) -> set[Instruction]:
     """The last maximum with a constant on each way to a bound, a descriptor or the size of an allocation."""
     guards = set()
-    pending = [(value, 0) for instruction in body.instructions for value in _sizes(unit, body, instruction)]
+    users = (each for each in body.instructions if each.opcode in _SIZED)
+    pending = [(value, 0) for instruction in users for value in _sizes(unit, body, instruction)]
     seen: set[str] = set()
     while pending:
         name, added = pending.pop()

@@ -135,9 +135,10 @@ class _Interpreter:
 
     def _is_reentered(self, block: Block) -> bool:
         """By an edge from a block that has not run yet."""
-        return any(
-            (source, block) not in self._edges and self._flow.is_reachable(source) for source in block.predecessors
-        )
+        for source in block.predecessors:
+            if (source, block) not in self._edges and self._flow.is_reachable(source):
+                return True
+        return False
 
     def _only_homes(self, bindings: PersistentMap[Binding]) -> PersistentMap[Binding]:
         for key, binding in list(bindings.items()):
@@ -206,10 +207,11 @@ class _Interpreter:
             reader.result = instruction.result
             sequence.append(point)
             if instruction.opcode == "phi" and instruction.result:
-                machine.define(instruction, self._phi(point))
                 if paths is None:
+                    labels, is_reentered = {each.label for each in self._incoming(block)}, self._is_reentered(block)
                     edges = ((source, self._edges.get((source, block))) for source in block.predecessors)
                     paths = {source.label: edge.bindings for source, edge in edges if edge}
+                machine.define(instruction, self._phi(point, labels, is_reentered))
                 bindings = with_phi(trace, point, bindings, paths)
             else:
                 machine.execute(point)
@@ -270,14 +272,13 @@ class _Interpreter:
     def _operate(self, opcode: str, left: Abstract, right: Abstract) -> Abstract:
         return arithmetic.binary(self._machine.reader, opcode, left, right, 64, ())
 
-    def _phi(self, point: Point) -> Pair | None:
+    def _phi(self, point: Point, labels: set[str], is_reentered: bool) -> Pair | None:
         phi, machine = point.instruction, self._machine
-        labels = {source.label for source in self._incoming(point.block)}
         positions = [position for position, label in enumerate(phi.labels) if label in labels]
         pairs = [machine.operands.pair(phi, position) for position in positions]
         if not pairs:
             return None
-        if self._is_reentered(point.block):
+        if is_reentered:
             if not is_scalar(phi.type):
                 return None
             value = machine.reader.fresh(Kind.LOOP, phi.type, tuple(dict.fromkeys(spelled for _, spelled in pairs)))

@@ -107,7 +107,7 @@ class Machine:
             self.memory = self.memory.forgotten(at.base)
 
     def note_flow(self, value: Abstract, point: Point, position: int, target: Pointer | None = None) -> None:
-        if isinstance(value, Pointer) and value.base is not NOWHERE:
+        if type(value) is Pointer and value.base is not NOWHERE:
             self.trace.flows[value.base].append(Flow(value, point, position, target))
 
     def _both(self, instruction: Instruction, evaluate: _Evaluate) -> Pair | None:
@@ -150,7 +150,7 @@ class Machine:
         return extent_guards(self.unit, self.trace.body) if self.unit.is_fortran else set()
 
     def _guarded(self, instruction: Instruction, pair: Pair | None) -> Pair | None:
-        is_maximum = pair is not None and any(arithmetic.floor_of(sole_symbol(each)) for each in pair)
+        is_maximum = pair and (arithmetic.floor_of(sole_symbol(pair[0])) or arithmetic.floor_of(sole_symbol(pair[1])))
         if pair and is_maximum and instruction in self._extent_guards:
             return arithmetic.as_guard(self.reader, pair[0]), arithmetic.as_guard(self.reader, pair[1])
         return pair
@@ -175,7 +175,7 @@ class Machine:
         symbol = self.reader.symbol(Kind.STACK, instruction.source_type)
         symbol.is_pointer = symbol.is_nonnull = True
         records = self.escapes.declared.get(instruction.result or "", ())
-        symbol.is_temporary = not any(names_variable(self.unit.info, record) for record in records)
+        symbol.is_temporary = not (records and any(names_variable(self.unit.info, record) for record in records))
         self.add_object(symbol, UNDEFINED if self.escapes.is_isolated(instruction.result or "") else unknown())
         pointer = Pointer(symbol)
         return pointer, pointer

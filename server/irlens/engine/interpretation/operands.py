@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from typing import cast
 
 from irlens.engine.unit import Unit
 from irlens.engine.values import arithmetic
@@ -37,12 +38,15 @@ class Operands:
                 )
                 return found
         if isinstance(operand, int):
-            return wrap(operand, type.bits) if operand and isinstance(type, IntType) else operand
+            return operand if 0 <= operand < 2 or not isinstance(type, IntType) else wrap(operand, type.bits)
         return self._constant(operand, type)
 
     def spelled(self, operand: Value, type: Type) -> Abstract:
-        if isinstance(operand, str) and operand in self.spellings:
-            return self.spellings[operand]
+        if isinstance(operand, str):
+            if operand in self.spellings:
+                return self.spellings[operand]
+            if operand in self.values:
+                return self.values[operand]
         return self.value(operand, type)
 
     def pair(self, instruction: Instruction, position: int) -> Pair:
@@ -56,19 +60,20 @@ class Operands:
     def all_of(self, instruction: Instruction) -> tuple[list[Abstract], list[Abstract] | None]:
         """The operands' values, and their spellings if any differs."""
         values: list[Abstract] = []
-        spellings = None
-        for position, operand in enumerate(instruction.operands):
-            if type(operand) is not str:
-                value = spelled = self.value(operand, instruction.types[position])
+        known, spellings, is_respelled = self.values, self.spellings, False
+        for operand, own in zip(instruction.operands, instruction.types, strict=False):
+            if type(operand) is str:
+                values.append(known[operand] if operand in known else self.value(operand, own))
+                is_respelled = is_respelled or operand in spellings
             else:
-                value = self.values.get(operand) or self.value(operand, instruction.types[position])
-                spelled = self.spellings.get(operand, value)
-                if spelled is not value and spellings is None:
-                    spellings = values.copy()
-            values.append(value)
-            if spellings is not None:
-                spellings.append(spelled)
-        return values, spellings
+                values.append(operand if type(operand) is int and 0 <= operand < 2 else self.value(operand, own))
+        if not is_respelled:
+            return values, None
+        names = values.copy()
+        for position, operand in enumerate(instruction.operands):
+            if type(operand) is str and operand in spellings:
+                names[position] = spellings[operand]
+        return values, names
 
     def result(self, instruction: Instruction) -> Pair:
         value = self.values.get(instruction.result or "")
@@ -98,7 +103,8 @@ class Operands:
         return unknown().written(0, Cell(size, value, value), self._unit.order)
 
     def load(self, reader: Reader, memory: Memory, address: Source, type: Type, size: int) -> Pair:
-        contents, offset = self.contents(memory, address[1])
+        at = address[1]
+        contents, offset = self.contents(memory, at) if at.base.kind is Kind.GLOBAL else memory.contents(at)
         return reader.read(contents, offset, type, size, None if address[0].base.is_temporary else address, address)
 
     def _global(self, name: str) -> Pointer:
@@ -150,6 +156,13 @@ class Operands:
 
 def element_at(layout: DataLayout, type: Type, indices: Sequence[int]) -> tuple[int, Type, int] | None:
     """The offset, type and size of an aggregate's or vector's element."""
+    known: dict[Hashable, tuple[int, Type, int] | None] = layout.caches["elements"]
+    if (key := (type, *indices)) not in known:
+        known[key] = _element_at(layout, type, indices)
+    return known[key]
+
+
+def _element_at(layout: DataLayout, type: Type, indices: Sequence[int]) -> tuple[int, Type, int] | None:
     offset = 0
     for index in indices:
         type = layout.resolve(type)
@@ -190,18 +203,23 @@ def _address(layout: DataLayout, instruction: Instruction, values: list[Abstract
     base, type = values[0], instruction.source_type
     if not isinstance(base, Pointer) or type is None:
         return None
-    offset = base.offset
-    indices: list[Number] = []
-    for index in values[1:]:
+    indices = tuple(values[1:])
+    offset = _offset(layout, type, indices, base.offset)
+    if offset is None or (isinstance(offset, Poly) and len(offset.terms) > 8 and offset.is_too_large):
+        return None
+    return Pointer(base.base, offset, Step(base.trail, base.offset, type, cast("tuple[Number, ...]", indices)))
+
+
+def _offset(layout: DataLayout, type: Type, indices: tuple[Abstract, ...], offset: Number) -> Number | None:
+    for position, index in enumerate(indices):
         if not isinstance(index, (int, Poly)):
             return None
-        if indices:
+        if position:
             type = layout.resolve(type)
             if isinstance(type, StructType):
                 if not isinstance(index, int) or not 0 <= index < len(offsets := layout.offsets(type) or ()):
                     return None
                 offset, type = offset + offsets[index], type.fields[index]
-                indices.append(index)
                 continue
             if not isinstance(type, (ArrayType, VectorType)):
                 return None
@@ -210,8 +228,4 @@ def _address(layout: DataLayout, instruction: Instruction, values: list[Abstract
             if (size := layout.size(type)) is None:
                 return None
             offset = offset + index * size
-        indices.append(index)
-    if isinstance(offset, Poly) and len(offset.terms) > 8 and offset.is_too_large:
-        return None
-    assert instruction.source_type is not None
-    return Pointer(base.base, offset, Step(base.trail, base.offset, instruction.source_type, tuple(indices)))
+    return offset

@@ -36,7 +36,7 @@ _OPERATORS = {
 class Variables:
     def __init__(self, info: DebugInfo) -> None:
         self._info = info
-        self._keys: dict[tuple[object, int | None], dict[tuple[int, int | None], int]] = {}
+        self._keys: dict[tuple[object, int | None], dict[tuple[int, int | None], int]] = defaultdict(dict)
         self._count = 0
         self.homes: dict[Symbol, list[Binding]] = defaultdict(list)
         self.holders: dict[Symbol, list[Binding]] = defaultdict(list)  # by a pointer's base or a number's one symbol
@@ -60,7 +60,7 @@ class Variables:
 
     def _keys_of(self, debug: DebugRecord, frame: int | None) -> list[int]:
         variable = debug.variable
-        fragments = self._keys.setdefault((variable.number if type(variable) is Ref else variable, frame), {})
+        fragments = self._keys[variable.number if type(variable) is Ref else variable, frame]
         start, size = own = _fragment(debug.expression) if debug.expression else _WHOLE
         if own not in fragments:
             fragments[own] = self._count
@@ -83,14 +83,16 @@ class Variables:
     ) -> PersistentMap[Binding]:
         assert record.debug is not None
         frame = self.frame(record)
-        key, *overlapped = self._keys_of(record.debug, frame)
-        for other in overlapped:
+        keys = self._keys_of(record.debug, frame)
+        key = keys[0]
+        for other in keys[1:]:
             now = now.set(other, None)
         expression = record.debug.expression
-        value, dereferenced = _evaluate(expression, locations, operate)
+        is_plain = locations and not expression
+        value, dereferenced = (locations[0], False) if is_plain else _evaluate(expression, locations, operate)
         self._records[key].add(record)
         if value is None or not locations:
-            if (is_signed := _extension(expression)) is not None and record.operands:
+            if expression and (is_signed := _extension(expression)) is not None and record.operands:
                 widened = Binding(key, record, self._info.variable(record.debug.variable), frame, None, 0, None, index)
                 self._widened[str(record.operands[0])].append((widened, is_signed))
             return now.set(key, None)

@@ -83,14 +83,23 @@ class Contents:
                 return at, cell
         return None
 
+    def integer_at(self, offset: int, size: int) -> int | None:
+        """A shortcut for the commonest read: of a constant that was stored with this size, and perhaps copied."""
+        contents = self
+        while (found := contents.cell_around(offset)) and offset + size <= found[0] + (cell := found[1]).size:
+            if type(value := cell.value) is not Slice:
+                return value if type(value) is int and cell.size == size else None
+            contents, offset = value.contents, value.start + offset - found[0]
+        return None
+
     def written(self, offset: int, cell: Cell, order: ByteOrder) -> Contents:
-        if nesting(cell.value) > _DEEPEST:
-            cell = unknown_cell(cell.size)
-        depth = max(self.depth, nesting(cell.value))
+        if (inner := nesting(cell.value)) > _DEEPEST:
+            cell, inner = unknown_cell(cell.size), 1
+        depth = max(self.depth, inner)
         old = self.cells.get(offset)
         if old is not None and old.size == cell.size:
             if len(self.cells) == 1 and not isinstance(self.rest, Join):
-                depth = nesting(cell.value)
+                depth = inner
             cells = self.cells.copy()
         elif len(self.cells) >= _MOST_CELLS:
             return unknown().written(offset, cell, order)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from irlens.engine.values.contents import ByteOrder, Cell, Contents, join, unknown, unknown_cell
 from irlens.engine.values.persistent import PersistentMap
-from irlens.engine.values.polynomial import Number, constant_part, variable_part
+from irlens.engine.values.polynomial import Number, variable_part
 from irlens.engine.values.symbols import Pointer, Symbol
 
 Region: TypeAlias = tuple[Symbol, Number]  # a base, and the variable part of an offset
@@ -30,12 +30,14 @@ class Memory:
         base, offset = at.base, at.offset
         if base.is_isolated and isinstance(offset, int) and (found := self.isolated.get(base.id)):
             return found, offset
-        region = (base, variable_part(offset))
+        region, offset = (
+            ((base, 0), offset) if isinstance(offset, int) else ((base, variable_part(offset)), offset.constant)
+        )
         if (found := self.shared.get(region)) is None:
             key = (region, self.isolated.get(base.id)) if base.is_isolated else region
             if (found := self.epoch.get(key)) is None:
                 found = self.epoch[key] = unknown()
-        return found, constant_part(offset)
+        return found, offset
 
     def with_object(self, base: Symbol, contents: Contents) -> Memory:
         """A new object, which nothing else overlaps yet."""

@@ -42,3 +42,9 @@ class Point:
     nulls: dict[Symbol, bool]  # the pointers that a branch on the way here found null, or not null
     is_live: bool  # false behind a branch that is never taken
     equalities: dict[Symbol, int]  # in Fortran, the numbers that a branch on the way here found equal to a constant
+
+    def with_memory(self, memory: Memory) -> Point:
+        return Point(
+            *(self.instruction, self.block, self.index, memory, self.after),
+            *(self.bindings, self.nulls, self.is_live, self.equalities),
+        )

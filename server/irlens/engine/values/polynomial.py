@@ -42,12 +42,17 @@ class Poly:
         return self * -1
 
     def __sub__(self, other: Number) -> Number:
-        if isinstance(other, Poly) and other.terms is self.terms:
+        if isinstance(other, int):
+            return Poly(self.terms, self.constant - other) if other else self
+        if other.terms is self.terms:
             return self.constant - other.constant
-        return self + -other
+        terms = self.terms.copy()
+        for monomial, factor in other.terms.items():
+            _accumulate(terms, monomial, -factor)
+        return number(terms, self.constant - other.constant)
 
     def __rsub__(self, other: int) -> Number:
-        return -self + other
+        return Poly({monomial: -factor for monomial, factor in self.terms.items()}, other - self.constant)
 
     def __mul__(self, other: Number) -> Number:
         if isinstance(other, int):
@@ -67,7 +72,7 @@ class Poly:
     __rmul__ = __mul__
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Poly) and self.constant == other.constant and self.terms == other.terms
+        return type(other) is Poly and self.constant == other.constant and self.terms == other.terms
 
     def __hash__(self) -> int:
         if not self._hash:
@@ -124,8 +129,10 @@ def linear(value: object) -> tuple[Symbol, int] | None:
 
 def sole_symbol(value: object) -> Symbol | None:
     """The symbol that the value is, with nothing added or multiplied."""
-    if isinstance(value, Poly) and not value.constant and (found := linear(value)) and found[1] == 1:
-        return found[0]
+    if type(value) is Poly and not value.constant and len(terms := value.terms) == 1:
+        (monomial,) = terms
+        if len(monomial) == 1 and terms[monomial] == 1:
+            return monomial[0]
     return None
 
 
@@ -133,14 +140,20 @@ def substitute(value: Number, replacement: Callable[[Symbol], Number | None]) ->
     """Replaces each symbol for which `replacement` has an answer. The value stays if it would grow too large."""
     if isinstance(value, int):
         return value
-    found = {symbol: new for symbol in dict.fromkeys(symbols_in(value)) if (new := replacement(symbol)) is not None}
-    if not found:
+    found: dict[Symbol, Number | None] = {}
+    is_changed = False
+    for monomial in value.terms:
+        for symbol in monomial:
+            if symbol not in found:
+                new = found[symbol] = replacement(symbol)
+                is_changed |= new is not None
+    if not is_changed:
         return value
     total: Number = value.constant
     for monomial, factor in value.terms.items():
         product: Number = factor
         for symbol in monomial:
-            product = product * found.get(symbol, symbol.number)
+            product = product * (symbol.number if (new := found[symbol]) is None else new)
             if isinstance(product, Poly) and product.is_too_large:
                 return value
         total = total + product

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import struct
-from collections import ChainMap
-from collections.abc import Hashable, Iterator, MutableMapping
+from collections.abc import Hashable, Iterator
 from itertools import count
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -17,6 +16,7 @@ from irlens.engine.values.contents import (
     Fill,
     Join,
     Slice,
+    Version,
     to_bytes,
 )
 from irlens.engine.values.polynomial import Number, Poly, sole_symbol
@@ -30,10 +30,11 @@ Pair: TypeAlias = tuple[Abstract, Abstract]  # a canonical value, and its spelli
 Source: TypeAlias = tuple[Pointer, Pointer]  # an address as spelled, and canonical
 
 _WIDEST_SCALAR = 64
+_SCALARS = (IntType, PointerType, FloatType)
 
 
 def is_scalar(type: Type) -> bool:
-    return isinstance(type, (IntType, PointerType, FloatType))
+    return isinstance(type, _SCALARS)
 
 
 def wrap(value: int, bits: int) -> int:
@@ -45,19 +46,22 @@ def wrap(value: int, bits: int) -> int:
 
 
 class Reader:
-    def __init__(self, order: ByteOrder) -> None:
+    def __init__(self, order: ByteOrder, point: Point | None = None, outer: Reader | None = None) -> None:
         self.order = order
-        self.point: Point | None = None
+        self.point = point
         self.result: str | None = None  # the IR's name for a symbol that is made now
-        self._ids: Iterator[int] = count(1)
-        self._known: MutableMapping[Hashable, Pair] = {}
+        self._ids: Iterator[int] = outer._ids if outer else count(1)
+        self._outer = outer
+        self._known: dict[Hashable, Pair] = {}
         self.merges: dict[Symbol, list[tuple[Number, Symbol]]] = {}  # where a pointer at this offset went on to
 
     def scratch(self, point: Point | None) -> Reader:
         """A reader for one question. It leaves no trace, so that no answer depends on an earlier question."""
-        reader = Reader(self.order)
-        reader.point, reader._ids, reader._known = point, self._ids, ChainMap({}, self._known)
-        return reader
+        return Reader(self.order, point, self)
+
+    def _recall(self, key: Hashable) -> Pair | None:
+        found = self._known.get(key)
+        return self._outer._recall(key) if found is None and self._outer else found
 
     def symbol(self, kind: Kind, type: Type | None = None, name: str | None = None) -> Symbol:
         return Symbol(next(self._ids), kind, name or self.result, self.point, type)
@@ -67,7 +71,7 @@ class Reader:
         return Symbol(next(self._ids), kind, None, None)
 
     def fresh(self, kind: Kind, type: Type, operands: tuple[Abstract, ...] = ()) -> Poly | Pointer:
-        symbol = self.symbol(kind, type)
+        symbol = Symbol(next(self._ids), kind, self.result, self.point, type)
         if operands:
             symbol.operands = operands
             symbol.depth = 1 + max(map(depth_of, operands))
@@ -75,7 +79,7 @@ class Reader:
 
     def operation(self, operator: str, *operands: Abstract) -> Abstract:
         key = (operator, operands)
-        if (found := self._known.get(key)) is None:
+        if (found := self._recall(key)) is None:
             symbol = self.symbol(Kind.OPERATION)
             symbol.operator, symbol.operands = operator, operands
             symbol.depth = 1 + max(map(depth_of, operands))
@@ -86,11 +90,11 @@ class Reader:
         self, contents: Contents, offset: int, type: Type, size: int, named: Source | None, at: Source | None = None
     ) -> Pair:
         """A load is spelled as the first named place that it passes: `named`, or where a copy came from."""
-        if not is_scalar(type) or size > _WIDEST_SCALAR:
+        if not isinstance(type, _SCALARS) or size > _WIDEST_SCALAR:
             whole = self.slice(contents, offset, size, named)
             return whole, whole
-        value, spelled = self._scalar(contents, offset, type, size, named, named or at)
-        return value, self._load(named, value, type) if named else spelled
+        pair = self._scalar(contents, offset, type, size, named, named or at)
+        return (pair[0], self._load(named, pair[0], type)) if named else pair
 
     def slice(self, contents: Contents, offset: int, size: int, named: Source | None) -> Slice:
         found = contents.cell_around(offset)
@@ -106,7 +110,9 @@ class Reader:
         self, contents: Contents, offset: int, type: Type, size: int, named: Source | None, at: Source | None
     ) -> Pair:
         cells = contents.cells
-        found = contents.cell_around(offset) if cells else None
+        if not cells:
+            return self._rest(contents, offset, type, size, at)
+        found = (offset, cells[offset]) if offset in cells else contents.cell_around(offset)
         if found and offset + size <= found[0] + (cell := found[1]).size:
             if isinstance(inner := cell.value, Slice):
                 distance = offset - found[0]
@@ -114,7 +120,7 @@ class Reader:
                 return self.read(inner.contents, inner.start + distance, type, size, source, at)
             if cell.size == size and (same := self._as_type(cell, type)):
                 return same
-        elif not found and not (cells and any(offset < start < offset + size for start in cells)):
+        elif not found and cells.keys().isdisjoint(range(offset + 1, offset + size)):
             return self._rest(contents, offset, type, size, at)
         data = self._bytes(contents, offset, size)
         if data is not None and (value := self._from_bytes(data, type)) is not None:
@@ -123,19 +129,20 @@ class Reader:
 
     def _rest(self, contents: Contents, offset: int, type: Type, size: int, at: Source | None) -> Pair:
         rest = contents.rest
+        if isinstance(rest, Version):
+            return self._unknown((rest, offset, type), type, at)
         if rest is Fill.UNDEFINED:
             return None, None
         if isinstance(rest, Join):
             return self._joined(rest, offset, type, size, at)
-        if isinstance(rest, (Fill, bytes)):
-            data = bytes(size) if isinstance(rest, Fill) else rest[max(offset, 0) : max(offset + size, 0)]
-            if len(data) == size and (value := self._from_bytes(data, type)) is not None:
-                return value, value
+        data = bytes(size) if isinstance(rest, Fill) else rest[max(offset, 0) : max(offset + size, 0)]
+        if len(data) == size and (value := self._from_bytes(data, type)) is not None:
+            return value, value
         return self._unknown((rest, offset, type), type, at)
 
     def _joined(self, join: Join, offset: int, type: Type, size: int, at: Source | None) -> Pair:
         key = (join, offset, type)
-        if (found := self._known.get(key)) is None:
+        if (found := self._recall(key)) is None:
             pairs = [self._scalar(path, offset, type, size, None, at) for path in join.paths]
             found = self._known[key] = self.merge(pairs, type)
         return found
@@ -156,30 +163,31 @@ class Reader:
             self.merges.setdefault(value.base, []).append((value.offset, merged))
 
     def _unknown(self, key: Hashable, type: Type, at: Source | None) -> Pair:
-        if (found := self._known.get(key)) is None:
+        if (found := self._recall(key)) is None:
             value = self._new_load(at, type) if at else self.fresh(Kind.OPAQUE, type)
             found = self._known[key] = value, value
         return found
 
     def _load(self, source: Source, value: Abstract, type: Type) -> Abstract:
         symbol = value.base if isinstance(value, Pointer) and value.offset == 0 else sole_symbol(value)
-        if symbol and symbol.address == source[0]:
+        if symbol and symbol.address is not None and symbol.address == source[0]:
             return value
         key = (source[0], value, type)
-        if (found := self._known.get(key)) is None:
+        if (found := self._recall(key)) is None:
             found = self._known[key] = self._new_load(source, type), None
             symbol_of(found[0]).value = value
         return found[0]
 
     def _new_load(self, source: Source, type: Type) -> Abstract:
-        symbol = self.symbol(Kind.LOAD, type)
+        symbol = Symbol(next(self._ids), Kind.LOAD, self.result, self.point, type)
         symbol.address, symbol.location = source
         symbol.depth = 1 + depth_of(source[0])
         symbol.value = loaded = value_of(symbol, type)
         return loaded
 
     def _as_type(self, cell: Cell, type: Type) -> Pair | None:
-        value, spelled = _reinterpreted(cell.value, type), _reinterpreted(cell.spelled, type)
+        value = _reinterpreted(cell.value, type)
+        spelled = value if cell.spelled is cell.value else _reinterpreted(cell.spelled, type)
         return None if value is False else (value, value if spelled is False else spelled)
 
     def _bytes(self, contents: Contents, offset: int, size: int) -> bytes | None:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum, auto
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from irlens.engine.values.polynomial import Number, Poly, linear
 from irlens.ir.types import Type
@@ -14,19 +13,31 @@ if TYPE_CHECKING:
     from irlens.engine.values.points import Point
 
 
-class Kind(Enum):
-    NULL = auto()
-    PARAMETER = auto()
-    STACK = auto()
-    GLOBAL = auto()
-    LOAD = auto()  # what `address` held
-    CALL = auto()
-    MERGE = auto()  # one of `operands`
-    LOOP = auto()  # a loop's phi, which starts as one of `operands`
-    COUNTER = auto()  # the iterations that a loop has made
-    OPERATION = auto()  # `operator` applied to `operands`
-    CAPTURED = auto()  # made by the function that forks this one
-    OPAQUE = auto()
+class Kind:
+    """No `Enum`, whose members take four times as long to look up."""
+
+    NULL: ClassVar[Kind]
+    PARAMETER: ClassVar[Kind]
+    STACK: ClassVar[Kind]
+    GLOBAL: ClassVar[Kind]
+    LOAD: ClassVar[Kind]  # what `address` held
+    CALL: ClassVar[Kind]
+    MERGE: ClassVar[Kind]  # one of `operands`
+    LOOP: ClassVar[Kind]  # a loop's phi, which starts as one of `operands`
+    COUNTER: ClassVar[Kind]  # the iterations that a loop has made
+    OPERATION: ClassVar[Kind]  # `operator` applied to `operands`
+    CAPTURED: ClassVar[Kind]  # made by the function that forks this one
+    OPAQUE: ClassVar[Kind]
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __repr__(self) -> str:
+        return f"Kind.{self.name}"
+
+
+for _name in Kind.__annotations__:
+    setattr(Kind, _name, Kind(_name))
 
 
 class Symbol:
@@ -99,7 +110,7 @@ class Pointer:
         return Pointer(self.base, self.offset + distance, self.trail) if distance != 0 else self
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Pointer) and self.base is other.base and self.offset == other.offset
+        return type(other) is Pointer and self.base is other.base and self.offset == other.offset
 
     def __hash__(self) -> int:
         return hash((self.base, self.offset))
@@ -129,6 +140,10 @@ def as_pointer(value: Number) -> Pointer | None:
 def depth_of(value: object) -> int:
     if isinstance(value, Pointer):
         return value.base.depth if type(value.offset) is int else max(value.base.depth, depth_of(value.offset))
+    deepest = 0
     if isinstance(value, Poly):
-        return max([symbol.depth for monomial in value.terms for symbol in monomial])
-    return 0
+        for monomial in value.terms:
+            for symbol in monomial:
+                if symbol.depth > deepest:
+                    deepest = symbol.depth
+    return deepest

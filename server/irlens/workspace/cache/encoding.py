@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 _Build: TypeAlias = Callable[[list[Any]], object]
 
-_SCALARS = (str, int, float, bool, type(None))
+_SCALARS = frozenset((str, int, float, bool, type(None)))
 _CONTAINERS: dict[str, _Build] = {
     "tuple": tuple,
     "frozenset": frozenset,
@@ -30,7 +30,7 @@ def encode(value: object) -> bytes:
     """Raises `TypeError` for what is not plain data."""
     writer = _Writer()
     writer.add(value)
-    return json.dumps([list(writer.kinds), writer.rows], separators=(",", ":")).encode()
+    return json.dumps([list(writer.kinds), writer.rows], separators=(",", ":"), check_circular=False).encode()
 
 
 def decode(data: bytes) -> object:
@@ -52,22 +52,22 @@ class _Writer:
         self.kinds: dict[str, int] = {}
         self.rows: list[object] = []  # a scalar, or the positions of its parts and then its kind
         self._equal: dict[object, int] = {}
-        self._same: dict[int, int] = {}
+        self._same: dict[int, int] = {}  # by `id`
+        self._seen: list[object] = []  # so that no `id` is used again
 
     def add(self, value: Any) -> int:
         kind: Any = type(value)
         if kind in _SCALARS:
-            return self._row(value, (kind, repr(value) if kind is float else value))
-        if (position := self._same.get(id(value))) is None:
+            row, key = value, (kind, repr(value) if kind is float else value)
+        else:
             name, parts_of, is_frozen = _description(kind)
-            row = (*map(self.add, parts_of(value)), self.kinds.setdefault(name, len(self.kinds)))
-            position = self._same[id(value)] = self._row(row, row if is_frozen else object())
-        return position
-
-    def _row(self, row: object, key: object) -> int:
-        position = self._equal.setdefault(key, len(self.rows))
+            parts = [self._same.get(id(part)) or self.add(part) for part in parts_of(value)]
+            row = (*parts, self.kinds.setdefault(name, len(self.kinds)))
+            key = row if is_frozen else (kind, id(value))
+        position = self._same[id(value)] = self._equal.setdefault(key, len(self.rows))
         if position == len(self.rows):
             self.rows.append(row)
+        self._seen.append(value)
         return position
 
 

@@ -22,7 +22,8 @@ def _build() -> bytes:
     for parent, folders, files in os.walk(Path(irlens.__file__).parent):  # the code, and the tables that it reads
         folders[:] = sorted(name for name in folders if name != "__pycache__")
         for name in sorted(name for name in files if not name.startswith(".")):
-            digest.update(Path(parent, name).read_bytes())
+            with open(os.path.join(parent, name), "rb", buffering=0) as file:
+                digest.update(file.read())
     for name in _ANSWERING_PACKAGES:
         spec = find_spec(name)
         records = Path(spec.origin).parents[1].glob(f"{name}-*-info") if spec and spec.origin else ()
@@ -38,18 +39,27 @@ class Results:
 
     def __init__(self, store: Store, content: bytes) -> None:
         self._store = store
-        self.digest = hashlib.sha256(content).digest()
+        self._digest = hashlib.sha256(content).digest()
 
     def get(self, kind: type[T], question: object) -> T | None:
-        data = self._store.read(self._key(kind, question))
-        try:
-            found = encoding.decode(data) if data else None
-        except ValueError:
-            return None
-        return found if isinstance(found, kind) else None
+        return decoded(kind, self.get_encoded(kind, question))
 
     def put(self, result: object, question: object) -> None:
-        self._store.write(self._key(type(result), question), encoding.encode(result))
+        self.put_encoded(type(result), encoding.encode(result), question)
+
+    def get_encoded(self, kind: type, question: object) -> bytes | None:
+        return self._store.read(self._key(kind, question))
+
+    def put_encoded(self, kind: type, data: bytes, question: object) -> None:
+        self._store.write(self._key(kind, question), data)
 
     def _key(self, kind: type, question: object) -> bytes:
-        return hashlib.sha256(_BUILD + self.digest + encoding.encode((kind.__name__, question))).digest()
+        return hashlib.sha256(_BUILD + self._digest + encoding.encode((kind.__name__, question))).digest()
+
+
+def decoded(kind: type[T], data: bytes | None) -> T | None:
+    try:
+        found = encoding.decode(data) if data else None
+    except ValueError:
+        return None
+    return found if isinstance(found, kind) else None

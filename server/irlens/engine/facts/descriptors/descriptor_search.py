@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from irlens.debuginfo.flang_names import identifier_of_table
 from irlens.debuginfo.types import Array, Record, SourceType
@@ -77,7 +77,7 @@ def find_in_memory(
         return None
     typed = storage_of(unit, spelled, value)
     is_known = is_known and (unit.is_fortran or unit.has_c_descriptors or not _is_cfi_call(instruction))
-    original = resolver.seen_through(spelled, point if memory is point.memory else replace(point, memory=memory))
+    original = resolver.seen_through(spelled, point if memory is point.memory else point.with_memory(memory))
     if place is None and unit.is_fortran:
         start = original + -typed[1] if typed else original
         hint = Access(unit.header.dims_at, "block") if typed or is_known else None

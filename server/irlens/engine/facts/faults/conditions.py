@@ -87,10 +87,6 @@ def _is_logical(value: Abstract) -> bool:
     return bool(made and made.type.text == "i1")
 
 
-def is_impossible(condition: Abstract, holds: bool) -> bool:
-    return any(test and decided(test) is False for test in implied(condition, holds))
-
-
 def decided(test: Test) -> bool | None:
     difference = unguarded(test.difference)
     holds = RELATIONS[test.relation]

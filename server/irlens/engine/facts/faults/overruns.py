@@ -184,11 +184,13 @@ class _Search:
 
     def _by_subscript(self, point: Point, address: Pointer) -> Overrun | None:
         plain = self._trips.plain
+        if not (steps := self._study.subscripts.by_access.get(point)):
+            return None
         if address.base.kind is Kind.NULL or point.nulls.get(address.base):
             return None  # The bounds of an unallocated array mean nothing.
         if address.base.kind is not Kind.CALL and self._is_empty(address.base):
             return None
-        for _, subscripts in self._study.subscripts.by_access.get(point, ()):
+        for _, subscripts in steps:
             for each in () if any(it.elementwise for it in subscripts) else subscripts:
                 if (key := (each, point.block)) in self._sound:
                     continue

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import NamedTuple
 
-from irlens.engine.facts.faults.conditions import Test, decided, implied, is_impossible, leaves
+from irlens.engine.facts.faults.conditions import Test, decided, implied, leaves
 from irlens.engine.interpretation.inductions import numeric
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.unit import Unit
@@ -39,6 +39,7 @@ class Paths:
         self._unit, self._trace, self._flow = unit, trace, trace.body.flow
         self._parameters = {each.name: at for at, each in enumerate(trace.function.parameters)}
         self._entry_values: dict[Symbol, int | None] = {}
+        self._implied: dict[tuple[Block, bool], list[Test | None]] = {}
         self.successors: dict[Block, list[Block]] = {}  # of the blocks that can run, in reverse postorder
         reached = set(self._flow.order[:1])
         for block in self._flow.order:
@@ -73,12 +74,16 @@ class Paths:
         if branch.opcode == "switch" and isinstance(value := self._trace.value(branch, 0), int):
             cases = (at for at in range(1, len(branch.labels)) if self._trace.value(branch, at) == value)
             return target.label == branch.labels[next(cases, 0)]
-        if (condition := self.condition(block)) is None:
+        if self.condition(block) is None:
             return True
-        if is_impossible(condition, target.label == branch.labels[0]):
-            return False
-        tests = self._tests(block, target) if self._enters_body(block, target) else ()
+        tests = self._on_edge(block, target) + (self._tests(block, target) if self._enters_body(block, target) else [])
         return not any(test and decided(test) is False for test in tests)
+
+    def _on_edge(self, block: Block, target: Block) -> list[Test | None]:
+        assert block.terminator is not None
+        if (key := (block, target.label == block.terminator.labels[0])) not in self._implied:
+            self._implied[key] = list(implied(self.condition(block), key[1]))
+        return self._implied[key]
 
     def _enters_body(self, block: Block, target: Block) -> bool:
         loop = self._flow.loops.get(block)
@@ -86,8 +91,7 @@ class Paths:
 
     def _tests(self, block: Block, target: Block) -> list[Test | None]:
         """Of a loop's header, as they are on the first trip."""
-        assert block.terminator is not None
-        tests = list(implied(self.condition(block), target.label == block.terminator.labels[0]))
+        tests = self._on_edge(block, target)
         if not self._enters_body(block, target):
             return tests
 

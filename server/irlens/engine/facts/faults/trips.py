@@ -44,6 +44,8 @@ class Trips:
     def reached(self, value: Number, block: Block) -> list[Reached]:
         """Whenever the block runs, it does so with each of these values too."""
         found, loop = [Reached(value)], self._flow.loop_of(block)
+        if loop is None or isinstance(value, int):
+            return found
         tests: list[Number] = []  # of the loops inside, which may not go round on some trips of this one
         for _ in range(_TALLEST_NEST):
             counters = {s: c for each in found for s in symbols_in(each.value) if (c := self._counter(s))}

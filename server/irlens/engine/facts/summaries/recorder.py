@@ -51,7 +51,8 @@ class Recorder:
         if earlier and is_same and self.study.trace.body.flow.dominates(earlier.block, point.block):
             return
         self._uses[slot, verb] = point
-        self.steps[point].append(self.step(point)._replace(action="use", slot=slot, verb=verb, limits=limits))
+        line, source = point.instruction.line, self.study.unit.info.location(point.instruction.dbg)
+        self.steps[point].append(Step("use", line, source, slot, None, verb, limits))
 
     def note_read(self, address: Pointer, point: Point) -> None:
         self._reads[address].append(point)

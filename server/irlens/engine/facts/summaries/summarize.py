@@ -82,7 +82,7 @@ class _Summarizer:
             tuple(recorder.names.items()),
             recorder.atoms.names,
             tuple(sorted(recorder.shared)),
-            tuple(at for at, each in enumerate(parameters) if self._is_only_read(each.name)),
+            self._only_read(),
             tuple(gives),
             self._paths.is_optimised,
             unit.is_fortran,
@@ -97,8 +97,10 @@ class _Summarizer:
                 slot = recorder.slot(address, point) if is_descriptor else recorder.owner(address, point)
                 recorder.steps[point] += [Step("look", instruction.line, slot=slot)] if slot and slot.path else []
 
-    def _is_only_read(self, parameter: str) -> bool:
-        return all(user.opcode == "load" for user in self._trace.users.get(parameter, ()))
+    def _only_read(self) -> tuple[int, ...]:
+        others = (each.operands for each in self._trace.points if each.opcode != "load")
+        used = {operand for operands in others for operand in operands if type(operand) is str}
+        return tuple(at for at, each in enumerate(self._trace.function.parameters) if each.name not in used)
 
     def _loses_sight(self, point: Point) -> None:
         instruction = point.instruction
