@@ -8,6 +8,7 @@ from irlens.debuginfo.demangle import source_name
 from irlens.debuginfo.type_names import template_arguments, without_template_arguments
 from irlens.debuginfo.types import Pointer, Signature
 from irlens.engine.expressions import loads
+from irlens.engine.expressions.constructed import LEFT_OUT
 from irlens.engine.expressions.methods import receiver_in_rust
 from irlens.engine.expressions.tree import UNKNOWN, UNKNOWN_PART, Call, Expr, dereferenced, is_nameless, says_nothing
 from irlens.engine.interpretation.allocators import ALLOCATORS
@@ -16,12 +17,20 @@ from irlens.engine.unit import direct_callee
 from irlens.engine.values import symbols
 from irlens.engine.values.polynomial import Poly
 from irlens.ir.types import PTR
+from irlens.ir.values import Instruction
 
 if TYPE_CHECKING:
     from irlens.engine.expressions.computations import Computation
 
 _MOST_ARGUMENTS = 4
 _LONGEST = 48
+
+
+def abridged_call(computation: Computation, call: Instruction) -> Expr | None:
+    """`strtod(…)`, for a reader, where the arguments are too long or have no names."""
+    point = computation.trace.points.get(call) if computation.builder.user_only and call.call else None
+    named = _callee(computation, point) if point else None
+    return Call(named[0], LEFT_OUT, named[1]) if named else None
 
 
 def call_result(computation: Computation, point: Point) -> Expr | None:

@@ -18,7 +18,7 @@ from irlens.ir.types import NamedType
 if TYPE_CHECKING:
     from irlens.engine.expressions.builder import Builder
 
-_LEFT_OUT = (Name("…", Origin.USE),)
+LEFT_OUT = (Name("…", Origin.USE),)
 _LONGEST = 24
 _MOST_USES = 32
 
@@ -35,17 +35,17 @@ def constructed(builder: Builder, slot: Symbol) -> Expr | None:
         owner = method.owner if method and method.is_constructor and binding.value == Pointer(slot) else None
         if method and owner and stem_of(owner.name) == _stem(type) and not stem_of(owner.name).startswith("_"):
             arguments = builder.nested(_arguments, (binding, method))
-            return Call(_short(owner.name), _LEFT_OUT if arguments is None else arguments, type=owner)
+            return Call(_short(owner.name), LEFT_OUT if arguments is None else arguments, type=owner)
     for call in resolver.trace.users.get(slot.name or "", ())[:_MOST_USES]:
         if call.call and call.operands[0] == slot.name and (callee := direct_callee(call)):
             name = source_name(callee)
             scope, _, last = without_template_arguments(name).rpartition("::")
             if last == stem_of(scope) == _stem(type):
-                return Call(_short(name.rpartition(f"::{last}")[0]), _LEFT_OUT)
+                return Call(_short(name.rpartition(f"::{last}")[0]), LEFT_OUT)
             if any(each.get("sret") == type.text for each in call.call.argument_attributes[:1]) and not last.startswith(
                 "operator"
             ):
-                return Call(last, _LEFT_OUT)
+                return Call(last, LEFT_OUT)
     return None
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from irlens.debuginfo.types import Basic, Record
+from irlens.engine.expressions.calls import abridged_call
 from irlens.engine.expressions.computations import COMPUTING, Computation
 from irlens.engine.expressions.designators import sole_name
 from irlens.engine.expressions.intrinsics import function_of
@@ -23,6 +24,7 @@ from irlens.engine.values.reading import wrap
 from irlens.engine.values.symbols import Pointer
 from irlens.ir.types import IntType, PointerType, StructType
 from irlens.ir.values import Instruction
+from irlens.syntax.keywords import CASTS
 
 
 def is_computing(instruction: Instruction) -> bool:
@@ -68,6 +70,10 @@ def describe_store(fact: Fact, namer: Namer, store: Point, place: Place | None, 
         value = computation.result(made) if made and made.opcode != "load" else None
         if value and isinstance(fact.tree, Name):
             value = (_before_store if namer.user_only else _before_record)(value, fact.tree)
+    if made and is_object and (value is None or isinstance(value, IrName)):
+        converted = computation.made_by(made.result or "", *CASTS)
+        call = namer.resolver.trace.body.definitions.get(str(converted.operands[0])) if converted else made
+        value = (call and abridged_call(computation, call)) or value
     fact.stored = _text(namer, value)
 
 
