@@ -24,10 +24,9 @@ from irlens.engine.expressions.tree import (
 )
 from irlens.engine.interpretation.allocators import ALLOCATORS
 from irlens.engine.interpretation.trace import Point
-from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places.places import Place, Root
 from irlens.engine.places.resolver import Resolver
-from irlens.engine.places.scopes import Frame
+from irlens.engine.places.scopes import Frame, Held
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, Poly
@@ -46,7 +45,10 @@ class Builder:
     __slots__ = (
         "_depth",
         "_holders",
+        "_parts",
         "_steps",
+        "_usable",
+        "computing",
         "conventions",
         "distances",
         "frame",
@@ -67,13 +69,15 @@ class Builder:
         self.user_only = user_only
         self.frame, self.distances = frame, frame.distances
         self.stand_ins: dict[Symbol, Expr] = {}
-        self._holders: dict[Symbol | Poly, list[tuple[int, Binding, Variable]]] = {}
-        self._depth = self._steps = 0
+        self._holders: dict[Symbol | Poly, list[Held]] = {}
+        self._usable = frame.distances.usable[user_only]
+        self._parts: Computation | None = None  # spells out what polynomials leave opaque, within one limit
+        self.computing = self._depth = self._steps = 0  # how many instructions are being spelled out, one in the other
 
     def can_use(self, variable: Variable) -> bool:
-        if self.user_only and not variable.is_users and not self.frame.is_system:
-            return False
-        return not self.resolver.scopes.is_hidden(variable, self.frame)
+        if (found := self._usable.get(variable)) is None:
+            found = self._usable[variable] = self.resolver.scopes.can_use(variable, self.frame, self.user_only)
+        return found
 
     def as_shown(self, expr: Expr) -> Expr:
         """In the words that it will be printed in."""
@@ -136,7 +140,9 @@ class Builder:
             return None
         if self.resolver.trace.operands.result(made)[1] != own:
             return None
-        found = self.computation().result(made)
+        if self._parts is None or self._parts.point is not self.point:
+            self._parts = self.computation()
+        found = self._parts.result(made)
         return None if found is None or says_nothing(found) else found
 
     def ir_name(self, subject: Symbol | Pointer) -> Expr:
@@ -154,12 +160,15 @@ class Builder:
 
     def near(self, base: Symbol) -> list[Root]:
         roots = self.resolver.roots.near(base, self.point, self.distances)
-        variables = ((root, root.binding.variable if root.binding else root.variable) for root in roots)
-        usable = [root for root, variable in variables if variable is None or self.can_use(variable)]
-        is_named = any(root.name or root.holder for root in usable)
+        usable, is_named = [], False
+        for root in roots:
+            variable = root.binding.variable if root.binding else root.variable
+            if variable is None or self.can_use(variable):
+                usable.append(root)
+                is_named = is_named or bool(root.name or root.holder)
         return usable if is_named or not self.point else usable + self.resolver.roots.kept(base, self.point)
 
-    def holders(self, subject: Symbol | Poly) -> list[tuple[int, Binding, Variable]]:
+    def holders(self, subject: Symbol | Poly) -> list[Held]:
         if (found := self._holders.get(subject)) is None:
             found = self.resolver.scopes.holders(subject, self.point, self.distances) if self.point else []
             if found:
@@ -180,6 +189,8 @@ class Builder:
         """The next expression may be as long as the first, unless it is a part of one."""
         if not self._depth:
             self._steps = 0
+            if not self.computing:
+                self._parts = None
         return self
 
     def nested(self, build: Callable[[Builder, S], T | None], subject: S) -> T | None:

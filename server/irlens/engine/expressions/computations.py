@@ -64,13 +64,14 @@ class Computation:
         keeps_guards: bool = False,
     ) -> None:
         self.builder = builder
+        self.point = builder.point
         self.target = target
         self.is_argument = False  # then `8*n` stands for the `n * sizeof` that it is, with no cast
         self.trace, self.unit = builder.resolver.trace, builder.resolver.unit
         self._given = given or {}
         self._drops_guards = builder.conventions.guards_extents and not keeps_guards
         self._known: dict[str, Scalar] = {}
-        self._steps = self._depth = 0
+        self._steps = 0
 
     def operand(self, instruction: Instruction, position: int, wanted: SourceType | None = None) -> Expr:
         """With `wanted`, a constant is written as that type's: as an enumerator, a character or a truth value."""
@@ -142,7 +143,7 @@ class Computation:
     def deeper(self) -> bool:
         """Whether there is room to spell out one more instruction."""
         self._steps += 1
-        return self._steps <= _MOST_STEPS and self._depth < _DEEPEST
+        return self._steps <= _MOST_STEPS and self.builder.computing < _DEEPEST
 
     def _local(self, name: str, type: Type) -> Scalar:
         """The variable that holds it, else the place that does, else its own expression, else its IR name."""
@@ -203,9 +204,12 @@ class Computation:
         return loads.kept(self.builder.afresh(), name) if self.builder.point else None
 
     def _spelled_out(self, instruction: Instruction) -> Scalar | None:
-        if not self.deeper() or any(isinstance(each, IntType) and each.bits > WIDEST for each in instruction.types):
+        for type in instruction.types:
+            if isinstance(type, IntType) and type.bits > WIDEST:
+                return None
+        if not self.deeper():
             return None
-        self._depth += 1
+        self.builder.computing += 1
         try:
             if instruction.opcode == "freeze":
                 return self.part(instruction, 0)
@@ -216,7 +220,7 @@ class Computation:
             is_raw = found and _is_all_raw(found.expr) and not self.SPELLS_RAW
             return None if is_raw or (found and _repeats_a_call(found.expr)) else found
         finally:
-            self._depth -= 1
+            self.builder.computing -= 1
 
     @contextmanager
     def _in_arguments(self, call: Point) -> Iterator[None]:

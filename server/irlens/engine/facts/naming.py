@@ -19,8 +19,9 @@ from irlens.engine.expressions.tree import (
     Name,
     Private,
 )
+from irlens.engine.facts.frames import few_of, for_user
 from irlens.engine.facts.model import Quantity
-from irlens.engine.interpretation.trace import Point, Trace
+from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.languages.language import Language
 from irlens.engine.languages.private import part_of, without_private_names
@@ -29,8 +30,7 @@ from irlens.engine.places.resolver import Resolver
 from irlens.engine.places.scopes import Frame
 from irlens.engine.places.sharing import is_original
 from irlens.engine.values.contents import Abstract
-from irlens.engine.values.polynomial import Poly, symbols_in
-from irlens.engine.values.symbols import Kind, Pointer, Symbol
+from irlens.engine.values.polynomial import Poly
 
 T = TypeVar("T")
 
@@ -38,9 +38,6 @@ T = TypeVar("T")
 _FLAWS = ((GAP, 1000), (LIBRARY, 400), (FOREIGN, 300), (OLD, 200), (CAST, 40))
 _ANY_FLAW = GAP | LIBRARY | FOREIGN | OLD | CAST
 _SHORT_ENOUGH = 72
-_MOST_FRAMES = 3
-_LONGEST_CHAIN = 8
-_NEED_A_VARIABLE = frozenset((Kind.LOAD, Kind.PARAMETER, Kind.MERGE, Kind.LOOP, Kind.CALL))
 
 
 def in_best_frame(
@@ -49,51 +46,18 @@ def in_best_frame(
     """The names of one frame. For the user it is the outermost that can say it, since that is the code that they
     wrote; otherwise the innermost, as a debugger would have it."""
     frames = resolver.scopes.frames(point)
-    if len(frames) == 1:
+    if len(frames) == 1 or point is None:
         return describe(Namer(resolver, point, language, user_only, frames[0]))
-    if user_only:
-        *outer, innermost = [frame for frame in frames if not frame.is_system][::-1] or frames[::-1]
-        starts = _starts(resolver.trace, point) if outer and point else []
-        frames = [frame for frame in outer if all(_leads_to(resolver, frame, each, point) for each in starts)]
-        frames.append(innermost)
-    tried = []
-    for frame in frames if len(frames) <= _MOST_FRAMES else [*frames[: _MOST_FRAMES - 1], frames[-1]]:
+    best: tuple[int, int, T] | None = None
+    for rank, frame in for_user(resolver, point, frames) if user_only else enumerate(few_of(frames)):
         namer = Namer(resolver, point, language, user_only, frame)
         found = describe(namer)
         if namer.flaws == 0 and namer.written <= _SHORT_ENOUGH:
             return found
-        tried.append((namer.flaws + namer.written, found))
-    return min(tried, key=lambda entry: entry[0])[1]
-
-
-def _starts(trace: Trace, point: Point) -> list[Symbol]:
-    """What the name of an address, or the first side of a test, has to start from."""
-    instruction = point.instruction
-    if instruction.opcode in ("load", "store", "getelementptr"):
-        value = trace.spelled(instruction, 0 if instruction.opcode == "getelementptr" else -1)
-    else:
-        test = (
-            trace.body.definitions.get(str(instruction.operands[0]))
-            if instruction.opcode == "br" and instruction.operands
-            else None
-        )
-        value = trace.spelled(test, 0) if test and test.opcode == "icmp" else None
-    return [value.base] if isinstance(value, Pointer) else list(symbols_in(value)) if isinstance(value, Poly) else []
-
-
-def _leads_to(resolver: Resolver, frame: Frame, symbol: Symbol, point: Point | None) -> bool:
-    """Whether a frame has a variable that it is reached from. Asking this first spares building names with gaps."""
-    for _ in range(_LONGEST_CHAIN):
-        if (
-            point is None
-            or symbol.kind not in _NEED_A_VARIABLE
-            or resolver.scopes.holders(symbol, point, frame.distances)
-        ):
-            return True
-        if symbol.address is None:
-            break
-        symbol = symbol.address.base
-    return symbol in resolver.trace.variables.homes or (symbol.kind is Kind.LOOP and not symbol.is_pointer)
+        if best is None or (namer.flaws + namer.written, rank) < best[:2]:
+            best = namer.flaws + namer.written, rank, found
+    assert best is not None
+    return best[2]
 
 
 class Namer(Builder):

@@ -41,6 +41,7 @@ class Questions(Subject):
         super().__init__(unit, trace)
         self.sizes = Sizes(self, sites)
         self._objects: dict[Symbol, tuple[str | None, Allocation] | None] = {}
+        self._ahead: tuple[Point, Fact | None] | None = None
         self.regions = Regions(self)
         self.allocations = Allocations(self, self.sizes, self.regions, lambda point: self.fact(point, brief=True))
         self._has_library = self.language in ("c++", "rust")
@@ -58,6 +59,18 @@ class Questions(Subject):
         }
 
     def fact(self, point: Point, brief: bool = False) -> Fact | None:
+        if not brief:
+            return self._fact(point, brief)
+        if self._ahead and self._ahead[0] is point:
+            return self._ahead[1]
+        if point.instruction.opcode == "getelementptr" and (access := addresses.sole_access(self.resolver, point)):
+            self._ahead = access, self._fact(access, brief)  # it is the next to be asked for
+            if fact := addresses.as_address(self._ahead[1]):
+                self.regions.describe(fact, point)
+                return fact
+        return self._fact(point, brief)
+
+    def _fact(self, point: Point, brief: bool) -> Fact | None:
         instruction = point.instruction
         computes = is_computing(instruction) if not brief or self._shows_arithmetic else self._is_statement(instruction)
         if instruction.opcode not in self._describers and not computes and self._is_plain(point):
@@ -94,10 +107,14 @@ class Questions(Subject):
         name = instruction.result
         if name and (not isinstance(trace.operands.values.get(name), Poly) or name in trace.variables.by_operand):
             return False
-        if name and self.resolver.accumulators.of(name):
-            return False
         loops = trace.body.flow.loops
-        return not loops or (instruction.opcode != "icmp" and point.block not in loops)
+        if not loops:
+            return True
+        if point.block in loops and trace.sequence[point.index - 1].block is not point.block:
+            return False
+        if instruction.opcode == "icmp":
+            return not (self.regions.loops and self.regions.loops.overlap_summary(point))
+        return not (name and self.resolver.accumulators.of(name))
 
     def parameter_fact(self, name: str) -> Fact | None:
         fact = Fact("value", self.language)

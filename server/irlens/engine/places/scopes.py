@@ -19,7 +19,19 @@ from irlens.ir.types import int_type
 from irlens.ir.values import Ref
 
 Site = tuple[int | None, Scope | None]  # the call that a function was inlined at, and a scope in that function
-Distances = dict[Site, int]  # how many frames out each scope around an instruction is
+
+Held = tuple[int, Binding, Variable]  # how many frames out a variable is, and what it holds
+
+
+class Distances(dict[Site, int]):
+    """How many frames out each scope around an instruction is. It also keeps what is the same wherever that holds."""
+
+    __slots__ = ("candidates", "usable")
+
+    def __init__(self, distances: Iterable[tuple[Site, int]] = ()) -> None:
+        super().__init__(distances)
+        self.candidates: dict[Symbol | Poly, list[tuple[int, int, Variable]]] = {}  # that hold it somewhere, by key
+        self.usable: tuple[dict[Variable, bool], dict[Variable, bool]] = {}, {}  # in any name, and in the user's
 
 
 class Frame(NamedTuple):
@@ -67,22 +79,36 @@ class Scopes:
     def _from(self, site: Site, depth: int = 0) -> tuple[Distances, list[Frame]]:
         if (found := self._around.get(site)) is None:
             call, scope = site
-            own: Distances = {}
+            own = Distances()
             while scope is not None and (call, scope) not in own:
                 own[call, scope] = 0
                 scope = scope.parent
             own[call, None] = 0
             caller = self._unit.info.position(call) if depth < _DEEPEST_INLINING else None
-            distances, frames = self._from((caller.inlined_at, caller.scope), depth + 1) if caller else ({}, [])
+            distances, frames = self._from((caller.inlined_at, caller.scope), depth + 1) if caller else (None, [])
             frame = Frame(call, site[1].subprogram if site[1] else None, own, bool(site[1] and site[1].is_system))
-            outer = {each: distance + 1 for each, distance in distances.items() if each not in own}
-            found = self._around[site] = own | outer if outer else own, [frame, *frames]
+            outer = (
+                [(each, distance + 1) for each, distance in distances.items() if each not in own] if distances else []
+            )
+            found = self._around[site] = Distances([*own.items(), *outer]) if outer else own, [frame, *frames]
         return found
 
-    def holders(
-        self, subject: Symbol | Poly, point: Point, distances: Distances
-    ) -> list[tuple[int, Binding, Variable]]:
+    def holders(self, subject: Symbol | Poly, point: Point, distances: Distances) -> list[Held]:
         """The variables in scope whose value rests on a symbol or is a polynomial, best first."""
+        if (candidates := distances.candidates.get(subject)) is None:
+            candidates = self._candidates(subject, distances)
+        found = []
+        for distance, key, variable in candidates:
+            binding = point.bindings.get(key)
+            if binding is not None and not binding.is_home:
+                value = binding.value
+                if value.base is subject if type(value) is Pointer else _rests_on(value, subject):
+                    found.append((distance, binding, variable))
+        if len(found) > 1:
+            found.sort(key=_nearest_first)
+        return found
+
+    def _candidates(self, subject: Symbol | Poly, distances: Distances) -> list[tuple[int, int, Variable]]:
         variables = self._variables
         bindings = (
             variables.holders.get(subject) if isinstance(subject, Symbol) else variables.of_polynomial.get(subject)
@@ -91,24 +117,23 @@ class Scopes:
             return []
         if (keys := self._keys.get(subject)) is None:
             keys = self._keys[subject] = self._by_scope(bindings)
-        found = []
-        for place in keys if len(keys) < len(distances) else distances:
-            if place in keys and place in distances:
-                for key, variable in keys[place].items():
-                    binding = point.bindings.get(key)
-                    if binding and not binding.is_home and _rests_on(binding.value, subject):
-                        found.append((distances[place], binding, variable))
-        if len(found) > 1:
-            found.sort(key=lambda entry: (entry[0], -entry[1].index, -entry[1].key))
+        found = distances.candidates[subject] = [
+            (distances[place], key, variable)
+            for place in (keys if len(keys) < len(distances) else distances)
+            if place in keys and place in distances
+            for key, variable in keys[place].items()
+        ]
         return found
 
-    def is_hidden(self, variable: Variable, frame: Frame) -> bool:
-        """Whether a variable of the same name, in a scope further in, hides it."""
+    def can_use(self, variable: Variable, frame: Frame, user_only: bool) -> bool:
+        """Not if a variable of the same name, in a scope further in, hides it."""
+        if user_only and not variable.is_users and not frame.is_system:
+            return False
         scopes = self._namesakes.get(variable.name, ())
         if len(scopes) < 2:
-            return False
+            return True
         inner = next((scope for _, scope in frame.distances if scope in scopes), None)
-        return inner is not None and inner is not variable.scope and (frame.call, variable.scope) in frame.distances
+        return inner is None or inner is variable.scope or (frame.call, variable.scope) not in frame.distances
 
     @cached_property
     def _namesakes(self) -> dict[str, set[Scope]]:
@@ -211,9 +236,11 @@ class Scopes:
         return value if isinstance(value, (int, Poly)) else None
 
 
+def _nearest_first(held: Held) -> tuple[int, int, int]:
+    return held[0], -held[1].index, -held[1].key
+
+
 def _rests_on(value: Abstract, subject: Symbol | Poly) -> bool:
-    if type(value) is Pointer:
-        return value.base is subject
     if isinstance(subject, Poly):
         return value == subject
     return isinstance(value, Poly) and len(value.terms) == 1 and (subject,) in value.terms

@@ -8,7 +8,7 @@ from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Array, Character, Member, Record, SourceType
 from irlens.engine.expressions.accessors import by_accessor
 from irlens.engine.expressions.designators import are_one_value, inquiry_of
-from irlens.engine.expressions.tree import Expr, IrName
+from irlens.engine.expressions.tree import CAST, LIBRARY, Expr, Field, Index, IrName
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.model import Container, Fact, SourceObject
 from irlens.engine.facts.naming import Namer
@@ -56,6 +56,37 @@ def describe(fact: Fact, namer: Namer, place: Place, access: Access | None) -> N
     if place.root.cost >= preferences.BY_A_CAST and place.root.via is Via.POINTER and place.path.enclosing:
         fact.evidence = f"used as {spell(place.root.type)}"
     describe_origin(fact, place)
+
+
+def sole_access(resolver: Resolver, address: Point) -> Point | None:
+    """The first load or store of what a `getelementptr` gives, if all its uses are alike and the same names hold."""
+    trace, name = resolver.trace, address.instruction.result
+    users = trace.users.get(name or "", ())
+    types = set()
+    for user in users:
+        if user.opcode not in ("load", "store") or user.operands[-1] != name:
+            return None
+        types.add(user.type if user.opcode == "load" else user.types[0])
+    if len(types) != 1:
+        return None
+    first, value = trace.points[users[0]], trace.operands.result(address.instruction)[1]
+    if first.block is not address.block or first.memory is not address.memory or first.bindings is not address.bindings:
+        return None
+    if not isinstance(value, Pointer) or value.base.is_temporary or name in trace.variables.by_operand:
+        return None
+    target = evidence_of(resolver.unit, value).target
+    is_same_object = target is None or target in types
+    return first if is_same_object and resolver.scopes.frames(first) is resolver.scopes.frames(address) else None
+
+
+def as_address(access: Fact | None) -> Fact | None:
+    """For a hint, the address of a plain member or element."""
+    tree = access.tree if access and access.expr and not (access.label or access.descriptors) else None
+    if access is None or not isinstance(tree, (Field, Index)) or tree.marks & (LIBRARY | CAST):
+        return None
+    if isinstance(tree, Field) and tree.member.is_bit_field:
+        return None
+    return Fact("address", access.language, access.expr, access.type, access.basis, tree=tree, is_brief=True)
 
 
 def _is_only_itself(namer: Namer, place: Place) -> bool:

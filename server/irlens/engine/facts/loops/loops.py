@@ -45,7 +45,7 @@ class Loops:
 
     def describe(self, fact: Fact, point: Point) -> None:
         if point.instruction.opcode == "icmp":
-            fact.summary = self._overlaps.summary(point)
+            fact.summary = self.overlap_summary(point)
         is_wanted = not fact.is_brief or point.block in self._flow.loops
         loop = self._flow.loop_of(point.block) if is_wanted else None
         if loop is None:
@@ -57,6 +57,9 @@ class Loops:
         is_named = fact.expr or fact.covers or fact.candidates
         if is_named and not fact.is_brief and fact.role in ("address", "read", "write"):
             self._describe_address(fact, point, loop)
+
+    def overlap_summary(self, test: Point) -> str | None:
+        return self._overlaps.summary(test)
 
     def rivals_of(self, load: Instruction) -> list[Instruction] | None:
         return rivals_of(self._unit, self._trace, self._motions, load)

@@ -16,7 +16,7 @@ from irlens.engine.facts.statements.registers import Registers
 from irlens.engine.facts.statements.speaker import LAST, Speaker
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.interpretation.variables import Binding
-from irlens.engine.places.scopes import Frame
+from irlens.engine.places.scopes import Distances, Frame
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.persistent import PersistentMap
 from irlens.engine.values.symbols import Symbol
@@ -207,9 +207,8 @@ class Terms:
         if not inlined:
             return own
         users = (frame for frame in reversed(frames) if frame is own or not frame.is_system)
-        return own._replace(
-            distances={site: distance for distance, frame in enumerate(users) for site in frame.distances}
-        )
+        distances = ((site, distance) for distance, frame in enumerate(users) for site in frame.distances)
+        return own._replace(distances=Distances(distances))
 
     def is_register(self, name: Expr) -> bool:
         """Only the statements that assign it change it."""
