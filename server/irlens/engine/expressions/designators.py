@@ -23,7 +23,6 @@ from irlens.engine.expressions.tree import (
     dereferenced,
     is_nameless,
 )
-from irlens.engine.interpretation.changes import Change
 from irlens.engine.places import fit, preferences
 from irlens.engine.places.descriptor_fields import inquiry
 from irlens.engine.places.evidence import Evidence, access_of
@@ -38,19 +37,23 @@ _COST = attrgetter("cost")
 
 
 def place(builder: Builder, subject: Place, lanes: int = 1) -> Expr:
-    if not _is_visible(builder, subject.root) or (
-        builder.user_only and not subject.root.name and not subject.root.holder
-    ):
-        subject = _from_visible_root(builder, subject)
-    root, steps = subject.root, subject.path.steps
+    root = subject.root
+    is_visible = root.binding is None or _is_visible(builder, root)
+    is_wanting = not is_visible or (builder.user_only and not root.name and not root.holder)
+    if is_wanting and (other := _from_visible_root(builder, subject)):
+        subject, root, is_visible = other, other.root, True
+    steps = subject.path.steps
     origin = Origin.USE if subject.path.is_inferred or root.is_inferred or root.seen_at else Origin.DEBUG_INFO
     is_behind_pointer = bool(steps) and isinstance(steps[0], Subscripts) and steps[0].is_pointer
-    expr = _pointer(builder, root) if is_behind_pointer else _object(builder, root)
+    expr = _pointer(builder, root, is_visible) if is_behind_pointer else _object(builder, root, is_visible)
     type, last = root.type, len(steps) - 1
     through: tuple[Member, ...] = ()
     for position, step in enumerate(steps):
         if isinstance(step, Subscripts):
-            expr, type = _element(builder, expr, type, step, lanes if position == last else 1, origin)
+            if step.is_pointer and step.steps == (0,) and (lanes <= 1 or position < last):  # `p->`, as most start
+                expr = dereferenced(expr, type)
+            else:
+                expr, type = _element(builder, expr, type, step, lanes if position == last else 1, origin)
         elif isinstance(step, Substring):
             end = builder.number(step.start + lanes) if lanes else None
             expr = Index(expr, (Range(builder.number(step.start + 1), end),), None, origin)
@@ -81,8 +84,6 @@ def _element(
     builder: Builder, array: Expr, type: SourceType, step: Subscripts, lanes: int, origin: Origin
 ) -> tuple[Expr, SourceType]:
     """For a step that indexes a pointer, `array` is the pointer and `type` what it points to."""
-    if step.is_pointer and step.steps == (0,) and lanes <= 1:  # `p->`, which most places start with
-        return dereferenced(array, type), type
     values = step.values
     for at, (distance, axis) in enumerate(zip(step.steps, step.shape.axes, strict=True)):
         if distance is not None and axis.lower is None and type.language == "fortran":  # it left no trace
@@ -104,6 +105,8 @@ def sole_name(builder: Builder, subject: Place) -> Expr | None:
     if (subject.ties and not are_one_value(subject)) or not subject.is_named:
         return None
     name = place(builder, subject)
+    if not subject.alternatives:
+        return name
     others = (builder.nested(place, each) for each in subject.alternatives)
     return name if all(other and builder.as_shown(other) == builder.as_shown(name) for other in others) else None
 
@@ -140,11 +143,11 @@ def inquiry_of(builder: Builder, field: Place, array: Expr) -> Expr | None:
     return Operation(asked.function, array, *dimension)
 
 
-def _from_visible_root(builder: Builder, subject: Place) -> Place:
+def _from_visible_root(builder: Builder, subject: Place) -> Place | None:
     """The same object, from a root that is in scope here."""
     resolver, roots, own = builder.resolver, builder.near(subject.address.base), subject.root
     if not roots:
-        return subject
+        return None
     nearest = min(roots, key=_COST) if roots[1:] else roots[0]
     is_alike = nearest.via is own.via is Via.POINTER and nearest.origin == own.origin
     if is_alike and nearest.type.bare is own.type.bare and _is_visible(builder, nearest):
@@ -163,15 +166,16 @@ def _from_visible_root(builder: Builder, subject: Place) -> Place:
             and fit.same_type(found.type, subject.type)
         ):
             return found
-    return subject
+    return None
 
 
 def _is_visible(builder: Builder, root: Root) -> bool:
     binding = root.binding
     if binding is None:
         return True
-    is_in_frame = builder.resolver.scopes.distance_of(binding, builder.distances) is not None
-    return is_in_frame and (binding.variable is None or builder.can_use(binding.variable))
+    return (binding.frame, None) in builder.distances and (
+        binding.variable is None or builder.can_use(binding.variable)
+    )
 
 
 def _keeps_its_name(builder: Builder, root: Root) -> bool:
@@ -183,40 +187,36 @@ def _keeps_its_name(builder: Builder, root: Root) -> bool:
 
 
 def _name(builder: Builder, root: Root, name: str) -> Expr:
-    is_whole = root.has_ir_name and root.via is Via.OBJECT and root.origin.offset == 0
-    if is_whole and (made := constructed(builder, root.origin.base)):
-        return made
     if root.has_ir_name:
-        return string_at(builder.resolver.unit, root.origin) or IrName(name, root.type)
+        is_whole = root.via is Via.OBJECT and root.origin.offset == 0
+        made = constructed(builder, root.origin.base) if is_whole else None
+        return made or string_at(builder.resolver.unit, root.origin) or IrName(name, root.type)
     origin = Origin.DEBUG_INFO if not root.is_inferred else Origin.ALIAS_TAG if root.shape else Origin.SYMBOL
     type = root.variable.type if root.variable and root.via is not Via.OBJECT else root.type
-    is_foreign = (
-        root.binding is not None and builder.resolver.scopes.distance_of(root.binding, builder.distances) is None
-    )
+    is_foreign = root.binding is not None and (root.binding.frame, None) not in builder.distances
     return Name(name, origin, type, root.variable, is_foreign)
 
 
-def _object(builder: Builder, root: Root) -> Expr:
+def _object(builder: Builder, root: Root, is_visible: bool) -> Expr:
     """A variable, what a descriptor describes, or what a pointer of no further use points to."""
-    if root.name is not None and (_is_visible(builder, root) or _keeps_its_name(builder, root)):
+    if root.name is not None and (is_visible or _keeps_its_name(builder, root)):
         return builder.as_root(_name(builder, root, root.name), root)
     if root.holder is not None:
         return _holder(builder, root, root.holder)
     return dereferenced(builder.pointer(root.origin), root.type)
 
 
-def _pointer(builder: Builder, root: Root) -> Expr:
+def _pointer(builder: Builder, root: Root, is_visible: bool) -> Expr:
     binding, holder, point = root.binding, root.holder, builder.point
-    now = point.bindings.get(binding.key) if binding and point else None
-    is_held = now is not None and binding is not None and (now is binding or now.value == binding.value)
-    is_current = is_held and _is_visible(builder, root)
+    now = point.bindings.get(binding.key) if is_visible and binding and point else None
+    is_current = now is not None and binding is not None and (now is binding or now.value == binding.value)
     if is_current and root.name:
         name = _name(builder, root, root.name)
     elif holder and (is_current or _was_stored(builder, root)):
         name = _holder(builder, root, holder)
     elif holder and binding is None and root.stored_at is None and not builder.holders(root.origin.base):
         name = _holder(builder, root, holder)
-        if not is_nameless(name) and builder.resolver.changes.since(root.origin.base, point) is not Change.NONE:
+        if builder.resolver.changes.since(root.origin.base, point) and not is_nameless(name):
             name = builder.earlier(name, root.origin)
     else:
         return builder.pointer(root.origin, root.type)

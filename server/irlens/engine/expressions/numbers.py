@@ -85,6 +85,8 @@ def number(builder: Builder, value: Number | None) -> Expr:
     counters = builder.resolver.loop_counters
     value = counters.rewritten(value, builder.point, lambda counting: _counter(builder, counting))
     value = substitute(value, lambda symbol: _stand_in(builder, symbol))
+    if (symbol := sole_symbol(value)) and symbol.kind is not Kind.COUNTER:
+        return _widened(builder, symbol, False)
     if isinstance(value, Poly) and len(value.terms) > 1:
         value = differences.in_elements(builder, value)
     if isinstance(value, int):
@@ -176,7 +178,8 @@ def _stand_in(builder: Builder, symbol: Symbol) -> Number | None:
     """The symbol in terms of something that has a name now: `i-1`, once `i` has been incremented."""
     now = builder.resolver.changes.replacement(symbol, builder.point)
     has_own_name = symbol.kind is Kind.LOAD and now is None and not builder.user_only
-    for _, binding, variable in sorted(builder.holders(symbol), key=lambda entry: entry[1].value != symbol.number):
+    holders = builder.holders(symbol)
+    for _, binding, variable in holders and sorted(holders, key=lambda entry: entry[1].value != symbol.number):
         held = binding.value
         if not isinstance(held, Poly) or (has_own_name and held != symbol.number):
             continue

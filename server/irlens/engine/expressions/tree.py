@@ -166,7 +166,7 @@ class Field(Expr):
         self.owner, self.member, self.record, self.through, self.origin = owner, member, record, through, origin
         self.type, self.length = member.type, owner.length + 1 + len(member.name)
         self.marks = owner.marks if origin is Origin.DEBUG_INFO else owner.marks | INFERRED
-        if self.is_librarys:
+        if (through or member.is_private or (record and record.is_library)) and self.is_librarys:
             self.marks |= LIBRARY
 
     @property

@@ -24,11 +24,12 @@ class C(Language):
 
     def _field(self, field: Field, wide: bool) -> Text:
         """An anonymous member has no name, and a base class is the object itself."""
-        if not field.member.name or field.member.is_base:
+        name = field.member.name
+        if not name or field.member.is_base:
             return self._write(field.owner, wide)
-        if field.member.name in _OF_COMPLEX:
-            return f"{field.member.name} {self._inside(field.owner, PREFIX)}", PREFIX
-        return self.method_of(field.owner, field.member.name), ATOM
+        if name in _OF_COMPLEX:
+            return f"{name} {self._inside(field.owner, PREFIX)}", PREFIX
+        return self.method_of(field.owner, name), ATOM
 
     def _index(self, index: Index, wide: bool) -> Text:
         array = index.array

@@ -74,7 +74,8 @@ class Resolver:
         if type(address.offset) is Poly and address.offset.terms.get((address.base,)) == -1:
             address = as_pointer(as_integer(address)) or address  # `begin + (end - begin)`
         roots = self.roots.near(address.base, point)
-        best = self.best(self._nearest(roots, address), address, evidence, point, is_result)
+        nearest = roots if len(roots) < MANY else self._nearest(roots, address)
+        best = self.best(nearest, address, evidence, point, is_result)
         if len(roots) >= MANY and (best is None or best.misfit >= preferences.WRONG):
             best = self.best(roots, address, evidence, point, is_result)
         if best is None or best.misfit >= preferences.GOOD:
@@ -93,8 +94,6 @@ class Resolver:
 
     def _nearest(self, roots: list[Root], address: Pointer) -> list[Root]:
         """Each member of a common block is a root of its own."""
-        if len(roots) < MANY:
-            return roots
         known = self._many_roots.get(address.base)
         if known is None or known.items is not roots:
             known = self._many_roots[address.base] = Stretches(roots, _stretch)
@@ -206,7 +205,7 @@ class Resolver:
                 continue
             offset = address.offset - root.origin.offset
             score, paths = self._paths(root, offset, evidence, point)
-            further = (detour(root, address, offset, paths[0]) if offset != 0 else 0.0) if paths else None
+            further = (detour(root, address, offset, paths[0]) if offset else 0.0) if paths else None
             if further is None:
                 continue
             score += root.cost + further + (preferences.NOT_THE_OPERAND if root.origin.offset != operand else 0)

@@ -95,6 +95,8 @@ class Scopes:
 
     def holders(self, subject: Symbol | Poly, point: Point, distances: Distances) -> list[Held]:
         """The variables in scope whose value rests on a symbol or is a polynomial, best first."""
+        if type(subject) is Symbol and subject not in self._variables.holders:
+            return []
         if (candidates := distances.candidates.get(subject)) is None:
             candidates = self._candidates(subject, distances)
         found = []
