@@ -55,6 +55,7 @@ class Computation:
     `target` is the place that the statement assigns. With `keeps_guards`, a `max(0, n)` is the program's own."""
 
     SPELLS_RAW = False  # whether an operation on nothing but IR names is written out
+    ABRIDGES_CALLS = True  # where each has no statement of its own
 
     def __init__(
         self,

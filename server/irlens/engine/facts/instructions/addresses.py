@@ -61,7 +61,7 @@ def describe(fact: Fact, namer: Namer, place: Place, access: Access | None) -> N
 def sole_access(resolver: Resolver, address: Point) -> Point | None:
     """The first load or store of what a `getelementptr` gives, if all its uses are alike and the same names hold."""
     trace, name = resolver.trace, address.instruction.result
-    users = trace.users.get(name or "", ())
+    users = trace.users.get(name or "", [])
     types = set()
     for user in users:
         if user.opcode not in ("load", "store") or user.operands[-1] != name:

@@ -29,6 +29,7 @@ LONGEST_REPEATED = 48
 
 class LiftedComputation(Computation):
     SPELLS_RAW = True
+    ABRIDGES_CALLS = False
 
     def __init__(self, speaker: Speaker, target: Expr | None, keeps_guards: bool) -> None:
         super().__init__(speaker, None, target, keeps_guards)
