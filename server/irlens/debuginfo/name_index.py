@@ -76,7 +76,7 @@ class NameIndex:
     def _lines_holding(self, needle: bytes) -> Iterator[tuple[bytes, int]]:
         """Each with the number that `!0` has there, which differs between the dumps of a log."""
         module, buffer = self._module, self._module.buffer
-        end, is_log = 0, module.is_log
+        end, is_log = module.metadata.start, module.is_log
         while (found := buffer.data.find(needle, end)) >= 0:
             end = buffer.end_of_line_at(found)
             dump_start = module.node_number(0, buffer.line_of(found)) if is_log else 0

@@ -69,6 +69,12 @@ class Metadata:
         self._locations |= around
         return around
 
+    @property
+    def start(self) -> int:
+        """An offset that no numbered node lies before."""
+        sections = (each for dump in range(len(self._index.dumps)) for each in self._index.nodes(dump).sections)
+        return next(sections, self._index.sections[-1]).tail_start
+
     def has(self, number: int) -> bool:
         return self._find(number) is not None
 

@@ -2,14 +2,18 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, BinaryIO
+
+from irlens.lsp.long_messages import decoded, read_in_pieces
 
 MESSAGE_LIMIT = 1 << 30
 
 _HEADER_LIMIT = 4096
-_SKIP_STEP = 1 << 20
+_PIECE = 1 << 18  # bytes
 # Not anchored, so that the stream is found again after a body that was longer than its header said.
 _CONTENT_LENGTH = re.compile(rb"content-length: *(\d+)\s*$", re.IGNORECASE)
 
@@ -26,8 +30,16 @@ def messages(stream: BinaryIO) -> Iterator[dict[str, Any] | Unreadable]:
             yield _read(stream, length)
         else:
             yield Unreadable(f"a message of {length:,} bytes is over the limit of {MESSAGE_LIMIT:,} bytes")
-            while length and (skipped := len(stream.read(min(length, _SKIP_STEP)))):
-                length -= skipped
+            _skip(_pieces(stream, length))
+
+
+def widen_pipe(stream: BinaryIO) -> None:
+    """So that the client can send the next piece of a long message while this one is being read."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # It may be a socket.
+            fcntl.fcntl(stream, fcntl.F_SETPIPE_SZ, 4 * _PIECE)
 
 
 def _next_length(stream: BinaryIO) -> int | None:
@@ -41,11 +53,24 @@ def _next_length(stream: BinaryIO) -> int | None:
 
 
 def _read(stream: BinaryIO, length: int) -> dict[str, Any] | Unreadable:
+    pieces = _pieces(stream, length)
     try:
-        # Neovim sends a buffer's bytes as they are, UTF-8 or not.
-        message = json.loads(stream.read(length).decode(errors="surrogateescape"))
+        message = read_in_pieces(pieces) if length > _PIECE else json.loads(decoded(b"".join(pieces)))
     except ValueError as error:
         return Unreadable(f"a message is not JSON: {error}")
     except RecursionError:
         return Unreadable("a message is nested too deeply")
+    finally:
+        _skip(pieces)
     return message if isinstance(message, dict) else Unreadable("a message is not a JSON object")
+
+
+def _pieces(stream: BinaryIO, length: int) -> Iterator[bytes]:
+    while length and (piece := stream.read(min(length, _PIECE))):
+        length -= len(piece)
+        yield piece
+
+
+def _skip(pieces: Iterator[bytes]) -> None:
+    for _ in pieces:
+        pass

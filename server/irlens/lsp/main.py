@@ -9,7 +9,14 @@ from typing import NoReturn
 from irlens.lsp import handlers
 from irlens.lsp.server import Server
 from irlens.workspace.background.process import exit_with_children
-from irlens.workspace.collector import collect_if_due, give_back_large_blocks, tune_collector
+from irlens.workspace.collector import (
+    collect_between_requests,
+    collect_if_due,
+    give_back_large_blocks,
+    tune_for_requests,
+)
+
+_BETWEEN_KEYS, _PAUSE = 0.05, 2  # seconds without a message
 
 
 def serve() -> NoReturn:
@@ -23,9 +30,9 @@ def serve() -> NoReturn:
 
 async def _serve() -> NoReturn:
     server, status = Server(), 1
-    tune_collector(defer=True)
+    tune_for_requests()
     try:
-        status = await server.protocol.run(when_idle=collect_if_due)
+        status = await server.protocol.run(when_idle={_BETWEEN_KEYS: collect_between_requests, _PAUSE: collect_if_due})
     finally:
         server.listings.remove_all()
         exit_with_children(status)

@@ -4,7 +4,7 @@ import asyncio
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, BinaryIO
 
 import attrs
@@ -16,12 +16,11 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
 from irlens.lsp.enumerations import ignore_unknown_values
-from irlens.lsp.framing import Unreadable, messages
+from irlens.lsp.framing import Unreadable, messages, widen_pipe
 
 # pygls would keep each text, and split it into lines again at every keystroke.
 _OWN_SYNC = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)
 _FIRST_MESSAGES = (*_OWN_SYNC, types.TEXT_DOCUMENT_HOVER, types.TEXT_DOCUMENT_INLAY_HINT)
-_PAUSE = 2  # seconds
 
 
 class Protocol(LanguageServerProtocol):
@@ -31,6 +30,8 @@ class Protocol(LanguageServerProtocol):
         self._custom_requests: dict[str, type] = {}
         self._queued: set[int | str] = set()  # requests that are read, and neither started nor cancelled
         self._inbox: asyncio.Queue[dict[str, Any] | Unreadable | None] = asyncio.Queue()
+        self._when_idle: Mapping[float, Callable[[], None]] = {}
+        self._timers: list[asyncio.TimerHandle] = []
         for method in _OWN_SYNC:
             del self.fm.builtin_features[method]
         for method in _FIRST_MESSAGES:  # cattrs compiles a reader at first use, which the user would wait for.
@@ -44,21 +45,30 @@ class Protocol(LanguageServerProtocol):
     def get_message_type(self, method: str) -> type[Any] | None:
         return self._custom_requests.get(method) or super().get_message_type(method)
 
-    async def run(self, when_idle: Callable[[], None]) -> int:
-        """Serves standard input and output, and returns the exit status. `when_idle` runs once in each pause."""
+    async def run(self, when_idle: Mapping[float, Callable[[], None]]) -> int:
+        """Serves standard input and output, and returns the exit status. `when_idle` has work for pauses so long."""
         loop = asyncio.get_running_loop()
-        idle = loop.call_later(_PAUSE, when_idle)
+        self._when_idle = when_idle
         self.set_writer(StdoutWriter(sys.stdout.buffer))
         # A stream of its own: Python cannot shut down while a thread is reading `sys.stdin`.
         stream = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+        widen_pipe(stream)
         threading.Thread(target=self._read, args=(stream, loop), daemon=True).start()
         while (message := await self._inbox.get()) is not None:
             self._receive(message)
             del message  # It may hold a whole file.
-            idle.cancel()
-            idle = loop.call_later(_PAUSE, when_idle)
+            self._start_pause()
             await asyncio.sleep(0)  # An `async` handler starts now, on the text that the client meant.
         return 0 if self._shutdown else 1
+
+    def _send_response(self, *arguments: Any, **named: Any) -> None:
+        super()._send_response(*arguments, **named)
+        self._start_pause()
+
+    def _start_pause(self) -> None:
+        for timer in self._timers:
+            timer.cancel()
+        self._timers = [asyncio.get_running_loop().call_later(*each) for each in self._when_idle.items()]
 
     def stop(self) -> None:
         self._inbox.put_nowait(None)

@@ -11,7 +11,10 @@ class Buffer:
     """Only the newlines before each chunk are counted up front. A line ends at `\\n`, and lines count from 0."""
 
     def __init__(self, data: bytes) -> None:
-        self.data = bytearray(data)
+        self._start(data)
+
+    def _start(self, data: bytes) -> None:
+        self.data: bytes | bytearray = bytes(data)  # copied only for an edit, and most texts get none
         self._starts, self._newlines_before = self._chunks(0, len(data), 0)
         self._line_starts: dict[int, list[int]] = {}
 
@@ -57,8 +60,12 @@ class Buffer:
         return end - 1 if end > offset and self.data[end - 1] == ord("\r") else end
 
     def replace(self, start: int, end: int, new: bytes) -> None:
+        if end - start == len(self.data):
+            self._start(new)
+            return
         grown, added = len(new) - (end - start), new.count(b"\n") - self.data.count(b"\n", start, end)
         first, after = bisect_right(self._starts, start) - 1, bisect_right(self._starts, end)
+        self.data = self.data if isinstance(self.data, bytearray) else bytearray(self.data)
         self.data[start:end] = new
         limit = self._starts[after] + grown if after < len(self._starts) else len(self.data)
         starts, newlines = self._chunks(self._starts[first], limit, self._newlines_before[first])

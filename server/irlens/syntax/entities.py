@@ -39,13 +39,13 @@ _OTHERS = (
     r"|\^\d++[ \t]*+="
 )
 _SECTION = rf"define{_WORD_END}|(?:[;#] )?\*\*\* IR Dump "
-SECTION_START = LinePattern(_SECTION)
+SECTION_START = LinePattern(f"(?=[d;#*])(?:{_SECTION})")  # The lookahead only rejects other lines sooner.
 SPLIT_SECTION_START = LinePattern(rf"{_SECTION}|(?:[;#]|//)--- ")  # in a lit test that runs `split-file`
 NODE_START = LinePattern(_NODE)
 # The lookahead rejects most lines, those of numbered metadata above all, before any alternative is tried.
 _OTHER_START = LinePattern(rf"(?!!\d)(?=[^;\n])(?:{_OTHERS})")
 _ENTITY_START = LinePattern(f"{_NODE}|{_OTHERS}")
-_CLOSING_LINE = LinePattern(r"\}[ \t\r]*+(?:;[^\n]*+)?(?![^\n])")
+_LAST_BRACE = re.compile(rb"\}[ \t\r]*+(?=;|(?![^\n]))")
 _HEADER = re.compile(rb'(?:[^;"{]++|"[^"\n]*+"|;[^\n]*+|\{(?![ \t\r]*+[;\n]))*+\{[^\n]*+\n')
 _FUNCTION_NAME = re.compile(rf'(?:[^@;"]++|"[^"\n]*+"|;[^\n]*+)*+(@{NAME})'.encode())
 _ALIAS = re.compile(rb"(?:[ \t]*+(?!global|constant)\w++(?:\(\w*\))?)*?[ \t]*+(?:alias|ifunc)\b")
@@ -160,8 +160,12 @@ class Section:
         first = strip_comment(decode(self.buffer.data[self.start : self._after_line(self.start)]))
         if first.rstrip().endswith("}") and first.count("{") == first.count("}") and "{" in first.rpartition(")")[2]:
             return None
-        match = _CLOSING_LINE.search(self.buffer.data, self.start + 1, self.end)
-        return match.start(1) if match else None
+        data, start = self.buffer.data, self._after_line(self.start)
+        while match := _LAST_BRACE.search(data, start, self.end):
+            if not data[self.buffer.start_of_line_at(match.start()) : match.start()].strip(b" \t"):
+                return match.start()
+            start = self._after_line(match.start())
+        return None
 
     def body_start(self) -> int:
         """The start of the line after the one that ends with the function's `{`; with no such line, the tail's."""

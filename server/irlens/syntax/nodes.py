@@ -6,7 +6,27 @@ from functools import cached_property
 
 from irlens.syntax.entities import NODE_START, Section
 
-_CHECKPOINT_BYTES = 4096
+_STRETCH_BYTES = 4096
+_REGION_BYTES = 64 * _STRETCH_BYTES
+
+
+class _Checkpoints:
+    """The number of a node every so many bytes. Offsets count from the start of the section's tail."""
+
+    def __init__(self, section: Section, start: int, end: int, step: int) -> None:
+        self.numbers: list[int] = []
+        self.offsets: list[int] = []  # and last the end
+        tail = section.tail_start
+        at = max(tail + start, 1)
+        while match := NODE_START.search(section.buffer.data, at, tail + end):
+            self.numbers.append(int(match[2]))
+            self.offsets.append(match.start() - tail)
+            at = match.start() + step
+        self.offsets.append(end)
+        self.is_in_order = self.numbers == sorted(self.numbers)
+
+    def range_of(self, block: int) -> range:
+        return range(self.numbers[block - 1], self.numbers[block] if block < len(self.numbers) else sys.maxsize)
 
 
 class NodeIndex:
@@ -14,20 +34,18 @@ class NodeIndex:
 
     def __init__(self, sections: list[Section]) -> None:
         self.sections = [section for section in sections if section.has_nodes]
-        self._numbers: list[int] = []
-        self._offsets: list[int] = []  # from the start of the largest tail
+        self._stretches: dict[int, _Checkpoints] = {}  # of the regions that were looked into
         if self.sections:
-            self._largest = max(self.sections, key=lambda section: section.end - section.tail_start)
-            self._add_checkpoints(self._largest)
+            largest = self._largest = max(self.sections, key=lambda section: section.end - section.tail_start)
+            self._regions = _Checkpoints(largest, 0, largest.end - largest.tail_start, _REGION_BYTES)
 
     def find(self, number: int) -> tuple[Section, int] | None:
         """A node's section, and the offset of its `!` in the file."""
-        block = bisect_right(self._numbers, number)
-        if block:
-            section, offsets = self._largest, self._offsets
-            tail = section.tail_start
-            at = section.buffer.data.find(b"\n!%d =" % number, tail + offsets[block - 1], tail + offsets[block])
-            if at >= 0:
+        if self.sections and (region := bisect_right(self._regions.numbers, number)):
+            section, stretches = self._largest, self._stretches.get(region) or self._read_region(region)
+            tail, block = section.tail_start, bisect_right(stretches.numbers, number)
+            start, end = tail + stretches.offsets[block - 1], tail + stretches.offsets[block]
+            if (at := section.buffer.data.find(b"\n!%d =" % number, start, end)) >= 0:
                 return section, at + 1
         found = self._table.get(number)
         if found is None:
@@ -35,27 +53,22 @@ class NodeIndex:
         offset, index = divmod(found, len(self.sections))
         return self.sections[index], self.sections[index].tail_start + offset
 
-    def stretch_around(self, number: int) -> tuple[bytearray, range] | None:
+    def stretch_around(self, number: int) -> tuple[bytes | bytearray, range] | None:
         """The few kilobytes where `find` looks first, and all the numbers for which it looks there."""
-        numbers, block = self._numbers, bisect_right(self._numbers, number)
-        if not block or not self._is_in_order:
+        if not self.sections or not (region := bisect_right(self._regions.numbers, number)):
             return None
-        tail = self._largest.tail_start
-        text = self._largest.buffer.data[tail + self._offsets[block - 1] : tail + self._offsets[block]]
-        return text, range(numbers[block - 1], numbers[block] if block < len(numbers) else sys.maxsize)
+        stretches = self._stretches.get(region) or self._read_region(region)
+        block, tail = bisect_right(stretches.numbers, number), self._largest.tail_start
+        if not (block and stretches.is_in_order and self._regions.is_in_order):
+            return None
+        text = self._largest.buffer.data[tail + stretches.offsets[block - 1] : tail + stretches.offsets[block]]
+        numbers = stretches.range_of(block)
+        return text, range(numbers.start, min(numbers.stop, self._regions.range_of(region).stop))
 
-    @cached_property
-    def _is_in_order(self) -> bool:
-        return self._numbers == sorted(self._numbers)
-
-    def _add_checkpoints(self, section: Section) -> None:
-        tail, end = section.tail_start, section.end
-        start = max(tail, 1)
-        while match := NODE_START.search(section.buffer.data, start, end):
-            self._numbers.append(int(match[2]))
-            self._offsets.append(match.start() - tail)
-            start = match.start() + _CHECKPOINT_BYTES
-        self._offsets.append(end - tail)
+    def _read_region(self, region: int) -> _Checkpoints:
+        start, end = self._regions.offsets[region - 1 : region + 1]
+        found = self._stretches[region] = _Checkpoints(self._largest, start + 1, end, _STRETCH_BYTES)
+        return found
 
     @cached_property
     def _table(self) -> dict[int, int]:

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 
 _YOUNG = 20_000  # new objects between two collections of the youngest
+_YOUNG_IN_A_REQUEST = 250_000
 _YOUNG_IN_ONE_PASS = 2_500_000  # about 200 MB
 _DUE = 2  # collections of the middle generation, after which a full one is worth its time
 _OVERDUE = 5  # Each further one lets about ten megabytes pile up.
@@ -17,10 +18,22 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # glibc's
 _LARGE_BLOCK = 2 << 20  # bytes
 
 
-def tune_collector(*, defer: bool = False) -> None:
-    """Call it when the imports are done. With `defer`, a full collection waits a while for `collect_if_due`."""
+def tune_collector() -> None:
+    """Call it when the imports are done."""
     gc.freeze()
-    gc.set_threshold(_YOUNG, 2, _OVERDUE if defer else _DUE)
+    gc.set_threshold(_YOUNG, 2, _DUE)
+
+
+def tune_for_requests() -> None:
+    """For the server, which collects while no request waits. The collector steps in only if that is never."""
+    gc.freeze()
+    gc.set_threshold(_YOUNG_IN_A_REQUEST, 2, _OVERDUE)
+
+
+def collect_between_requests() -> None:
+    young, middle, old = gc.get_count()
+    if young >= _YOUNG:
+        gc.collect(2 if old >= _OVERDUE else 1 if middle >= 2 else 0)
 
 
 def collect_if_due() -> None:

@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from irlens.lsp.long_messages import encoded
 from irlens.lsp.server import Server, View, handles
 from irlens.lsp.uris import path_of
 from irlens.workspace.background.messages import Verify
@@ -14,7 +15,7 @@ def did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
     _close(server, item.uri)
     path = path_of(item.uri)
     origin = server.listings.origins.get(path) if path else None
-    server.documents.open(item.uri, path, _encoded(item.text), item.version, origin)
+    server.documents.open(item.uri, path, encoded(item.text), item.version, origin)
     server.views[item.uri] = View()
 
 
@@ -28,7 +29,7 @@ def did_change(server: Server, params: types.DidChangeTextDocumentParams) -> Non
     document.version = params.text_document.version
     for change in params.content_changes:
         if isinstance(change, types.TextDocumentContentChangeWholeDocument):
-            server.documents.edit(document, 0, len(document.module.buffer), _encoded(change.text))
+            server.documents.edit(document, 0, len(document.module.buffer), encoded(change.text))
         elif not _edit(server, document, change):
             server.show(
                 types.MessageType.Error,
@@ -55,7 +56,7 @@ def _edit(server: Server, document: Document, change: types.TextDocumentContentC
     if start > end or end.line > document.module.buffer.line_count:
         return False
     mapper = server.mapper(document)
-    server.documents.edit(document, mapper.offset(start), mapper.offset(end), _encoded(change.text))
+    server.documents.edit(document, mapper.offset(start), mapper.offset(end), encoded(change.text))
     server.views[document.uri].line = start.line
     return True
 
@@ -65,8 +66,3 @@ def _close(server: Server, uri: str) -> None:
         server.documents.close(uri)
         server.reports.forget(uri)
         del server.views[uri]
-
-
-def _encoded(text: str) -> bytes:
-    """A stray byte or half of a surrogate pair becomes `?`, which is as wide: one unit."""
-    return text.encode(errors="replace")
