@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from irlens.engine.expressions.intrinsics import function_of
 from irlens.engine.expressions.loads import accumulated
 from irlens.engine.expressions.tree import Expr, IrName
 from irlens.engine.facts.statements.model import Node, Statement
 from irlens.engine.facts.statements.terms import Terms
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.accumulators import Accumulator
+from irlens.engine.unit import direct_callee
 
 
 def promoted_places(nodes: list[Node], terms: Terms) -> dict[Expr, Expr]:
@@ -43,17 +45,26 @@ def promoted_places(nodes: list[Node], terms: Terms) -> dict[Expr, Expr]:
 
 
 def _can_stand_in(terms: Terms, accumulator: Accumulator, place: Expr) -> bool:
-    """Only the store takes the value, its loops do nothing else with memory but read, and the name means one place."""
+    """Only the store takes the value, nothing on the way there could tell, and the name means one place."""
     trace, members, store = terms.trace, accumulator.members, accumulator.owner
     assert isinstance(store, Point)
     users = {user for each in members for user in trace.users.get(each.result or "", ()) if not user.debug}
     phis = [trace.points[each] for each in members if each.opcode == "phi"]
-    first = min(phis, key=lambda phi: phi.index)
-    changes = terms.questions.resolver.changes
-    between = trace.sequence[first.index : store.index]
+    between = trace.sequence[min(phi.index for phi in phis) : store.index]
+    blocks = {each.block for each in between} - {store.block}
     return (
         users - members == {store.instruction}
-        and all(each.after is each.memory for each in between)
-        and not any(changes.is_written_by(each, store) for each in between if each.instruction.opcode == "load")
+        and all(each in blocks or each is store.block for block in blocks for each in block.successors)
+        and all(block.successors for block in blocks)
+        and not any(_could_tell(terms, each, store) for each in between)
         and all(accumulated(terms.at(phi), phi.instruction.result or "") == place for phi in phis)
     )
+
+
+def _could_tell(terms: Terms, point: Point, store: Point) -> bool:
+    """Whether it might write the place, or read values there that the IR never stores."""
+    instruction = point.instruction
+    if instruction.opcode == "load":
+        return terms.questions.resolver.changes.is_written_by(point, store)
+    is_opaque = instruction.call is not None and function_of(direct_callee(instruction) or "") is None
+    return is_opaque or point.after is not point.memory
