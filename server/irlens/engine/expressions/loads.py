@@ -50,7 +50,8 @@ def loaded(computation: Computation, load: Instruction) -> Scalar | None:
             return computation.part(stored, 0) if stored and stored.types[0] is load.type else None
         expr: Expr | None = builder.number(spelled)
         if isinstance(expr, IrName):
-            expr = _stride(builder, symbol) or _chosen(computation, point) or expr
+            arms = chosen(computation, point)
+            expr = stride(builder, symbol) or (either(*arms) if arms else expr)
     else:
         expr = _wide(builder, point)
     if expr is None:
@@ -60,7 +61,7 @@ def loaded(computation: Computation, load: Instruction) -> Scalar | None:
     return computation.leaf(expr, load.result or "", load.type)._replace(position=order)
 
 
-def _stride(builder: Builder, load: Symbol) -> Expr | None:
+def stride(builder: Builder, load: Symbol) -> Expr | None:
     """Fortran has no inquiry for it, but the optimiser's tests read it."""
     place = builder.resolver.of_load(load)
     field = field_of(builder.resolver.unit, place) if place and place.is_descriptor else None
@@ -69,10 +70,10 @@ def _stride(builder: Builder, load: Symbol) -> Expr | None:
     return Operation("stride", builder.place(place), Constant(field.dim + 1))
 
 
-def _chosen(computation: Computation, load: Point) -> Expr | None:
-    """The optimiser turns `c ? p->a : p->b` into one load, from an address that it chooses."""
+def chosen(computation: Computation, load: Point) -> tuple[Expr, Expr, Expr] | None:
+    """The optimiser turns `c ? p->a : p->b` into one load or store, at an address that it chooses. Gives all three."""
     builder, trace = computation.builder, computation.trace
-    resolver, (location, address) = builder.resolver, trace.operands.pair(load.instruction, 0)
+    resolver, (location, address) = builder.resolver, trace.operands.pair(load.instruction, -1)
     access = uses.access_by(resolver, load.instruction)
     if not (isinstance(location, Pointer) and isinstance(address, Pointer) and access and builder.point):
         return None
@@ -89,7 +90,7 @@ def _chosen(computation: Computation, load: Point) -> Expr | None:
             if name and there and name.is_current and not resolver.changes.between(load, builder.point, there, load):
                 arms.append(name)
         if len(arms) == 2 and (test := computation.condition(select.operands[0])).is_current:
-            return either(test, *arms)
+            return test, arms[0], arms[1]
     return None
 
 

@@ -20,6 +20,7 @@ from irlens.ir.blocks import Block
 from irlens.ir.types import IntType, PointerType
 from irlens.ir.values import Instruction
 
+_TAKES_A_PART = ("extractelement", "extractvalue")
 _MOST_STORES = 8
 _MOST_BLOCKS = 64  # between a read and its use; past that, anything may have happened
 _MOST_WRITERS = 256
@@ -45,6 +46,8 @@ class Changes:
 
     def since(self, load: Symbol, point: Point | None) -> Change:
         start, location = load.point, load.location
+        if start and point and location and start.instruction.opcode in _TAKES_A_PART:
+            return self._since_whole(start, location, point)
         if location is None or point is None or start is None or start.memory is point.memory:
             return Change.NONE
         if self._is_still_there(load, point):
@@ -59,6 +62,19 @@ class Changes:
         return (
             Change.POSSIBLE if self._may_write(self._last_reading(load, point) or start, point, cell) else Change.NONE
         )
+
+    def _since_whole(self, part: Point, location: Pointer, point: Point) -> Change:
+        """A lane or a field was read when its vector or aggregate was, which may be long before it is taken out."""
+        trace, made = self._trace, part.instruction
+        while made.opcode in _TAKES_A_PART and (whole := trace.body.definitions.get(str(made.operands[0]))):
+            made = whole
+            if (start := trace.points.get(made)) is None or start.index >= part.index:
+                break
+            part = start
+        if location.base.is_temporary or part.index >= point.index:
+            return Change.NONE
+        is_intact = part.instruction.opcode == "load" and not self.between(part, point, location, part)
+        return Change.NONE if is_intact or part.instruction.opcode == "insertvalue" else Change.POSSIBLE
 
     def _last_reading(self, load: Symbol, point: Point) -> Point | None:
         """Loads that must give one value share a symbol, and the first of them may lie on another path."""

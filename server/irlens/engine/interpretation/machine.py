@@ -350,7 +350,7 @@ class Machine:
             choose = max if which == "max" else min
             return choose(left, right, key=lambda value: value % (1 << bits) if sign == "u" else value)
         if isinstance(left, (int, Poly)) and isinstance(right, (int, Poly)):
-            return arithmetic.extremum(self.reader, which, left, right)
+            return arithmetic.extremum(self.reader, which, left, right, sign == "u" and not self.unit.is_fortran)
         return None
 
     def _copy_or_fill(self, point: Point, effects: Effects) -> None:

@@ -225,8 +225,9 @@ def margin_of(test: Symbol) -> Number | None:
     return (left - right if test.operator[0] == ">" else right - left) + test.operator.endswith("=")
 
 
-def extremum(reader: Reader, which: str, left: Number, right: Number) -> Abstract:
-    return reader.operation(which, *((right, left) if isinstance(left, int) else (left, right)))
+def extremum(reader: Reader, which: str, left: Number, right: Number, is_unsigned: bool = False) -> Abstract:
+    operands = (right, left) if isinstance(left, int) else (left, right)
+    return reader.operation(which, *operands, is_unsigned=is_unsigned)
 
 
 def floor_of(symbol: Symbol | None) -> tuple[Poly, int] | None:

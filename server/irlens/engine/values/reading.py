@@ -77,8 +77,9 @@ class Reader:
             symbol.depth = 1 + max(map(depth_of, operands))
         return value_of(symbol, type)
 
-    def operation(self, operator: str, *operands: Abstract) -> Abstract:
-        key = (operator, operands)
+    def operation(self, operator: str, *operands: Abstract, is_unsigned: bool = False) -> Abstract:
+        """An unsigned one is written like the signed one, but is another value."""
+        key = (operator, operands, True) if is_unsigned else (operator, operands)
         if (found := self._recall(key)) is None:
             symbol = self.symbol(Kind.OPERATION)
             symbol.operator, symbol.operands = operator, operands

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from irlens.debuginfo.types import SourceType
 from irlens.engine.expressions.numbers import whole_or_fragment
-from irlens.engine.expressions.tree import Expr, IrName, Name, Origin
+from irlens.engine.expressions.tree import Constant, Expr, IrName, Name, Origin, added
 from irlens.engine.facts.statements.effects import assignment
 from irlens.engine.facts.statements.model import Statement
 from irlens.engine.facts.statements.operands import computed, operand
@@ -114,7 +114,7 @@ class Demands:
         position = phi.labels.index(source.label) if phi and source.label in phi.labels else None
         if position is None and (phi or real is None):  # only an edge that is never taken brings no value
             return
-        wanted = self._trace.spelled(phi, position) if phi and position is not None else binding.value
+        wanted = self._registers.taken(binding, source) if phi else binding.value
         left, held = terms.left_by(source, target), real.value if real else None
         counter = next((each for each in terms.around(source) if each.binding and each.binding.key == key), None)
         head = (
@@ -125,7 +125,7 @@ class Demands:
         if counter and counter.binding:
             held = (numeric(counter.binding.value) or 0) + counter.step * (counter is left and left.tests_last)
         elif left and head and (stepped := self._registers.phis.get(head)):
-            held = self._trace.spelled(stepped, stepped.labels.index(source.label))
+            held = self._registers.taken(head, source)
             if held == wanted:
                 yield from self._cross(head, source, left.loop.header, stepped)
                 return
@@ -134,6 +134,7 @@ class Demands:
         elif (speaker := terms.on_edge(source, target)) and key not in self.on_edge[source, target]:
             if phi and position is not None:
                 value = operand(speaker, phi.operands[position], phi.types[position], _type_of(binding))
+                value = added((1, value), (1, Constant(step))) if (step := self._registers.distance(binding)) else value
             else:
                 value = _recorded(speaker, binding)
             self._copy(speaker, (source, target), key, self._target(speaker, binding), value, phi)
@@ -217,7 +218,8 @@ class Demands:
     def _is_never_set(self, name: str, parameter: str) -> bool:
         variable = next((each for each in self._terms.parameters.values() if each.name == parameter), None)
         bindings = self._trace.variables.by_number.get(variable.number, []) if variable else []
-        return variable is not None and all(not each.is_home and each.record.operands == (name,) for each in bindings)
+        plain = self._trace.variables.by_operand.get(name, ())
+        return variable is not None and all(each in plain for each in bindings)
 
     def _phi(self, name: str, phi: Instruction, point: Point) -> Iterator[Statement]:
         block, terms = point.block, self._terms
@@ -231,6 +233,8 @@ class Demands:
                 value = terms.counter_names[loop.phi]
             else:
                 value = self._target(speaker, held) if held else IrName(phi.result or "")
+                if held and (distance := self._registers.distance(held)):
+                    value = added((1, value), (-1, Constant(distance)))
             yield self.add(block, -1, assignment(speaker, IrName(name), value, reads_target=False))
             return
         for incoming, label in zip(phi.operands, phi.labels, strict=True):

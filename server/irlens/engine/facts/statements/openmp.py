@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from irlens.engine.expressions.tree import Call, Expr, IrName, dereferenced
+from irlens.engine.facts.parallel.forks import object_at
 from irlens.engine.facts.statements.operands import operand
 from irlens.engine.facts.statements.speaker import Speaker
 from irlens.engine.facts.statements.terms import Terms
@@ -44,6 +45,12 @@ def _is_bookkeeping(speaker: Speaker, call: Instruction, position: int) -> bool:
     return made is not None and (direct_callee(made) == _THREAD_NUMBER or made.opcode == "load")
 
 
+def _captured(speaker: Speaker, store: Instruction) -> Expr:
+    address = speaker.terms.trace.spelled(store, 0)
+    place = object_at(speaker, address) if isinstance(address, Pointer) else None
+    return speaker.place(place) if place else dereferenced(operand(speaker, store.operands[0], store.types[0]))
+
+
 def _shared(speaker: Speaker, fork: Instruction, position: int) -> Iterator[Expr]:
     """flang passes one struct of addresses, among them those of bounds that it worked out."""
     trace, address = speaker.terms.trace, speaker.terms.trace.value(fork, position)
@@ -51,5 +58,5 @@ def _shared(speaker: Speaker, fork: Instruction, position: int) -> Iterator[Expr
         yield operand(speaker, fork.operands[position], fork.types[position])
         return
     stores = (each for each in trace.accesses.get(address.base, ()) if each.opcode == "store")
-    names = (dereferenced(operand(speaker, each.operands[0], each.types[0])) for each in stores)
+    names = (_captured(speaker, each) for each in stores)
     yield from (name for name in dict.fromkeys(names) if not any(isinstance(part, IrName) for part in name.walk()))

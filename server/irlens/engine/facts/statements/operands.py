@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 
 from irlens.debuginfo.types import SourceType
+from irlens.engine.expressions import loads
+from irlens.engine.expressions.conditions import either
+from irlens.engine.expressions.designators import sole_name
 from irlens.engine.expressions.literals import as_type
 from irlens.engine.expressions.tree import (
     UNKNOWN,
     UNKNOWN_PART,
     Cast,
     Constant,
+    Dereference,
     Expr,
     Field,
     Index,
@@ -32,6 +36,7 @@ from irlens.engine.places.evidence import Access
 from irlens.engine.places.places import Place
 from irlens.engine.places.resolver import pointee_of
 from irlens.engine.unit import direct_callee
+from irlens.engine.values.polynomial import sole_symbol
 from irlens.engine.values.symbols import Pointer
 from irlens.ir.types import PointerType, Type, VectorType
 from irlens.ir.values import Aggregate, Instruction, Special, Value
@@ -99,7 +104,7 @@ def intrinsic_name(symbol: str) -> str:
 def _address(speaker: Speaker, step: Instruction) -> Expr:
     trace = speaker.terms.trace
     place, _ = place_of_address(speaker.resolver, trace.points[step])
-    named = speaker.place(place) if place and place.is_named and not place.ties and place.path.rest == 0 else None
+    named = sole_name(speaker, place) if place and not place.ties and place.path.rest == 0 else None
     if named and not named.marks & UNKNOWN_PART and IrName(step.result or "") not in named.walk():
         while isinstance(named, Field) and named.member.bit_offset == 0 and _is_used_as_whole(speaker, step, named):
             named = named.owner
@@ -130,6 +135,7 @@ def accessed(speaker: Speaker, instruction: Instruction) -> tuple[Expr, Expr | N
     point, fact = speaker.terms.trace.points[instruction], Fact("write", speaker.language.name, is_brief=True)
     place, access = place_of_access(speaker.resolver, point)
     target = named_object(speaker, place, access, fact)
+    target = target or _unnamed_object(speaker, instruction)
     doubt = None if target else " or ".join(each.expr for each in fact.candidates) or fact.descriptor_field
     target = target or _pointed_to(speaker, instruction)
     if instruction.opcode == "load":
@@ -137,6 +143,16 @@ def accessed(speaker: Speaker, instruction: Instruction) -> tuple[Expr, Expr | N
     describe_store(fact, speaker, point, place, access)
     stored = speaker.tree_of(fact.stored) if fact.stored else UNKNOWN
     return target, operands(speaker, instruction)[0] if stored is UNKNOWN else stored, doubt
+
+
+def _unnamed_object(speaker: Speaker, access: Instruction) -> Expr | None:
+    """One of two objects, or the stride in a descriptor."""
+    trace = speaker.terms.trace
+    if arms := loads.chosen(speaker.computation(), trace.points[access]):
+        is_value = access.opcode == "load" or not speaker.conventions.has_addresses
+        return either(*arms) if is_value else Dereference(either(arms[0], *map(address_of, arms[1:])))
+    loaded = sole_symbol(trace.operands.result(access)[1]) if access.result else None
+    return loads.stride(speaker, loaded) if loaded else None
 
 
 def _pointed_to(speaker: Speaker, access: Instruction) -> Expr:
@@ -148,6 +164,12 @@ def _pointed_to(speaker: Speaker, access: Instruction) -> Expr:
     read = speaker.terms.unit.info.for_ir_type(access.type if access.opcode == "load" else access.types[0])
     if read and is_part and not isinstance(address, Name) and speaker.conventions.has_addresses:
         address = Cast(address, speaker.terms.unit.info.pointer_to(read), Origin.USE)
+    if (
+        is_part
+        and isinstance(spelled, Pointer)
+        and not (speaker.conventions.has_addresses or spelled.base.is_temporary)
+    ):
+        return Operation("at", address)  # Fortran writes nothing for following a pointer.
     return dereferenced(address)
 
 

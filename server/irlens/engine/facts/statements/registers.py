@@ -11,6 +11,8 @@ from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Record
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding, is_nameable
+from irlens.engine.values.contents import Abstract
+from irlens.engine.values.polynomial import Poly
 from irlens.ir.blocks import Block
 from irlens.ir.values import Instruction
 
@@ -67,6 +69,18 @@ class Registers:
         previous, line = self._trace.sequence[binding.index - 1] if binding.index else None, binding.record.line
         is_early = previous is not None and previous.block is self._blocks[binding] and previous.instruction.line > line
         return previous.instruction.line + 1 / (2 + previous.instruction.line - line) if previous and is_early else line
+
+    def distance(self, head: Binding) -> int:
+        """From its phi to a variable, which a rotated loop may have a step apart."""
+        own, held = self._trace.operands.result(self.phis[head])[1], head.value
+        distance = held - own if isinstance(held, Poly) and isinstance(own, Poly) else 0
+        return distance if isinstance(distance, int) else 0
+
+    def taken(self, head: Binding, source: Block) -> Abstract:
+        """What a variable that follows a phi gets on the edge from a block."""
+        phi = self.phis[head]
+        value = self._trace.spelled(phi, phi.labels.index(source.label))
+        return value + self.distance(head) if isinstance(value, (int, Poly)) else value
 
     def line_at(self, point: Point) -> float:
         binding = self._recorded.get(point.instruction)

@@ -344,7 +344,8 @@ class Speaker(Namer):
             )
             held = self.terms.held_phis.get(phi) if is_next else None
             if held and held.variable and left is self._left and (own := whole_or_fragment(self, held, held.variable)):
-                return self.as_held(own)
+                distance = self.terms.registers.distance(held)
+                return added((1, own), (-1, Constant(distance))) if distance else self.as_held(own)
             if is_next and phi.result and not held and phi is not left.instruction:
                 return IrName(phi.result, name.type)
         return name

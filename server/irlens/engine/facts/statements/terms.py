@@ -134,12 +134,7 @@ class Terms:
         bindings = speaker.point.bindings
         for key, (head, *_) in self.registers.in_block[loop.loop.header].items():
             phi, held = self.registers.phis.get(head), bindings.get(key)
-            if (
-                phi
-                and held
-                and source.label in phi.labels
-                and held.value != self.trace.spelled(phi, phi.labels.index(source.label))
-            ):
+            if phi and held and source.label in phi.labels and held.value != self.registers.taken(head, source):
                 bindings = bindings.set(key, None)
         return speaker.at(replace(speaker.point, bindings=bindings))
 
