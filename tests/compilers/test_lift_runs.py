@@ -116,11 +116,25 @@ def at_once(found):
 
 
 def results(folder, name, routines):
-    table = f"long (*routines[])(long, long, long) = {{{''.join(f'f{k}, ' for k in range(ROUTINES))}0}};\n"
+    table = f"long (*routines[])(long, long, long) = {{{''.join(f'f{k}, ' for k in range(len(routines)))}0}};\n"
     (folder / f"{name}.c").write_text(WORDS + DECLARATIONS + "".join(routines) + table)
     (folder / "driver.c").write_text(DRIVER)
     subprocess.run(["clang-22", "-w", "-fwrapv", f"{name}.c", "driver.c", "-o", name], cwd=folder, check=True)
     return subprocess.run([folder / name], capture_output=True, text=True, check=True, timeout=10).stdout.splitlines()
+
+
+# Loops that the optimiser rotates or counts down, and a maximum that it takes both with and without a sign.
+IDIOMS = [
+    "for (long i1 = 1; i1 < n; i1++) { long t = g[i1], s = i1 - 1;"
+    " while (s >= 0 && g[s] > t) { g[s + 1] = g[s]; s--; } g[s + 1] = t; } return a;",
+    "long s = 0, t = 1; while (n-- > 0) { long kept = s + t; s = t; t = kept; } return s;",
+    "long s = 0; while (n-- > 0) s = s*3 + g[n]; return s;",
+    "long s; for (s = 0; s < n; s++) if (g[s] == a) break; g[15] = s; return s + b;",
+    "g[0] = 0; for (long i1 = 1; i1 < n; i1++) g[i1] = g[i1 - 1] + g[15 - i1]; return 0;",
+    "*(a > b ? &g[1] : &g[2]) += n; return g[1];",
+    "if (n > 0 && a) { long i1 = 2; do note(i1); while (++i1 < n); }"
+    " long i2 = 2; do g[i2] = n; while (++i2 < n); return i2;",
+]
 
 
 # Seed 68 has two counters that move in step, but start at a distance that depends on the path into their loop.
@@ -128,11 +142,20 @@ def results(folder, name, routines):
 @pytest.mark.parametrize(("seed", "level"), [(0, "-O0"), (1, "-O0"), (0, "-O2"), (1, "-O2"), (68, "-O2"), (106, "-O2")])
 def test_lifted_code_does_what_its_source_does(tmp_path, seed, level):
     writer = Writer(seed)
-    routines = [writer.routine(number) for number in range(ROUTINES)]
+    check_lifted(tmp_path, [writer.routine(number) for number in range(ROUTINES)], level)
+
+
+@pytest.mark.parametrize("level", ["-O1", "-O2"])
+def test_lifted_idioms_do_what_their_source_does(tmp_path, level):
+    routines = [f"long f{number}(long a, long b, long n) {{ {body} }}\n" for number, body in enumerate(IDIOMS)]
+    check_lifted(tmp_path, routines, level)
+
+
+def check_lifted(tmp_path, routines, level):
     (tmp_path / "given.c").write_text(DECLARATIONS + "".join(routines))
     flags = ["-w", "-g", level, "-fno-vectorize", "-fno-slp-vectorize", "-fno-jump-tables", "-S", "-emit-llvm"]
     subprocess.run(["clang-22", *flags, "given.c"], cwd=tmp_path, check=True)
     analyzer = Analyzer(Module((tmp_path / "given.ll").read_bytes()))
-    lifted = [lift(analyzer, analyzer.module.function(f"@f{number}")) for number in range(ROUTINES)]
+    lifted = [lift(analyzer, analyzer.module.function(f"@f{number}")) for number in range(len(routines))]
     assert analyzer.faults == []
-    assert results(tmp_path, "lifted", map(as_c, lifted)) == results(tmp_path, "source", routines)
+    assert results(tmp_path, "lifted", [*map(as_c, lifted)]) == results(tmp_path, "source", routines)

@@ -1,6 +1,7 @@
 """`irlens lift` gives back the statements of the programs in `fixtures/lift`."""
 
 import json
+import re
 
 import pytest
 
@@ -50,6 +51,17 @@ def test_a_place_that_a_loop_kept_in_a_register_is_assigned_in_the_loop():
     text = code("../regions/reduced.O2.ll", "multiply")
     assert "c(i, j) = c(i, j) + a(i, k)*b(k, j)" in text
     assert "%" not in text
+
+
+def test_a_lane_that_is_kept_is_not_read_again_from_memory_that_has_changed():
+    text = code("../statements/carried.O2.ll", "last_of")
+    kept = re.search(r"(%\d+) = a\[i\+4:i\+7\]; a\[i:i\+3\] = 0;", text)
+    assert kept
+    assert f"{kept[1]}[3]" in text
+
+
+def test_a_store_to_one_of_two_members_keeps_its_condition():
+    assert code("../statements/carried.O2.ll", "set_bound") == "*(is_high == 0 ? &s->low : &s->high) = bound;"
 
 
 def test_a_reduction_has_the_threads_copy_and_the_original():

@@ -218,7 +218,13 @@ def _of_pointers(computation: Computation, instruction: Instruction, sign: str) 
         # Fortran asks whether an object is there, and never for its address.
         test = literals.presence(computation.builder, computation.trace.spelled(instruction, 0), first)
         return test if sign == "!=" else negated(test)
-    return Operation(sign, first, second)
+    return Operation(sign, _as_address(computation, first), _as_address(computation, second))
+
+
+def _as_address(computation: Computation, pointer: Expr) -> Expr:
+    """In Fortran, `a(i)` alone would be the element."""
+    is_object = not computation.builder.conventions.has_addresses and not isinstance(pointer, (IrName, Operation))
+    return Operation("loc", pointer) if is_object else pointer
 
 
 def _range(computation: Computation, sign: str, left: Scalar, limit: int, bits: int) -> Expr | None:
@@ -302,6 +308,9 @@ def choice(computation: Computation, select: Instruction) -> Scalar | None:
         return truth(computation, select)
     test = condition(computation, select.operands[0], True)
     chosen, other = computation.part(select, 1), computation.part(select, 2)
+    if isinstance(type, PointerType) and isinstance(test, Operation):
+        ends = [each._replace(expr=_as_address(computation, each.expr)) for each in (chosen, other)]
+        chosen, other = ends if {each.expr for each in ends} == set(test.operands) else (chosen, other)
     first = literals.compared_with(computation.builder, chosen.expr, other.expr.type)
     second = literals.compared_with(computation.builder, other.expr, chosen.expr.type)
     expr = either(test, first, second)

@@ -176,6 +176,8 @@ def whole_or_fragment(builder: Builder, binding: Binding, variable: Variable) ->
 
 def _stand_in(builder: Builder, symbol: Symbol) -> Number | None:
     """The symbol in terms of something that has a name now: `i-1`, once `i` has been incremented."""
+    if symbol.kind is Kind.MERGE and (taken := _about_to_take(builder, symbol)) is not None:
+        return taken
     now = builder.resolver.changes.replacement(symbol, builder.point)
     has_own_name = symbol.kind is Kind.LOAD and now is None and not builder.user_only
     holders = builder.holders(symbol)
@@ -190,6 +192,15 @@ def _stand_in(builder: Builder, symbol: Symbol) -> Number | None:
         if isinstance(moved, int) and place and (name := builder.nested(sole_name, place)):
             return builder.named(name) - moved
     return None
+
+
+def _about_to_take(builder: Builder, merge: Symbol) -> Number | None:
+    """An allocation's shape is read from its descriptor, which may be written only after the next merge."""
+    phi, point = merge.point, builder.point
+    if phi is None or point is None or phi.index <= point.index or point.block.label not in phi.instruction.labels:
+        return None
+    taken = builder.resolver.trace.spelled(phi.instruction, phi.instruction.labels.index(point.block.label))
+    return taken if isinstance(taken, (int, Poly)) else None
 
 
 def of_symbol(builder: Builder, symbol: Symbol) -> Expr:

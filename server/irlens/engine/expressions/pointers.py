@@ -134,8 +134,10 @@ def _plainly(builder: Builder, pointer: Pointer, wanted: SourceType | None) -> T
 
 def _of_type(name: Expr, type: SourceType | None) -> Typed:
     """A reference is written as its object, so its value is that object's address."""
-    is_reference = type is not None and isinstance(type.bare, source.Pointer) and type.bare.sigil != "*"
-    return Typed(address_of(name) if is_reference and not isinstance(name, Address) else name, pointee_of(type))
+    if isinstance(name, Address):
+        own = name.operand.type
+        return Typed(name, pointee_of(own if own and source.is_reference(own) else type))
+    return Typed(address_of(name) if type and source.is_reference(type) else name, pointee_of(type))
 
 
 def _declared_type(builder: Builder, base: Symbol) -> SourceType | None:

@@ -13,6 +13,7 @@ from irlens.engine.expressions.tree import (
     Expr,
     Index,
     IrName,
+    Name,
     Origin,
     Range,
 )
@@ -140,6 +141,10 @@ class FortranStatements:
         received = receiving_descriptor(speaker.resolver, point) if call is None else None
         own = received[0].operand if received and not fact.expr else instruction.result
         name = speaker.tree_of(fact.expr) if fact.expr else IrName(str(instruction.operands[0] if call else own))
+        if not fact.expr and isinstance(result, Pointer) and speaker.resolver.temporary_root:
+            root = speaker.resolver.temporary_root(result.base, None)
+            if root and root.name and root.is_named_by_contents:
+                name = speaker.as_root(Name(root.name, Origin.USE), root)
         shape = [
             (speaker.tree_of(lower), speaker.tree_of(upper)) for lower, upper in (allocation and allocation.shape) or ()
         ]
