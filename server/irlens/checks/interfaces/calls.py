@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from irlens.checks.finding import Span
 from irlens.checks.interfaces.data import constant_count, from_source
@@ -23,6 +24,7 @@ from irlens.ir.values import Instruction
 
 _CALLEE = re.compile(rb"(@(?!llvm\.|_FortranA|_Z|__kmpc_)[-\w.$]++)\(([^\n]*)")
 _BEFORE_CALLEE = re.compile(rb"(?:call|invoke) [^@;\n]*+\Z")
+_USE = re.compile(rb'%(?:[-\w.$]++|"[^"\n]*+")(?! =|, !\d)')
 _POSITION = re.compile(rb"!dbg !(\d+)")
 # No program defines these, and following what is passed to them would put most C functions through the engine.
 _C_LIBRARY = re.compile(
@@ -42,6 +44,7 @@ def calls_in(analyzer: Analyzer, function: Function) -> Iterator[Call]:
     text, line, counted = function.text, 0, 0
     subprogram = analyzer.info.subprogram(function)
     is_fortran = (subprogram.language if subprogram else analyzer.info.language) == "fortran"
+    used_names = cache(lambda: set(_USE.findall(text)))
     for found in _CALLEE.finditer(text):
         symbol, start = found[1].decode(), text.rfind(b"\n", 0, found.start()) + 1
         if not _BEFORE_CALLEE.search(text, start, found.start()) or not _may_disagree(analyzer, symbol, is_fortran):
@@ -54,7 +57,8 @@ def calls_in(analyzer: Analyzer, function: Function) -> Iterator[Call]:
                 yield Call(symbol, span, analyzer.info.location(int(position[1])) if position else None, None)
         elif (call := function.body.at_line(line)) and call.call and call.call.callee == symbol:
             passed = _passed(analyzer, function, call, symbol, is_fortran)
-            plain = Call(symbol, span, analyzer.info.location(call.dbg), passed, is_fortran or _is_used(call, text))
+            is_used = is_fortran or (call.result or "").encode() in used_names()
+            plain = Call(symbol, span, analyzer.info.location(call.dbg), passed, is_used)
             yield _with_values(analyzer, function, call, plain, passed)
 
 
@@ -81,10 +85,6 @@ def _may_disagree(analyzer: Analyzer, symbol: str, from_fortran: bool) -> bool:
     subprogram = analyzer.info.subprogram(callee)
     to_fortran = subprogram.language == "fortran" if subprogram else from_fortran
     return to_fortran != from_fortran or (to_fortran and is_legacy_name(symbol) and not is_module_procedure(symbol))
-
-
-def _is_used(call: Instruction, text: bytes) -> bool:
-    return bool(call.result and re.search(re.escape(call.result.encode()) + rb"(?![-\w.$]| =|, !\d)", text))
 
 
 def _passed(analyzer: Analyzer, function: Function, call: Instruction, symbol: str, is_fortran: bool) -> Interface:

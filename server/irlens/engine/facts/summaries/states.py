@@ -82,7 +82,9 @@ class State:
 
     def forget(self, slot: Slot, size: int | None = 1) -> None:
         change = slot, size
-        self.facts = {each: fact for each, fact in self.facts.items() if not self._hits(change, each)}
+        root, has_one_name = slot.root, _is_variable(slot) and slot != ELSEWHERE
+        near = [each for each in self.facts if each.root == root] if has_one_name else self.facts
+        self._drop([each for each in near if self._hits(change, each)])
         if change not in self.changes and (slot.root[0] != "r" or len(slot.path) > 1):
             is_private = slot.root[0] == "%" and len(slot.path) == 1 and slot.is_whole
             self.changes = self.changes if is_private else self.changes | {change}
@@ -100,8 +102,13 @@ class State:
             self.facts[slot] = fact
 
     def run_unknown_code(self) -> None:
-        self.facts = {slot: fact for slot, fact in self.facts.items() if not self._is_exposed(slot)}
+        self._drop([slot for slot in self.facts if self._is_exposed(slot)])
         self.is_wild = True
+
+    def _drop(self, slots: list[Slot]) -> None:
+        self.facts = self.facts.copy()  # A caller may be going through them.
+        for slot in slots:
+            del self.facts[slot]
 
     def holders(self, token: Hashable) -> list[Slot]:
         return [] if token is None else [slot for slot, fact in self.facts.items() if fact.token == token]
