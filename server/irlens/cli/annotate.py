@@ -22,6 +22,7 @@ from irlens.ir.module import Function, Module
 from irlens.settings import Allocator, Hints, Settings
 from irlens.syntax.entities import EntityKind
 from irlens.syntax.names import decode, encode
+from irlens.workspace.collector import tune_for_one_pass
 from irlens.workspace.inputs import Input, InputError
 from irlens.workspace.parallel import cores, worker_pool
 from irlens.workspace.surroundings import analyzer_at, surroundings
@@ -148,6 +149,7 @@ def _split(module: Module) -> list[range]:
 def _pieces(annotator: _Annotator, ranges: list[range]) -> Iterator[_Piece]:
     workers = min(cores(), len(ranges))
     if workers < 2 or sum(map(len, ranges)) < _WORTH_WORKERS:
+        tune_for_one_pass()
         yield from map(annotator.piece, ranges)
         return
     pool = worker_pool(workers, _keep_in_worker, (annotator,))
