@@ -106,7 +106,7 @@ def as_c(lifted):
     body = lifted.text.partition("\n")[2]
     body = re.sub(r"%([\w.]+)", lambda name: "v_" + name[1].replace(".", "_"), re.sub("//.*", "", body))
     body = re.sub(r"(?m)^ *(\w+(?:, \w+)+) = (.*);", at_once, body)
-    names = set(re.findall(r"\b(?:v_\w+|[st]|i\d+|kept)\b", body))
+    names = set(re.findall(r"\b(?:v_\w+|[st]|i\d+|kept(?:_\d)?)\b", body))
     return f"long {lifted.name}(long a, long b, long n) {{\nlong {', '.join(names | {'s'})};\n{body}\n"
 
 
@@ -131,6 +131,9 @@ IDIOMS = [
     "long s = 0; while (n-- > 0) s = s*3 + g[n]; return s;",
     "long s; for (s = 0; s < n; s++) if (g[s] == a) break; g[15] = s; return s + b;",
     "g[0] = 0; for (long i1 = 1; i1 < n; i1++) g[i1] = g[i1 - 1] + g[15 - i1]; return 0;",
+    "long i1 = n; while (i1-- > 0) note(i1 + 1); return i1;",
+    "long s = 0; for (long i1 = 1; i1 <= n; i1 += 3) {"
+    " { long kept = s; s = g[15]; g[15] = kept; } { long kept = s; s = g[2]; g[2] = kept; } } return s;",
     "*(a > b ? &g[1] : &g[2]) += n; return g[1];",
     "if (n > 0 && a) { long i1 = 2; do note(i1); while (++i1 < n); }"
     " long i2 = 2; do g[i2] = n; while (++i2 < n); return i2;",

@@ -60,7 +60,7 @@ class Terms:
         self.held_phis = {
             phi: binding
             for binding, phi in self.registers.phis.items()
-            if binding.variable and binding.variable.is_users
+            if binding.variable and binding.variable.is_users and not self._is_overruled(binding)
         }
         in_loops = (
             each for each in self.registers.bindings if (at := self.registers.block_of(each)) and self.flow.loop_of(at)
@@ -71,6 +71,12 @@ class Terms:
         self.counter_variables: dict[Counted, Variable | None] = {}
         self.parameters = self._declared_parameters()
         self.parameter_names = self._parameter_names()
+
+    def _is_overruled(self, head: Binding) -> bool:
+        """A loop's counter has one value through a trip, whatever other records say of its variable."""
+        block = self.registers.block_of(head)
+        counters = (each.binding for each in self.around(block) if each.binding) if block else ()
+        return any(each.key == head.key and each.value != head.value for each in counters)
 
     def _declared_parameters(self) -> dict[int, Variable]:
         """By their place in the source's list, from 1."""
