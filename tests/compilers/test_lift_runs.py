@@ -101,6 +101,26 @@ class Writer:
         return f"{head}\n{self.block(depth - 1, [*loops, i])}{tail}"
 
 
+class IdiomWriter(Writer):
+    """Also the loops that the optimiser rotates, counts down, or keeps an element in a register for."""
+
+    def statement(self, depth, loops):
+        if not depth or self.random.random() > 0.18:
+            return super().statement(depth, loops)
+        self.counters += 1
+        i = f"i{self.counters}"
+        value, test = self.value([*loops, i]), self.test([*loops, i])
+        return self.random.choice(
+            [
+                f"{{ long {i} = n; while ({i}-- > 0) {{\n{self.block(depth - 1, [*loops, i])}}} s = {i}; }}",
+                f"for (long {i} = n - 1; {i} >= 0 && g[{i}] > a; {i}--) g[{i} + 1] = g[{i}];",
+                f"g[0] = 0; for (long {i} = 1; {i} < n; {i}++) g[{i}] = g[{i} - 1] ^ {value};",
+                f"{{ long {i}; for ({i} = 0; {i} < n; {i}++) if ({test}) break; t = {i}; }}",
+                f"for (long {i} = 0; {i} < n; {i}++) g[14] ^= {value};",
+            ]
+        )
+
+
 def as_c(lifted):
     """With a declaration for each name, and with names from the IR and assignments of several values as C has them."""
     body = lifted.text.partition("\n")[2]
@@ -134,6 +154,7 @@ IDIOMS = [
     "long i1 = n; while (i1-- > 0) note(i1 + 1); return i1;",
     "long s = 0; for (long i1 = 1; i1 <= n; i1 += 3) {"
     " { long kept = s; s = g[15]; g[15] = kept; } { long kept = s; s = g[2]; g[2] = kept; } } return s;",
+    "long i1 = n; while (i1-- > 0) if (next() > 0) return 0; return i1 + a;",
     "*(a > b ? &g[1] : &g[2]) += n; return g[1];",
     "if (n > 0 && a) { long i1 = 2; do note(i1); while (++i1 < n); }"
     " long i2 = 2; do g[i2] = n; while (++i2 < n); return i2;",
@@ -154,9 +175,16 @@ def test_lifted_idioms_do_what_their_source_does(tmp_path, level):
     check_lifted(tmp_path, routines, level)
 
 
-def check_lifted(tmp_path, routines, level):
+@pytest.mark.parametrize("seed", range(3))
+def test_random_idioms_do_what_their_source_does(tmp_path, seed):
+    """They may overflow, which the optimiser must not take advantage of."""
+    writer = IdiomWriter(seed)
+    check_lifted(tmp_path, [writer.routine(number) for number in range(ROUTINES)], "-O2", "-fwrapv")
+
+
+def check_lifted(tmp_path, routines, *options):
     (tmp_path / "given.c").write_text(DECLARATIONS + "".join(routines))
-    flags = ["-w", "-g", level, "-fno-vectorize", "-fno-slp-vectorize", "-fno-jump-tables", "-S", "-emit-llvm"]
+    flags = ["-w", "-g", *options, "-fno-vectorize", "-fno-slp-vectorize", "-fno-jump-tables", "-S", "-emit-llvm"]
     subprocess.run(["clang-22", *flags, "given.c"], cwd=tmp_path, check=True)
     analyzer = Analyzer(Module((tmp_path / "given.ll").read_bytes()))
     lifted = [lift(analyzer, analyzer.module.function(f"@f{number}")) for number in range(len(routines))]

@@ -219,14 +219,17 @@ class Changes:
             return False
         if other.location.base is base and isinstance(distance := other.location.offset - cell.location.offset, int):
             return -other.size < distance < cell.size
-        if other.location.base is not base and (
+        is_same_object = _may_be_one(base, other.location.base)
+        if not is_same_object and (
             base.is_isolated
             or other.location.base.is_isolated
             or (base.is_distinct and other.location.base.is_distinct)
         ):
             return False
-        if cell.tag is None or other.tag is None or cell.tag.base == cell.tag.access:
-            return other.tag == cell.tag and other.location.base is base
+        if cell.tag is None or other.tag is None:  # a load loses its tag when it is moved above a branch
+            return is_same_object
+        if cell.tag.base == cell.tag.access:
+            return other.tag == cell.tag and is_same_object
         is_link = other.tag.base == cell.tag.access and isinstance(instruction.types[0], PointerType)  # `*link = next`
         return other.tag == cell.tag or is_link
 
@@ -247,3 +250,9 @@ class Changes:
             return False
         distance = target.offset - cell.location.offset
         return not (isinstance(distance, int) and isinstance(size, int)) or -size < distance < cell.size
+
+
+def _may_be_one(base: Symbol, other: Symbol) -> bool:
+    """Also where one is a choice that the other goes into."""
+    pairs = ((base, other), (other, base))
+    return base is other or any(type(each) is Pointer and each.base is b for a, b in pairs for each in a.choices)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irlens.engine.expressions.computations import Computation
-from irlens.engine.expressions.scalars import Scalar
+from irlens.engine.expressions.scalars import INT_BITS, Scalar
 from irlens.engine.expressions.tree import (
     UNKNOWN,
     Expr,
@@ -18,8 +18,8 @@ from irlens.engine.facts.statements.markers import has_effect
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Poly, sole_symbol, symbols_in
 from irlens.engine.values.symbols import Kind, Pointer
-from irlens.ir.types import Type
-from irlens.ir.values import Instruction
+from irlens.ir.types import IntType, Type
+from irlens.ir.values import Instruction, Value
 
 if TYPE_CHECKING:
     from irlens.engine.facts.statements.speaker import Speaker
@@ -59,6 +59,13 @@ class LiftedComputation(Computation):
             return IrName(address.base.name or name) if is_kept else None
         is_count = isinstance(spelled, Poly) and any(speaker.plainer(each) is not None for each in symbols_in(spelled))
         return speaker.afresh().number(spelled) if is_count and isinstance(spelled, Poly) else None
+
+    def leaf(self, expr: Expr, value: Value, type: Type) -> Scalar:
+        """An IR name has a statement here, which gives it a signed value."""
+        found = super().leaf(expr, value, type)
+        is_word = isinstance(expr, IrName) and isinstance(type, IntType) and type.bits >= INT_BITS
+        is_signed = is_word and self.builder.conventions.has_unsigned and not self.is_never_negative(value)
+        return found._replace(as_unsigned=False) if is_signed else found
 
     def _unrecorded(self, name: str, type: Type) -> None:
         """No statement assigns such a name, so none may read it."""

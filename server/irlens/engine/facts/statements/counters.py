@@ -85,7 +85,7 @@ def counted(trace: Trace, registers: Registers, loop: Loop, earlier: Earlier | N
     if len(loop.latches) != 1 or any(each.terminator is None for each in (loop.header, *loop.header.predecessors)):
         return None
     steps = {phi: step for phi in phis_of(trace, loop.header) if (step := _step(trace, loop, phi))}
-    for tester in (loop.latches[0], *_first_tester(loop)) if steps else ():
+    for tester in (loop.latches[0], *_first_tester(registers, loop, steps)) if steps else ():
         after = [each for each in tester.successors if each not in loop.blocks]
         if len(after) == 1 and len(tester.successors) == 2 and trace.body.flow.loop_of(tester) is loop:
             test = _test(trace, tester, next(each for each in tester.successors if each is not after[0]))
@@ -94,11 +94,19 @@ def counted(trace: Trace, registers: Registers, loop: Loop, earlier: Earlier | N
     return None
 
 
-def _first_tester(loop: Loop) -> list[Block]:
+def _first_tester(registers: Registers, loop: Loop, steps: dict[Symbol, int]) -> list[Block]:
     """The block whose branch is the first thing that a trip does. OpenMP's loops have it apart from their phis."""
     blocks = [loop.header, *(loop.header.successors if len(loop.header.successors) == 1 else ())]
     is_bare = all(each.debug or each.opcode in _ONLY_COMPUTES for block in blocks for each in block.instructions)
-    return blocks[-1:] * is_bare
+    records = (each for block in blocks for own in registers.in_block[block].values() for each in own)
+    assigns = any(  # also in the trip that the test refuses, which a `for` has no place for
+        each.frame is None
+        and each not in registers.phis
+        and (linear(each.value) or (None,))[0] not in steps
+        and each.value != getattr(registers.before(each).bindings.get(each.key), "value", None)
+        for each in records
+    )
+    return blocks[-1:] if is_bare and not assigns else []
 
 
 def _counted(

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from irlens.debuginfo.types import SourceType
 from irlens.engine.expressions.numbers import whole_or_fragment
 from irlens.engine.expressions.tree import Constant, Expr, IrName, Name, Origin, added
+from irlens.engine.facts.statements.counters import Counted
 from irlens.engine.facts.statements.effects import assignment
 from irlens.engine.facts.statements.model import Statement
 from irlens.engine.facts.statements.operands import computed, operand
@@ -221,6 +222,11 @@ class Demands:
         plain = self._trace.variables.by_operand.get(name, ())
         return variable is not None and all(each in plain for each in bindings)
 
+    def _is_head_used_after(self, loop: Counted) -> bool:
+        made = (each.result or "" for block in (loop.loop.header, loop.tester) for each in block.instructions)
+        users = (user for name in made for user in self._trace.users.get(name, ()))
+        return any(self._trace.points[user].block not in loop.loop.blocks for user in users)
+
     def _phi(self, name: str, phi: Instruction, point: Point) -> Iterator[Statement]:
         block, terms = point.block, self._terms
         loop = terms.counted.get(terms.flow.loops[block]) if block in terms.flow.loops else None
@@ -236,6 +242,9 @@ class Demands:
                 if held and (distance := self._registers.distance(held)):
                     value = added((1, value), (-1, Constant(distance)))
             yield self.add(block, -1, assignment(speaker, IrName(name), value, reads_target=False))
+            if loop and not loop.tests_last and self._is_head_used_after(loop):
+                # The test that ends a `for` comes before its body, which has the assignment above.
+                yield self._copy(speaker, (loop.tester, loop.after), name, IrName(name), value, None)
             return
         for incoming, label in zip(phi.operands, phi.labels, strict=True):
             source = self._trace.body.by_label.get(label)

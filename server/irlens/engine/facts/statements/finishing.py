@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, count
@@ -237,15 +237,15 @@ def _better_names(terms: Terms, nodes: list[Node]) -> Callable[[Expr], Expr | No
     own = terms.unit.info.subprogram(terms.trace.function)
     owners: dict[str, list[object]] = {name: [own] for name in terms.parameter_names.values()}
 
-    rivals = _carried_side_by_side(terms)
+    counters = set(terms.counter_variables.values())
 
     def owner_of(variable: Variable) -> object:
-        if variable in rivals:
-            return variable
+        if variable in terms.registers.keys and variable not in counters and not variable.argument:
+            return variable  # The optimiser may keep it alive beyond its scope, beside another of its name.
         is_here = variable.number in terms.trace.variables.by_number  # and not from a region's fork
         return variable.scope.subprogram if variable.scope and is_here and not variable.is_global else own
 
-    for variable in sorted(variables, key=lambda each: owner_of(each) is not own):
+    for variable in sorted(variables, key=lambda each: (each.scope and each.scope.subprogram) is not own):
         if owner_of(variable) not in (known := owners.setdefault(variable.name, [])):
             known.append(owner_of(variable))
 
@@ -260,15 +260,6 @@ def _better_names(terms: Terms, nodes: list[Node]) -> Callable[[Expr], Expr | No
         return Name(f"{node.text}_{number + 1}", node.origin, node.type, variable)
 
     return better
-
-
-def _carried_side_by_side(terms: Terms) -> set[Variable]:
-    """Variables of different scopes that share a name, and that the optimiser keeps alive at once."""
-    at_heads: dict[object, set[Variable]] = defaultdict(set)
-    for head in terms.held_phis.values():
-        if head.variable:
-            at_heads[terms.registers.block_of(head), head.variable.name].add(head.variable)
-    return {variable for variables in at_heads.values() if len(variables) > 1 for variable in variables}
 
 
 def _shorter_names(terms: Terms, nodes: list[Node]) -> Callable[[Expr], Expr | None]:
