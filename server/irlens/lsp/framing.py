@@ -2,9 +2,7 @@
 
 import json
 import re
-import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
@@ -31,15 +29,6 @@ def messages(stream: BinaryIO) -> Iterator[dict[str, Any] | Unreadable]:
         else:
             yield Unreadable(f"a message of {length:,} bytes is over the limit of {MESSAGE_LIMIT:,} bytes")
             _skip(_pieces(stream, length))
-
-
-def widen_pipe(stream: BinaryIO) -> None:
-    """So that the client can send the next piece of a long message while this one is being read."""
-    if sys.platform == "linux":
-        import fcntl
-
-        with suppress(OSError):  # It may be a socket.
-            fcntl.fcntl(stream, fcntl.F_SETPIPE_SZ, 4 * _PIECE)
 
 
 def _next_length(stream: BinaryIO) -> int | None:

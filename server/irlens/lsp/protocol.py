@@ -16,7 +16,8 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
 from irlens.lsp.enumerations import ignore_unknown_values
-from irlens.lsp.framing import Unreadable, messages, widen_pipe
+from irlens.lsp.framing import Unreadable, messages
+from irlens.workspace.background.process import widen_pipe
 
 # pygls would keep each text, and split it into lines again at every keystroke.
 _OWN_SYNC = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)

@@ -20,6 +20,9 @@ import psutil
 Send: TypeAlias = Callable[[object], object]
 Inbox: TypeAlias = "queue.SimpleQueue[Any]"
 
+_PIPE_BYTES = 1 << 20
+_SWITCH_INTERVAL = 0.0005  # seconds that a busy child's listener waits for its turn, for each pipeful
+
 
 @dataclass(frozen=True, slots=True)
 class Ended:
@@ -79,6 +82,8 @@ def run_as_child() -> NoReturn:
     source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    widen_pipe(source)
+    sys.setswitchinterval(_SWITCH_INTERVAL)
     inbox: Inbox = queue.SimpleQueue()
 
     def listen() -> None:
@@ -98,6 +103,15 @@ def run_as_child() -> NoReturn:
     threading.Thread(target=listen, daemon=True).start()
     inbox.get()(inbox, send)
     exit_with_children(0)
+
+
+def widen_pipe(pipe: IO[bytes]) -> None:
+    """So that a whole file crosses it in few steps, and the sender goes on while a piece is being read."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError):  # It may be a socket.
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 def _lower_priority(process: psutil.Process) -> None:
