@@ -43,6 +43,7 @@ else
 	$(BIN)/python benchmarks/speed --part editing $(CORPUS)/clipper/clipper.O2.ll $(CORPUS)/camb/fortran-results.O2.ll
 	$(BIN)/python benchmarks/speed --part editing --copies 10 $(CORPUS)/lua/onelua.O2.ll
 	$(BIN)/python benchmarks/speed $(CORPUS)/lua/onelua.O2.ll
+	$(BIN)/python benchmarks/builds.py $(CORPUS)/lua/onelua.O2.ll $(CORPUS)/clipper/*.O2.ll
 	$(BIN)/python benchmarks/builds.py $(CORPUS)/camb/*.O0.ll
 	$(BIN)/python benchmarks/builds.py $(CORPUS)/camb/*.O2.ll
 endif

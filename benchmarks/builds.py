@@ -1,9 +1,11 @@
 """Times `irlens check` on a folder of bitcode objects, beside `llvm-dis` on each: `python benchmarks/builds.py FOLDER`.
 
-Both use every core. Processor time counts all processes, and is the steadier figure on a busy machine.
+It needs Linux. Both use every core. Processor time counts all processes, and is the steadier figure on a busy machine.
 """
 
 import argparse
+import contextlib
+import ctypes
 import os
 import resource
 import shutil
@@ -17,17 +19,28 @@ from pathlib import Path
 from irlens.checks import interfaces
 
 ACROSS_FILES = ["--rule=*=off", *(f"--rule={rule.code}=warning" for rule in interfaces.RULES)]
+_SET_CHILD_SUBREAPER = 36  # for prctl
+
+
+def wait_for_orphans():
+    """A worker leaves its LLVM behind, whose time counts too."""
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            os.wait()
 
 
 def measure(work, rounds):
     """The best wall time and the best processor time."""
     times = []
     for _ in range(rounds):
+        wait_for_orphans()
         start, before = time.perf_counter(), os.times()
         work()
+        wall = time.perf_counter() - start
+        wait_for_orphans()
         after = os.times()
         used = after.children_user + after.children_system - before.children_user - before.children_system
-        times.append((time.perf_counter() - start, used))
+        times.append((wall, used))
     return tuple(map(min, zip(*times, strict=True)))
 
 
@@ -41,22 +54,32 @@ def check(folder, *flags, cache=None):
     return done.stdout
 
 
-def check_again(objects, rounds):
-    """The times with nothing changed, and with the object of median size changed. Each must answer as the first."""
+def check_again(objects, options):
+    """The times with nothing changed, and with one more function in the object of median size."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as cache:
         copy_apart(objects, Path(folder), 1)
         first = check(folder, cache=cache)
         median = sorted(Path(folder).iterdir(), key=lambda path: path.stat().st_size)[len(objects) // 2]
+        text = subprocess.check_output([options.llvm_dis, median, "-o", "-"])
+        added = (b"define void @added%d() {\n  ret void\n}\n" % number for number in range(options.rounds))
+        versions = [subprocess.check_output([assembler(options)], input=text + function) for function in added]
 
         def unchanged():
             if check(folder, cache=cache) != first:
                 sys.exit("the answer differs with the cache")
 
         def changed():
-            median.write_bytes(median.read_bytes()[:-4] + os.urandom(4))
+            median.write_bytes(versions.pop())
             unchanged()
 
-        return {"again, unchanged": measure(unchanged, rounds), "again, one changed": measure(changed, rounds)}
+        return {
+            "again, unchanged": measure(unchanged, options.rounds),
+            "again, one changed": measure(changed, options.rounds),
+        }
+
+
+def assembler(options):
+    return options.llvm_dis.replace("llvm-dis", "llvm-as")
 
 
 def disassemble(program, objects):
@@ -80,13 +103,13 @@ def main():
     options = parser.parse_args()
     if not shutil.which(options.llvm_dis):
         parser.error(f"it needs {options.llvm_dis}")
+    ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     if options.paths[0].is_dir():
         report(options.paths[0], options)
         return
     with tempfile.TemporaryDirectory() as folder:
         for text in options.paths:
-            assembler = options.llvm_dis.replace("llvm-dis", "llvm-as")
-            subprocess.run([assembler, text, "-o", Path(folder, f"{text.stem}.o")], check=True)
+            subprocess.run([assembler(options), text, "-o", Path(folder, f"{text.stem}.o")], check=True)
         report(Path(folder), options)
 
 
@@ -103,7 +126,7 @@ def report(build, options):
     for title, (wall, used) in {"llvm-dis": baseline, "all rules": ours, "rules across files": across}.items():
         wall_ratio, used_ratio = wall / baseline[0], used / baseline[1]
         print(f"{title:20}wall {wall:5.1f} s ({wall_ratio:4.1f}x)  processor {used:5.1f} s ({used_ratio:4.1f}x)")
-    for title, (wall, used) in check_again(objects, options.rounds).items():
+    for title, (wall, used) in check_again(objects, options).items():
         shares = f"{wall / ours[0]:.3f} and {used / ours[1]:.3f} of the first time"
         print(f"{title:20}wall {wall:5.2f} s          processor {used:5.2f} s: {shares}")
     print(f"largest process: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f} MB")

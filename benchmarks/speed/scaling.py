@@ -41,10 +41,7 @@ def report(llvm: str) -> None:
 
 def _measured(shape: Shape, size: int, folder: Path, llvm: str) -> dict[str, float]:
     """Each answer must have the name that the program's last statement has."""
-    source, ir = folder / f"{size}{shape.suffix}", folder / f"{size}.ll"
-    source.write_text("\n".join(shape.lines(range(size))) + "\n")
-    compiler = ("flang" if shape.suffix == ".f90" else "clang") + llvm
-    subprocess.run([compiler, "-g", *shape.flags.split(), "-S", "-emit-llvm", source, "-o", ir], cwd=folder, check=True)
+    ir = shape.compiled(size, folder, llvm)
     figures = {"input": sum(path.stat().st_size for path in (ir, *folder.glob(f"{size}.opt.yaml")))}
 
     name = shape.last_name.format(size)

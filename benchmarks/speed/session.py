@@ -3,6 +3,7 @@
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass, field
 from functools import partial
@@ -25,7 +26,7 @@ def report(file: Path, opt: str) -> None:
     with Client(file.absolute().as_uri()) as client, sampled_memory(client.process) as memory:
         times, replies = _session(client, file.read_text())
     _verify(file, replies)
-    times["annotate"] = run_seconds([*IRLENS, "annotate", str(file)])
+    times["annotate"] = _annotate(file, replies)
     for name, figure in times.items():
         print(f"  {name:28} {figure:9.3f} s  {figure / base_seconds:8.4f}x")
     print(f"  {'peak memory':28} {max(memory):9.0f} MB {max(memory) / base_megabytes:8.4f}x")
@@ -74,8 +75,9 @@ def _session(client: Client, text: str) -> tuple[dict[str, float], _Replies]:
         "edit and hover": statistics.quantiles(edits.values(), n=10)[-1],
         "screen of hints": statistics.median(screens),
         "new text and hover": replaced,
-        "fault underlined, median": statistics.median(underlined),
-        "fault underlined, slowest": max(underlined),
+        "fault after the new text": underlined[0],
+        "later faults, median": statistics.median(underlined[1:]),
+        "later faults, slowest": max(underlined[1:]),
     }
     return times, replies
 
@@ -106,6 +108,18 @@ def _verify(file: Path, replies: _Replies) -> None:
         sys.exit(f"{file}: wrong replies about lines {', '.join(str(spot.line + 1) for spot in wrong)}")
     if sum(map(bool, replies.hints.values())) < 0.9 * len(replies.hints):
         sys.exit(f"{file}: too many screens had no hints")
+
+
+def _annotate(file: Path, replies: _Replies) -> float:
+    """It must print every line, with a hint wherever the server gave one."""
+    with tempfile.TemporaryFile() as output:
+        taken = seconds(lambda: subprocess.run([*IRLENS, "annotate", str(file)], stdout=output, check=True))
+        output.seek(0)
+        lines = output.readlines()
+    hinted = [position["line"] for hints in replies.hints.values() for position, _ in hints]
+    if len(lines) != file.read_bytes().count(b"\n") or not all(b";> " in lines[line] for line in hinted):
+        sys.exit(f"{file}: annotate and the server disagree")
+    return taken
 
 
 def _underline(client: Client, spot: Spot) -> float:

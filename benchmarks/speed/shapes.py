@@ -1,7 +1,9 @@
 """Programs that are large in one way each. All name something in their last statement, which an answer must have."""
 
+import subprocess
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -12,6 +14,14 @@ class Shape:
     size: int  # the largest that is timed
     lines: Callable[[range], Iterable[str]]
     last_name: str  # with `{}` for the last number
+
+    def compiled(self, size: int, folder: Path, llvm: str) -> Path:
+        source, ir = folder / f"{size}{self.suffix}", folder / f"{size}.ll"
+        source.write_text("\n".join(self.lines(range(size))) + "\n")
+        compiler = ("flang" if self.suffix == ".f90" else "clang") + llvm
+        flags = ["-g", *self.flags.split(), "-S", "-emit-llvm"]
+        subprocess.run([compiler, *flags, source, "-o", ir], cwd=folder, check=True)
+        return ir
 
 
 def _one_block(size: range) -> Iterable[str]:

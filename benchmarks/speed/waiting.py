@@ -1,24 +1,27 @@
 """How long a request about a small file waits behind the work on a huge function."""
 
-import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 from client import Client
 from inputs import spots
-from shapes import SHAPES
+from shapes import SHAPES, Shape
 
+_HUGE_FUNCTIONS = ("statements in one block", "objects with destructors", "allocatable components")
 _HEAD_START = 0.2  # seconds, for the server to be in the midst of the work
 
 
 def report(llvm: str) -> None:
-    shape = SHAPES[0]
-    command = [f"clang{llvm}", "-g", "-S", "-emit-llvm", "-xc", "-", "-o", "-"]
-    huge, small = (
-        subprocess.check_output(command, input="\n".join(shape.lines(range(size))), text=True)
-        for size in (2 * shape.size, 1)
-    )
-    print("a hover in a small file")
+    for shape in (shape for shape in SHAPES if shape.name in _HUGE_FUNCTIONS):
+        with tempfile.TemporaryDirectory() as folder:
+            huge, small = (shape.compiled(size, Path(folder), llvm).read_text() for size in (2 * shape.size, 1))
+        print(f"a hover in a small file, beside {2 * shape.size:,} {shape.name} ({shape.suffix})")
+        _report(shape, huge, small)
+
+
+def _report(shape: Shape, huge: str, small: str) -> None:
     for title, is_cancelled in (
         ("after hints for a huge function were cancelled", True),
         ("while they are made", False),

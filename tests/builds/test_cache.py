@@ -323,7 +323,9 @@ def test_no_answer_differs_under_random_edits_and_rebuilds(cache, tmp_path, seed
                 write(stem.with_suffix(".o"), bitcode(version.read_text()))
             case _:
                 write(stem.with_suffix(".ll"), edited(generator, version.read_bytes()))
-        flags = generator.choice([[], ["--format=json"], ["--rule=descriptor-*=off"], ["--allocator=malloc:0"]])
+        flags = generator.choice(
+            [[], ["--format=json"], ["--rule=descriptor-*=off"], ["--rule=*=off"], ["--allocator=malloc:0"]]
+        )
         assert answer(folder, *flags) == answer(folder, *flags) == answer(folder, *flags, "--no-cache")
     from_cache = scanned(folder)
     cache.rename(tmp_path / "deleted")

@@ -9,6 +9,7 @@ from lsp_samples import GRID, WRONG_MESH, functions
 
 from irlens.settings import Settings
 from irlens.workspace.background import checkup as checkups
+from irlens.workspace.background import top_level
 from irlens.workspace.background.catalogue import Catalogue
 from irlens.workspace.background.messages import Configure, Edit, Focus, Log, Open, Report
 from support import rounds
@@ -118,9 +119,20 @@ def test_a_large_file_is_left_to_llvm_only_on_request():
     assert run.checkup.next_step()[1].__name__ == "_start_verifier"
 
 
+def test_an_edit_may_come_in_the_midst_of_checking_the_top_level(monkeypatch):
+    monkeypatch.setattr(top_level, "_STEP", 0)
+    text = GRID + "@p = global ptr @gone\n"
+    run = Run(text)
+    while not run.checkup._top_level._work:
+        assert run.step()
+    run.edit(0, 0, b"@q = global ptr @lost\n")
+    assert lines_of(run.settled()) == [0, text.count("\n")]
+
+
 @pytest.mark.fuzz
 @pytest.mark.parametrize("seed", range(rounds(8)))
-def test_after_any_edits_the_findings_are_those_of_a_fresh_open(seed):
+def test_after_any_edits_the_findings_are_those_of_a_fresh_open(seed, monkeypatch):
+    monkeypatch.setattr(top_level, "_STEP", 0.02 * (seed % 2))
     chance = random.Random(seed)
     run = Run(chance.choice([GRID, WRONG_MESH]))
     for _ in range(12):
@@ -135,7 +147,7 @@ def test_after_any_edits_the_findings_are_those_of_a_fresh_open(seed):
                 [(start, end, b""), (start, start, copied), (inside, inside + 1, b"7"), (inside, inside, b"\n")]
             )
         )
-        for _ in range(chance.choice([0, 2, 1000])):
+        for _ in range(chance.choice([0, 2, 30, 1000])):
             run.step()
         if chance.random() < 0.4:
             assert run.settled() == Run(run.text.decode()).settled()

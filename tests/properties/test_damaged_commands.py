@@ -15,15 +15,15 @@ pytestmark = pytest.mark.fuzz
 
 SMALL = [path for path in SAMPLES if path.stat().st_size < 40_000 and b"define " in path.read_bytes()]
 USES = {
-    "annotate": ["FILE --source-lines"],
+    "annotate": ["FILE --source-lines", "FILE --function FUNCTION --format json"],
     "show": ["FILE FUNCTION", "FILE SOURCE_LINE"],
     "lift": ["FILE FUNCTION", "FILE FUNCTION --format json", "FILE SOURCE_LINE"],
     "passes": ["LOG FUNCTION", "LOG FUNCTION --ir", "LOG SOURCE_LINE --format json"],
-    "diff": ["ORIGINAL FILE", "FILE ORIGINAL FUNCTION --format json"],
+    "diff": ["ORIGINAL FILE", "ORIGINAL FILE FUNCTION --ir", "FILE ORIGINAL FUNCTION --format json"],
     "hover": ["POSITION"],
     "sites": ["FILE --format json"],
-    "costs": ["FILE", "FILE --format json", "FILE --format sarif"],
-    "check": ["FILE ORIGINAL --format sarif"],
+    "costs": ["FILE", "FILE --routine FUNCTION", "FILE --format json", "FILE --format sarif"],
+    "check": ["FILE ORIGINAL --format sarif", "FILE --format json", "LOG"],
     "types": ["FILE"],
     "cfg": ["FILE FUNCTION"],
     "serve": [],
@@ -60,6 +60,17 @@ def test_every_command_on_damaged_ir(tmp_path, seed):
             assert result.exit_code in (0, 1) or "irlens: error: " in result.stderr
             if "json" in use:
                 assert all(isinstance(json.loads(line), dict) for line in result.stdout.splitlines())
+
+
+@pytest.mark.parametrize("seed", range(rounds(3)))
+def test_check_on_damaged_ir_is_the_same_with_the_cache(tmp_path, monkeypatch, seed):
+    rng = random.Random(f"cache {seed}")
+    monkeypatch.setenv("IRLENS_CACHE", str(tmp_path / "cache"))
+    original = rng.choice(SMALL)
+    (file := tmp_path / "a.ll").write_bytes(damaged(rng, original.read_bytes()))
+    results = [run_irlens("check", file, original, *flags) for flags in (["--no-cache"], [], [])]
+    assert len({(result.exit_code, result.stdout, result.stderr) for result in results}) == 1
+    assert not _FAULT.search(results[0].stderr), results[0].stderr
 
 
 _JUNK = [

@@ -65,7 +65,8 @@ _PATTERNS = {
 }
 _KINDS = [*_PATTERNS, TokenKind.PUNCTUATION]
 _SPANS = re.compile(("".join(f"({pattern})|" for pattern in _PATTERNS.values()) + r"([\x80-\xff]++|\S)").encode())
-_WORDS = re.compile(r"\s*+([,()=\[\]{}<>*]|" + "|".join(_PATTERNS.values()) + r"|\S|\Z)", re.ASCII)
+_COMMON = r"[,()=\[\]{}<>*]|(?:[a-z](?!0x)\w*+|\d++)(?=[ ,()\]])"  # tried first, which only saves time
+_WORDS = re.compile(rf"\s*+({_COMMON}|" + "|".join(_PATTERNS.values()) + r"|\S|\Z)", re.ASCII)
 _COMMENT_STARTS = (";", "/*")
 
 
