@@ -71,7 +71,12 @@ class Buffer:
         starts, newlines = self._chunks(self._starts[first], limit, self._newlines_before[first])
         self._starts[first:] = starts + [offset + grown for offset in self._starts[after:]]
         self._newlines_before[first:] = newlines + [count + added for count in self._newlines_before[after:]]
-        self._line_starts.clear()
+        moved = len(starts) - (after - first)
+        self._line_starts = {
+            chunk if chunk < first else chunk + moved: lines
+            for chunk, lines in self._line_starts.items()
+            if not first <= chunk < after
+        }
 
     def _chunks(self, start: int, end: int, newlines: int) -> tuple[list[int], list[int]]:
         """The last chunk takes the remainder, so that typing does not leave a trail of tiny ones."""

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 
 _YOUNG = 20_000  # new objects between two collections of the youngest
-_YOUNG_IN_A_REQUEST = 250_000
+_YOUNG_IN_A_REQUEST = 200_000
 _YOUNG_IN_ONE_PASS = 2_500_000  # about 200 MB
 _DUE = 2  # collections of the middle generation, after which a full one is worth its time
 _OVERDUE = 5  # Each further one lets about ten megabytes pile up.
@@ -27,7 +27,7 @@ def tune_collector() -> None:
 def tune_for_requests() -> None:
     """For the server, which collects while no request waits. The collector steps in only if that is never."""
     gc.freeze()
-    gc.set_threshold(_YOUNG_IN_A_REQUEST, 2, _OVERDUE)
+    gc.set_threshold(_YOUNG_IN_A_REQUEST, 0, 0)
 
 
 def collect_between_requests() -> None:

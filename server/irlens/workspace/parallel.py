@@ -25,9 +25,9 @@ def map_inputs(
     work: Callable[[Input], T], inputs: Sequence[Input], on_done: Callable[[Input], None] = lambda _: None
 ) -> Iterator[tuple[Input, T | InputError]]:
     """Each input with its result, in order. `work` must be picklable. `on_done` may be called from another thread."""
+    tune_for_one_pass()  # Here too: the results live to the end.
     workers = min(len(inputs), cores())
     if workers < 2 or sum(each.size for each in inputs) < _WORTH_WORKERS:
-        tune_for_one_pass()
         for each in inputs:
             result = _attempt_and_collect(work, each)
             on_done(each)

@@ -12,10 +12,12 @@ from irlens.engine.values.persistent import PersistentMap
 from irlens.engine.values.points import Binding as Binding
 from irlens.engine.values.polynomial import Number, Poly, linear
 from irlens.engine.values.symbols import NOWHERE, Pointer, Symbol, as_integer, as_pointer
-from irlens.ir.values import DebugRecord, Instruction, Ref
+from irlens.ir.values import Instruction, Ref
 
 Expression = tuple[str | int, ...]
 Operate = Callable[[str, Abstract, Abstract], Abstract]
+_Fragment = tuple[int, int | None]  # an offset and a size
+_Subject = tuple[int | None, _Fragment, dict[_Fragment, int]]  # a frame, a fragment, and the keys of all fragments
 
 _WHOLE = (0, None)
 _OPERATORS = {
@@ -36,7 +38,8 @@ _OPERATORS = {
 class Variables:
     def __init__(self, info: DebugInfo) -> None:
         self._info = info
-        self._keys: dict[tuple[object, int | None], dict[tuple[int, int | None], int]] = defaultdict(dict)
+        self._keys: dict[tuple[object, int | None], dict[_Fragment, int]] = defaultdict(dict)
+        self._subjects: dict[Instruction, _Subject] = {}  # A record is asked about in each loop around it.
         self._count = 0
         self.homes: dict[Symbol, list[Binding]] = defaultdict(list)
         self.holders: dict[Symbol, list[Binding]] = defaultdict(list)  # by a pointer's base or a number's one symbol
@@ -55,23 +58,19 @@ class Variables:
 
     def keys_changed_by(self, record: Instruction) -> list[int]:
         """The record's own key, then those of the fragments that it overlaps."""
-        assert record.debug is not None
-        return self._keys_of(record.debug, self.frame(record))
+        _, own, fragments = self._subjects.get(record) or self._subject_of(record)
+        return [fragments[own]] if len(fragments) == 1 else [fragments[own], *_overlapping(own, fragments)]
 
-    def _keys_of(self, debug: DebugRecord, frame: int | None) -> list[int]:
-        variable = debug.variable
+    def _subject_of(self, record: Instruction) -> _Subject:
+        assert record.debug is not None
+        frame, variable, expression = self.frame(record), record.debug.variable, record.debug.expression
         fragments = self._keys[variable.number if type(variable) is Ref else variable, frame]
-        start, size = own = _fragment(debug.expression) if debug.expression else _WHOLE
+        own = _fragment(expression) if expression else _WHOLE
         if own not in fragments:
             fragments[own] = self._count
             self._count += 1
-        if len(fragments) == 1:
-            return [fragments[own]]
-        return [fragments[own]] + [
-            key
-            for (at, length), key in fragments.items()
-            if (at, length) != own and (size is None or length is None or (at < start + size and start < at + length))
-        ]
+        subject = self._subjects[record] = frame, own, fragments
+        return subject
 
     def bind(
         self,
@@ -82,10 +81,9 @@ class Variables:
         now: PersistentMap[Binding],
     ) -> PersistentMap[Binding]:
         assert record.debug is not None
-        frame = self.frame(record)
-        keys = self._keys_of(record.debug, frame)
-        key = keys[0]
-        for other in keys[1:]:
+        frame, own, fragments = self._subjects.get(record) or self._subject_of(record)
+        key = fragments[own]
+        for other in _overlapping(own, fragments) if len(fragments) > 1 else ():
             now = now.set(other, None)
         expression = record.debug.expression
         is_plain = locations and not expression
@@ -97,8 +95,7 @@ class Variables:
                 self._widened[str(record.operands[0])].append((widened, is_signed))
             return now.set(key, None)
         variable = self._info.variable(record.debug.variable)
-        offset, size = _fragment(expression) if expression else _WHOLE
-        binding = Binding(key, record, variable, frame, value, offset, size, index)
+        binding = Binding(key, record, variable, frame, value, own[0], own[1], index)
         if record.opcode == "dbg_declare" or dereferenced:
             binding.is_home, binding.is_indirect = True, dereferenced and record.opcode == "dbg_declare"
         self._list(binding)
@@ -168,7 +165,16 @@ def join_bindings(bindings: list[Binding]) -> Binding | None:
     return first if all(other.value == first.value for other in bindings) else None
 
 
-def _fragment(expression: Expression) -> tuple[int, int | None]:
+def _overlapping(own: _Fragment, fragments: dict[_Fragment, int]) -> list[int]:
+    start, size = own
+    return [
+        key
+        for (at, length), key in fragments.items()
+        if (at, length) != own and (size is None or length is None or (at < start + size and start < at + length))
+    ]
+
+
+def _fragment(expression: Expression) -> _Fragment:
     if len(expression) >= 3 and expression[-3] == "DW_OP_LLVM_fragment":
         start, size = expression[-2:]
         if isinstance(start, int) and isinstance(size, int):

@@ -19,6 +19,9 @@ SIGNS = {
 COMPARISONS = {"eq": "==", "ne": "!=", "gt": ">", "ge": ">=", "lt": "<", "le": "<="}
 _OPPOSITES = {"==": "!=", "!=": "==", ">": "<=", "<=": ">", "<": ">=", ">=": "<"}
 _TESTS: dict[str, Callable[[int, int], bool]] = {name: getattr(operator, name) for name in COMPARISONS}
+_WRAPPING: dict[str, Callable[[int, int], int]] = {
+    name: getattr(operator, f"__{name}__") for name in ("add", "sub", "mul", "and", "or", "xor")
+}
 _FLOAT_OPERATIONS: dict[str, Callable[[float, float], float]] = {
     "fadd": operator.add,
     "fsub": operator.sub,
@@ -105,9 +108,7 @@ def _fold(opcode: str, left: int, right: int, bits: int) -> int | None:
             return None
         quotient = abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
         return wrap(quotient if opcode.endswith("div") else left - quotient * right, bits)
-    simple = {"add": left + right, "sub": left - right, "mul": left * right}
-    result = simple.get(opcode, {"and": left & right, "or": left | right, "xor": left ^ right}.get(opcode))
-    return None if result is None else wrap(result, bits)
+    return wrap(_WRAPPING[opcode](left, right), bits) if opcode in _WRAPPING else None
 
 
 def floating(opcode: str, left: Abstract, right: Abstract, type: Type) -> float | None:
@@ -159,7 +160,8 @@ def compare(
     reader: Reader, predicate: str, left: Abstract, right: Abstract, bits: int, nulls: dict[Symbol, bool]
 ) -> Abstract:
     name = predicate[-2:]
-    left, right = (as_integer(side) if isinstance(side, Pointer) else side for side in (left, right))
+    left = as_integer(left) if isinstance(left, Pointer) else left
+    right = as_integer(right) if isinstance(right, Pointer) else right
     if name not in COMPARISONS or not isinstance(left, (int, Poly)) or not isinstance(right, (int, Poly)):
         return None
     if isinstance(left, int) and isinstance(right, int):

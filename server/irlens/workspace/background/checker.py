@@ -14,7 +14,7 @@ from irlens.workspace.background.disk import Disk
 from irlens.workspace.background.process import Ended, Inbox, Send
 from irlens.workspace.background.scan import Scanned
 from irlens.workspace.builds import watched_folders
-from irlens.workspace.collector import give_back_large_blocks, tune_for_one_pass
+from irlens.workspace.collector import collect_between_functions, give_back_large_blocks, tune_for_one_pass
 
 
 def check_documents(inbox: Inbox, send: Send) -> None:
@@ -50,6 +50,7 @@ class _Checker:
                     step()
                 except Exception:  # A step is struck off before it starts, so a fault costs its result alone.
                     self._send(messages.Log(traceback.format_exc(), is_fault=True))
+                collect_between_functions(self._drop_analyses)
                 return 0
             soonest = min(soonest, due)
         return max(soonest - time.monotonic(), 0)
@@ -95,6 +96,10 @@ class _Checker:
         checkup.drop_work()
         self._catalogue.update_open(checkup.document.file, None)
         self._disk.closed(checkup.document.file)
+
+    def _drop_analyses(self) -> None:
+        for checkup in self._checkups.values():
+            checkup.document.analyzer.drop_analyses()
 
     def _open_files(self) -> list[str]:
         return [checkup.document.file for checkup in self._checkups.values() if not checkup.document.origin]

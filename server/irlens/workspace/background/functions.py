@@ -9,7 +9,6 @@ from irlens.checks.interfaces import Procedure, Unit, assemble, summarize_functi
 from irlens.checks.run import check_function
 from irlens.syntax.entities import Entity, EntityKind
 from irlens.workspace.background.shifting import Shift
-from irlens.workspace.collector import collect_between_functions
 from irlens.workspace.documents import Document
 
 _CALLER_DEPTH = 2  # as deep as the engine reads callees
@@ -79,7 +78,6 @@ class Functions:
         if function.is_definition and (found := check_function(analyzer, function)):
             self._of_function[entity] = found
         self._pieces[entity] = summarize_function(analyzer, function)
-        collect_between_functions(analyzer.drop_analyses)
         return bool(self._earlier) or before != self._of_function.get(entity, [])
 
     def unit(self) -> Unit:
