@@ -15,6 +15,7 @@ from irlens.engine.expressions.scalars import (
     converted,
     is_truth,
     read_as,
+    without_sign,
 )
 from irlens.engine.expressions.tree import LIBRARY, Cast, Constant, Expr, Operation, Origin, Product, Sum, added, total
 from irlens.engine.expressions.upper_bounds import with_ubound
@@ -29,6 +30,7 @@ REAL_SIGNS = {"fadd": "+", "fsub": "-", "fmul": "*", "fdiv": "/", "frem": "%"}
 _DIVISIONS = {"sdiv": "/", "udiv": "/", "srem": "%", "urem": "%"}
 _BIT_SIGNS = {"and": "&", "or": "|", "xor": "^"}
 _WIDEST_LOOP = 256
+_LARGEST_STEP = 1 << 16  # a larger factor is no size, but such as a hash has
 _LONGEST_SCALING = 5  # a shift by more is about bits, and not about a multiple
 
 
@@ -134,11 +136,17 @@ def real_operation(computation: Computation, sign: str, left: Scalar, right: Sca
         sign, right = "-" if sign == "+" else "+", right._replace(expr=positive)
     elif sign == "+" and (positive := _without_minus(left.expr)):
         sign, left, right = "-", right, left._replace(expr=positive)
-    if not (left.is_real or right.is_real):
-        left = as_real(computation, left, type)
+    if not (left.is_real or right.is_real) or all(_is_narrower(each, type) for each in (left, right)):
+        left = as_real(computation, left._replace(is_real=False), type)
     first, second = literals.beside_each_other(computation.builder, left, right)
     expr = Operation(sign, first, second, type=real_type(computation, type))
     return Scalar(expr, is_real=True, position=first_position(left, right))
+
+
+def _is_narrower(real: Scalar, type: Type) -> bool:
+    """Two `float`s would give a `float`."""
+    size = real.expr.type.bare.size if real.expr.type and real.is_real else None
+    return size is not None and 8 * size < bits_of(type)
 
 
 def _without_minus(expr: Expr) -> Expr | None:
@@ -174,10 +182,13 @@ def _ring(computation: Computation, instruction: Instruction, opcode: str, left:
         left, right = in_source_order(computation, left, right)
         factor = constant_in(right)
     if max(left.width, right.width) < bits and _may_outgrow(computation, instruction, left, right):
+        signed = opcode != "mul" or "nsw" in flags or not (left.as_unsigned and right.as_unsigned)
         if constant_in(left) is None:
-            left = converted(info, left, bits, signed=True)
+            left = converted(info, left, bits, signed)
         else:
-            right = converted(info, right, bits, signed=True)
+            right = converted(info, right, bits, signed)
+    if opcode == "mul" and left.is_unsigned and left.width == bits and factor is not None and factor < -_LARGEST_STEP:
+        factor %= 1 << bits
     if opcode != "mul":
         expr = with_ubound(added((1, left.expr), (1 if opcode == "add" else -1, right.expr)))
     elif factor is not None:
@@ -199,9 +210,14 @@ def _ring(computation: Computation, instruction: Instruction, opcode: str, left:
 def _may_outgrow(computation: Computation, instruction: Instruction, left: Scalar, right: Scalar) -> bool:
     """Whether the text, which has narrower types, might wrap where the IR does not. A counter that the optimiser has
     widened would have wrapped in the source too, and a size reads best as it was written."""
-    if not computation.builder.conventions.has_unsigned:
-        return False
     amount = constant_in(right)
+    if not computation.builder.conventions.has_unsigned:  # Its sizes and offsets are all wide, and are not divided.
+        users = computation.trace.users.get(instruction.result or "", ())
+        return (
+            instruction.opcode == "mul"
+            and any(each.opcode in ("srem", "sdiv", "sitofp") for each in users)
+            and any(computation.made_by(each, "sext") for each in instruction.operands)
+        )
     if left.is_unsigned or right.is_unsigned:
         if instruction.opcode == "sub" or (amount or 0) < 0:
             return True
@@ -285,6 +301,8 @@ def conversion(computation: Computation, instruction: Instruction) -> Scalar | N
         operand = operand._replace(expr=added((-1, operand.expr)), as_unsigned=False) if signed else operand
     elif conventions.has_unsigned and not ("nneg" in instruction.flags and (operand.as_signed or operand.as_unsigned)):
         operand = read_as(info, operand, before, signed)
+    elif not signed and before < INT_BITS and not operand.as_unsigned and "nneg" not in instruction.flags:
+        operand = operand._replace(expr=without_sign(operand.expr, before))
     if opcode in ("sitofp", "uitofp"):
         return operand if conventions.converts_silently else as_real(computation, operand, instruction.type)
     is_positive = not signed or (operand.as_signed and operand.as_unsigned)

@@ -14,7 +14,14 @@ from typing import TYPE_CHECKING
 from irlens.debuginfo.types import SourceType
 from irlens.engine.expressions import arithmetic, conditions, intrinsics, literals, loads, numbers, vectors
 from irlens.engine.expressions.calls import call_result
-from irlens.engine.expressions.scalars import LATE, Scalar, constant_integer, is_never_negative, named_integer
+from irlens.engine.expressions.scalars import (
+    LATE,
+    Scalar,
+    constant_integer,
+    is_narrower,
+    is_never_negative,
+    named_integer,
+)
 from irlens.engine.expressions.tree import CALL, UNKNOWN, WIDEST, Call, Constant, Expr, IrName, Operation, says_nothing
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.resolver import pointee_of
@@ -158,7 +165,9 @@ class Computation:
         if isinstance(spelled, (int, float)) and (made is None or made.opcode != "load" or self._is_temporary(made)):
             return self.scalar(spelled, type)
         opcode = made.opcode if made and made in self.trace.points else ""
-        held = self._holder(spelled, type) if isinstance(spelled, Poly) and not _may_narrow(spelled, opcode) else None
+        is_the_part = made is not None and opcode == "trunc" and made.operands[0] in self.trace.narrowed
+        is_held = isinstance(spelled, Poly) and (is_the_part or not _may_narrow(spelled, opcode))
+        held = self._holder(spelled, type) if is_held and isinstance(spelled, Poly) else None
         if held or (opcode not in ("load", *CASTS) and (held := self._kept(name))):
             return self.leaf(held, name, type)
         is_guarded = self._drops_guards and isinstance(spelled, Poly) and _has_bits(type, _INDEX_BITS)
@@ -168,7 +177,8 @@ class Computation:
             return found
         is_plain = isinstance(spelled, Poly) and (is_guarded or not self._is_spelled_by_instruction(spelled, opcode))
         expr = self.builder.afresh().number(spelled) if is_plain and isinstance(spelled, Poly) else None
-        if expr is None or says_nothing(expr):
+        is_a_part = expr is not None and opcode not in ("phi", *COMPUTING) and is_narrower(expr, type)
+        if expr is None or says_nothing(expr) or is_a_part:
             expr = numbers.old_variable(self.builder, name) or IrName(name)
         return self.leaf(expr, name, type)
 

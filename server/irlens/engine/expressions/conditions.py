@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Pointer
 from irlens.engine.expressions import literals
-from irlens.engine.expressions.scalars import Scalar, both_read_as, constant_integer, is_truth, named_integer, read_as
+from irlens.engine.expressions.scalars import (
+    INT_BITS,
+    Scalar,
+    both_read_as,
+    constant_integer,
+    is_truth,
+    named_integer,
+    read_as,
+)
 from irlens.engine.expressions.tree import NULL_POINTER, Constant, Expr, IrName, Operation, Sum, added, total
 from irlens.engine.values.arithmetic import COMPARISONS
 from irlens.ir.blocks import Block
@@ -22,6 +30,7 @@ if TYPE_CHECKING:
 
 _OPPOSITES = {"==": "!=", "!=": "==", ">": "<=", "<=": ">", "<": ">=", ">=": "<"}
 _MIRRORED = {"==": "==", "!=": "!=", ">": "<", "<": ">", ">=": "<=", "<=": ">="}
+_BITWISE_TESTS = {"<": "blt", "<=": "ble", ">": "bgt", ">=": "bge"}
 _LONGEST_MERGE = 72
 _LOGICAL = ("icmp", "fcmp", "and", "or", "xor", "select", "trunc", "freeze", "phi")
 
@@ -157,7 +166,7 @@ def _of_integers(computation: Computation, instruction: Instruction, holds: bool
     if has_unsigned:
         left, right = both_read_as(info, left, right, bits, signed)
     elif not signed and not (left.as_unsigned and right.as_unsigned):
-        return _without_unsigned(sign, left, right)
+        return _without_unsigned(sign, left, right, bits)
     if (
         signed
         and limit is not None
@@ -168,6 +177,8 @@ def _of_integers(computation: Computation, instruction: Instruction, holds: bool
         if bounded := _as_bound(sign, left.expr, limit):
             return bounded
         left, right = left._replace(expr=total(left.expr.terms)), constant_integer(limit)
+    if not signed and limit is not None and limit < 0:
+        right = right._replace(expr=Constant(limit % (1 << bits)))
     if signed and limit == -1 and sign in (">", "<="):
         return Operation(">=" if sign == ">" else "<", left.expr, Constant(0))
     return Operation(sign, left.expr, literals.compared_with(computation.builder, right.expr, left.expr.type))
@@ -245,6 +256,8 @@ def _range(computation: Computation, sign: str, left: Scalar, limit: int, bits: 
         return None
     expr = read_as(computation.unit.info, subject, bits, signed).expr
     lower, upper = (literals.compared_with(computation.builder, Constant(end), expr.type) for end in (first, last))
+    if not signed and first == 0:
+        return Operation("<=" if is_inside else ">", expr, upper)
     if not signed and last == 2 * half - 1:
         return Operation(">=" if is_inside else "<", expr, lower)
     if is_inside:
@@ -252,8 +265,10 @@ def _range(computation: Computation, sign: str, left: Scalar, limit: int, bits: 
     return Operation("||", Operation("<", expr, lower), Operation(">", expr, upper))
 
 
-def _without_unsigned(sign: str, left: Scalar, right: Scalar) -> Expr:
-    """Read as unsigned, a negative number is larger than any bound."""
+def _without_unsigned(sign: str, left: Scalar, right: Scalar, bits: int) -> Expr:
+    """Read as unsigned, a negative number is larger than any bound. The compiler's own bounds are wide."""
+    if bits <= INT_BITS and not (left.as_unsigned or right.as_unsigned):
+        return Operation(_BITWISE_TESTS[sign], left.expr, right.expr)
     if left.as_unsigned:
         sign, left, right = _MIRRORED[sign], right, left
     test = Operation(sign, left.expr, right.expr)

@@ -9,6 +9,7 @@ from irlens.debuginfo.types import Array, Member, Record, SourceType
 from irlens.engine.expressions.constructed import constructed
 from irlens.engine.expressions.literals import string_at
 from irlens.engine.expressions.tree import (
+    LIBRARY,
     Cast,
     Constant,
     Expr,
@@ -108,7 +109,11 @@ def sole_name(builder: Builder, subject: Place) -> Expr | None:
     if not subject.alternatives:
         return name
     others = (builder.nested(place, each) for each in subject.alternatives)
-    return name if all(other and builder.as_shown(other) == builder.as_shown(name) for other in others) else None
+    shown = builder.as_shown(name)  # two private members may be shown alike
+    is_one = all(
+        each == name or (each and builder.as_shown(each) == shown and not shown.marks & LIBRARY) for each in others
+    )
+    return name if is_one else None
 
 
 def are_one_value(subject: Place) -> bool:

@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING
 from irlens.debuginfo.types import Character, SourceType
 from irlens.engine.expressions.conditions import as_select, either
 from irlens.engine.expressions.designators import sole_name
-from irlens.engine.expressions.scalars import Scalar, is_real
+from irlens.engine.expressions.scalars import Scalar, is_narrower, is_real
 from irlens.engine.expressions.tree import (
     FOREIGN,
+    GAP,
+    OLD,
+    UNKNOWN_PART,
     Cast,
     Constant,
     Expr,
@@ -48,7 +51,9 @@ def loaded(computation: Computation, load: Instruction) -> Scalar | None:
             address = trace.value(load, 0)
             stored = stored_before(computation, address, point) if isinstance(address, Pointer) else None
             return computation.part(stored, 0) if stored and stored.types[0] is load.type else None
-        expr: Expr | None = builder.number(spelled)
+        named = builder.number(spelled)
+        place = builder.resolver.of_load(symbol) if is_narrower(named, load.type) else None
+        expr: Expr | None = builder.symbol(symbol) if place and not place.is_descriptor else named  # an extent fits
         if isinstance(expr, IrName):
             arms = chosen(computation, point)
             expr = stride(builder, symbol) or (either(*arms) if arms else expr)
@@ -83,13 +88,19 @@ def chosen(computation: Computation, load: Point) -> tuple[Expr, Expr, Expr] | N
         if select is None or select.opcode != "select":
             continue
         arms: list[Expr] = []
+        flaws = OLD | (UNKNOWN_PART if computation.SPELLS_RAW else GAP)
         for value, spelled in (trace.operands.pair(select, 1), trace.operands.pair(select, 2)):
             there, written = _with(location, symbol, value), _with(address, symbol, spelled)
             place = resolver.of_access(written, access, load) if written else None
             name = whole_access(builder, place, access) if place else None
-            if name and there and name.is_current and not resolver.changes.between(load, builder.point, there, load):
+            if (
+                name
+                and there
+                and not name.marks & flaws
+                and not resolver.changes.between(load, builder.point, there, load)
+            ):
                 arms.append(name)
-        if len(arms) == 2 and (test := computation.condition(select.operands[0])).is_current:
+        if len(arms) == 2 and not (test := computation.condition(select.operands[0])).marks & flaws:
             return test, arms[0], arms[1]
     return None
 

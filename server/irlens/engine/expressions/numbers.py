@@ -15,7 +15,7 @@ from irlens.debuginfo.types import is_reference
 from irlens.engine.expressions import differences, loads
 from irlens.engine.expressions.accessors import by_accessor, by_accessor_alone
 from irlens.engine.expressions.designators import sole_name
-from irlens.engine.expressions.scalars import INT_BITS, Scalar, converted, integer_type
+from irlens.engine.expressions.scalars import INT_BITS, Scalar, converted, integer_type, without_sign
 from irlens.engine.expressions.threads import grid_size_at
 from irlens.engine.expressions.tree import (
     OLD,
@@ -118,7 +118,7 @@ def _widened(builder: Builder, symbol: Symbol, is_negated: bool) -> Expr:
     """A polynomial's symbols are whole numbers. The negative of an `unsigned` is not, and a `char` may be either."""
     name = builder.symbol(symbol)
     bits, is_unsigned = integer_type(name) or (64, False)
-    if not builder.conventions.has_unsigned or bits > INT_BITS:
+    if bits > INT_BITS or (bits == INT_BITS and not builder.conventions.has_unsigned):
         return name
     info = builder.resolver.unit.info
     if bits == INT_BITS:
@@ -131,7 +131,7 @@ def _as_extended(builder: Builder, name: Expr, symbol: Symbol) -> Expr:
     bits, is_unsigned = integer_type(name) or (64, False)
     trace, user = builder.resolver.trace, builder.reading or builder.point
     end = user.index if user else 0
-    if bits >= INT_BITS or not builder.conventions.has_unsigned:
+    if bits >= INT_BITS:
         return name
     nearby = (point.instruction for point in reversed(trace.sequence[max(end - _NEARBY, 0) : end]))
     extensions = (
@@ -142,6 +142,8 @@ def _as_extended(builder: Builder, name: Expr, symbol: Symbol) -> Expr:
     last = next(extensions, None)
     if last is None or "nneg" in last.flags or (last.opcode == "zext") == is_unsigned:
         return name
+    if not builder.conventions.has_unsigned:
+        return without_sign(name, bits)
     return converted(builder.resolver.unit.info, Scalar(name), bits, signed=is_unsigned).expr
 
 
@@ -170,7 +172,8 @@ def whole_or_fragment(builder: Builder, binding: Binding, variable: Variable) ->
         return builder.variable(variable)
     size = binding.size or (variable.type.bare.size if variable.type else None)
     part = builder.resolver.roots.fragment(binding, variable, int_type(8 * size)) if size else None
-    name = builder.value_at(part) if part and not part.ties else None
+    is_all = part and not part.ties and (part.type.bare.size or 0) >= (size or 0)  # and not the first of several
+    name = builder.value_at(part) if part and is_all else None
     return None if name is None or isinstance(builder.as_shown(name), Private) else name
 
 
@@ -368,4 +371,6 @@ def _is_raw(operand: Expr) -> bool:
 def _operand(builder: Builder, value: Abstract) -> Expr:
     """A condition stays one, even where it looks like the guard of a lower bound."""
     test = sole_symbol(value)
+    if test and test.name in builder.resolver.trace.narrowed:  # its variable has only the lowest bits
+        return IrName(test.name)
     return builder.symbol(test) if test and arithmetic.is_empty_test(test) else builder.value(value)

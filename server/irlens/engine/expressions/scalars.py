@@ -12,6 +12,7 @@ from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.types import Basic, Enumeration, Pointer, SourceType
 from irlens.engine.expressions.tree import Cast, Constant, Expr, Old, Operation, Origin, Product, Sum
 from irlens.engine.interpretation.trace import Point, Trace
+from irlens.ir.types import IntType, Type
 from irlens.ir.values import Value
 
 INT_BITS = 32  # narrower integers are promoted to this before any arithmetic
@@ -64,6 +65,12 @@ def integer_type(expr: Expr) -> tuple[int, bool] | None:
     return 8 * type.size, is_unsigned and type.language != "fortran"
 
 
+def is_narrower(name: Expr, type: Type) -> bool:
+    """A polynomial is the same once truncated, so the variable that holds it may have only its lowest bits."""
+    own = integer_type(name) if name.type else None
+    return own is not None and isinstance(type, IntType) and own[0] < type.bits
+
+
 def named_integer(expr: Expr, bits: int, is_positive: bool) -> Scalar:
     """From the types of the names in it. An IR name has none, and is whatever its use needs."""
     found = integer_type(expr)
@@ -87,6 +94,12 @@ def converted(info: DebugInfo, scalar: Scalar, bits: int, signed: bool) -> Scala
     return Scalar(
         cast, signed, not signed, max(bits, INT_BITS), not signed and bits >= INT_BITS, False, scalar.position
     )
+
+
+def without_sign(narrow: Expr, bits: int) -> Expr:
+    """For a language that has no unsigned type."""
+    mask = Constant((1 << bits) - 1)
+    return narrow if isinstance(narrow, Operation) and narrow.operands[1:] == (mask,) else Operation("&", narrow, mask)
 
 
 def read_as(info: DebugInfo, scalar: Scalar, bits: int, signed: bool) -> Scalar:

@@ -20,6 +20,7 @@ from irlens.engine.facts.parallel.reductions import declare_private_copies
 from irlens.engine.facts.parallel.seeds import seed_for
 from irlens.engine.facts.questions import Questions
 from irlens.engine.interpretation.interpreter import interpret
+from irlens.engine.interpretation.narrowed import set_apart_narrowed
 from irlens.engine.interpretation.trace import Trace
 from irlens.engine.places.sharing import Sharing
 from irlens.engine.unit import SourceLine, Unit, no_source
@@ -160,6 +161,7 @@ class Analyzer:
     def _ask(self, unit: Unit, function: Function, forkers: list[Function]) -> Questions:
         seed = seed_for(unit, function, forkers)
         trace = interpret(unit, function, seed)
+        set_apart_narrowed(unit.layout, trace)
         if ".omp_par" in function.name:
             declare_private_copies(trace)
         questions = Questions(unit, trace, self._sites)

@@ -42,6 +42,7 @@ class Trace:
     flows: dict[Symbol, list[Flow]] = field(default_factory=lambda: defaultdict(list))  # by canonical base
     allocated: dict[Instruction, Symbol] = field(default_factory=dict)  # what a runtime call allocated
     accesses: dict[Symbol, list[Instruction]] = field(default_factory=lambda: defaultdict(list))  # by canonical base
+    narrowed: set[str] = field(default_factory=set)  # the IR values that only a narrower variable has a record of
     truncated: str | None = None
     last_symbol: int = 0  # later ones were made for a question, and have no name in the IR
     _stores: dict[Symbol, dict[Abstract, list[Point]]] = field(default_factory=dict)

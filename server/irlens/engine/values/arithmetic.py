@@ -51,7 +51,8 @@ def binary(reader: Reader, opcode: str, left: Abstract, right: Abstract, bits: i
     elif isinstance(right, int) and isinstance(left, Poly):
         result = _with_constant(reader, opcode, left, right, bits)
     if result is None:
-        return reader.operation(SIGNS[opcode], left, right) if opcode in SIGNS else None
+        is_unsigned = opcode == "lshr" and "exact" not in flags
+        return reader.operation(SIGNS[opcode], left, right, is_unsigned=is_unsigned) if opcode in SIGNS else None
     if isinstance(result, int):
         return wrap(result, bits)
     may_have_grown = opcode in ("mul", "shl") or len(result.terms) > _FEW_TERMS

@@ -36,7 +36,10 @@ def describe_result(fact: Fact, namer: Namer, point: Point) -> None:
         return
     binding, variable = entries[0]
     part = resolver.roots.fragment(binding, variable, instruction.type) if binding.size else None
-    if binding.size and (part is None or part.ties or isinstance(namer.as_shown(namer.value_at(part)), Private)):
+    is_first_of_several = part is not None and (part.type.bare.size or 0) < (binding.size or 0)
+    if binding.size and (
+        part is None or part.ties or is_first_of_several or isinstance(namer.as_shown(namer.value_at(part)), Private)
+    ):
         return
     fact.expr, fact.type = (namer.text(namer.value_at(part)), part.type) if part else (variable.name, variable.type)
     fact.basis, fact.unknown = "declared", None

@@ -8,6 +8,7 @@ from irlens.engine.expressions.computations import Computation
 from irlens.engine.expressions.scalars import INT_BITS, Scalar
 from irlens.engine.expressions.tree import (
     UNKNOWN,
+    UNKNOWN_PART,
     Expr,
     IrName,
     Old,
@@ -18,7 +19,7 @@ from irlens.engine.facts.statements.markers import has_effect
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Poly, sole_symbol, symbols_in
 from irlens.engine.values.symbols import Kind, Pointer
-from irlens.ir.types import IntType, Type
+from irlens.ir.types import IntType, Type, VectorType
 from irlens.ir.values import Instruction, Value
 
 if TYPE_CHECKING:
@@ -84,4 +85,9 @@ class LiftedComputation(Computation):
         is_repeated = found.expr.length > LONGEST_REPEATED and isinstance(found.expr, Operation | Sum)
         is_repeated = is_repeated and sum(not each.debug for each in self.trace.users.get(name, ())) > 1
         is_unsaid = isinstance(found.expr, Old) or found.expr == IrName(name) or found.expr is UNKNOWN
+        is_unsaid = is_unsaid or bool(
+            found.expr.marks & UNKNOWN_PART
+            and self.builder.conventions.has_addresses
+            and not isinstance(type, VectorType)
+        )
         return self.leaf(self._speaker.name_of(name), name, type) if is_unsaid or is_repeated else found

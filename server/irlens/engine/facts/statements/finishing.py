@@ -19,6 +19,7 @@ from irlens.engine.facts.statements.markers import has_effect
 from irlens.engine.facts.statements.model import Branch, Choice, Counting, Jump, Node, Statement, reachable
 from irlens.engine.facts.statements.promotion import promoted_places
 from irlens.engine.facts.statements.terms import Terms
+from irlens.engine.values.symbols import Pointer
 
 _SUFFIXED = re.compile(r"(%[A-Za-z_][\w.]*?)(?:\.(?:i\d*|sroa|\d+|lcssa\d*)){3,}")
 _LONGEST_MERGED = 110
@@ -86,6 +87,8 @@ def finish(terms: Terms, entry: Node, results: dict[str, Statement], used: set[s
     for node in nodes:
         node.statements = [statement for statement in node.statements if not is_idle(statement)]
     _rewrite(nodes, _shorter_names(terms, nodes))
+    if terms.unit.is_fortran:
+        _associate_pointers(terms, nodes)
     _claim_operands(terms, nodes)
 
 
@@ -273,6 +276,15 @@ def _shorter_names(terms: Terms, nodes: list[Node]) -> Callable[[Expr], Expr | N
             shorter[name] = next(each for each in chain([found[1]], numbered) if each not in taken)
             taken.add(shorter[name])
     return lambda node: IrName(shorter[node.text], node.type) if type(node) is IrName and node.text in shorter else None
+
+
+def _associate_pointers(terms: Terms, nodes: list[Node]) -> None:
+    """What a register has of a Fortran pointer is its target's address."""
+    pointers = {each.variable for each in terms.registers.bindings if isinstance(each.value, Pointer)}
+    for statement in (each for node in nodes for each in node.statements if each.is_register):
+        match statement.code.parts:
+            case (Name() as target, " = ", value) if target.variable in pointers:
+                statement.code = statement.code.with_parts(target, " => ", value)
 
 
 def _claim_operands(terms: Terms, nodes: list[Node]) -> None:

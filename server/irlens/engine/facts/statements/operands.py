@@ -181,7 +181,8 @@ def named_object(speaker: Speaker, place: Place | None, access: Access | None, f
     fact = fact or Fact("write", speaker.language.name, is_brief=True)
     addresses.describe(fact, speaker, place, access)
     if fact.expr:
-        return speaker.tree_of(fact.expr)
+        tree = sole_name(speaker, place) if place.alternatives else speaker.tree_of(fact.expr)
+        return None if tree and tree.marks & UNKNOWN_PART and speaker.conventions.has_addresses else tree
     texts = {each.expr for each in fact.covers or ()}
     if access and len(texts) < len(fact.covers or ()):  # A library's members may all read `in v`.
         return Operation(LANES, *map(speaker.place, covered(speaker.resolver, place, access, speaker.point)))

@@ -86,7 +86,9 @@ def element_of(temporaries: Temporaries, uses: Uses) -> SourceType | None:
     for call, position, _ in uses.blocks:
         place = temporaries.other_end(call, position)
         if place and not place.is_descriptor and not isinstance(element := innermost(place.type), (Array, Character)):
-            return element
+            copied = resolver.trace.value(call.instruction, 2) if call.instruction.operands[2:] else None
+            if not isinstance(copied, int) or copied % (element.bare.size or 1) == 0:  # or else it is a first component
+                return element
     access = next((each.instruction for each in (*uses.stores, *uses.loads)), None)
     if access is None:
         return None
