@@ -27,6 +27,7 @@ from irlens.engine.interpretation.trace import Point
 from irlens.engine.places.resolver import pointee_of
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.arithmetic import unguarded
+from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Poly, linear, sole_symbol
 from irlens.engine.values.symbols import Kind, Pointer
 from irlens.ir.types import FloatType, IntType, PointerType, Type, VectorType
@@ -177,7 +178,7 @@ class Computation:
             return found
         is_plain = isinstance(spelled, Poly) and (is_guarded or not self._is_spelled_by_instruction(spelled, opcode))
         expr = self.builder.afresh().number(spelled) if is_plain and isinstance(spelled, Poly) else None
-        is_a_part = expr is not None and opcode not in ("phi", *COMPUTING) and is_narrower(expr, type)
+        is_a_part = expr is not None and is_narrower(expr, type) and _is_given(spelled, name)
         if expr is None or says_nothing(expr) or is_a_part:
             expr = numbers.old_variable(self.builder, name) or IrName(name)
         return self.leaf(expr, name, type)
@@ -261,6 +262,12 @@ def _may_narrow(value: Poly, opcode: str) -> bool:
     """The polynomials take a conversion for its operand, also where it is written as shifts or a mask."""
     is_own = (symbol := sole_symbol(value)) is not None and symbol.operator in ("&", ">>")
     return opcode in CASTS or (opcode in ("and", "ashr", "lshr") and not is_own)
+
+
+def _is_given(value: Abstract, name: str) -> bool:
+    """By a caller or a callee, at this width."""
+    symbol = sole_symbol(value)
+    return symbol is not None and symbol.name == name and symbol.kind in (Kind.PARAMETER, Kind.CALL)
 
 
 def _has_bits(type: Type, bits: int) -> bool:
