@@ -12,6 +12,7 @@ from irlens.syntax.nodes import NodeIndex
 
 _start = attrgetter("start")
 _SPLIT_FILE = re.compile(rb"RUN:[^\n]{0,200}split-file")
+_DEFINE = re.compile(rb"define[^\n]*+")
 _HEAD_BYTES = 16384  # where a test has its first commands
 
 
@@ -112,7 +113,14 @@ class Index:
         return max(bisect_right(self.sections, offset, key=_start) - 1, 0)
 
     def _section_starts(self, start: int, end: int) -> list[int]:
-        matches = self._opening.scan(self._buffer.data, start, end)
+        data = self._buffer.data
+        # Trying each line takes twice as long as searching for one word, and only a log has other openings.
+        first, last = data.find(b"*", start, end), data.rfind(b"*", start, end)
+        if self.is_split or data.find(b"***", max(first, 0), last + 1) >= 0:
+            matches = list(self._opening.scan(data, start, end))
+        else:
+            lines = ((self._buffer.start_of_line_at(it.start()), it.end()) for it in _DEFINE.finditer(data, start, end))
+            matches = [match for line in lines if (match := self._opening.search(data, *line))]
         return [self._buffer.start_of_line_at(match.start(1)) for match in matches]
 
     def _split(self, start: int, starts: list[int], end: int) -> list[Section]:
