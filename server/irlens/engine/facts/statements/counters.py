@@ -84,6 +84,8 @@ def counted(trace: Trace, registers: Registers, loop: Loop, earlier: Earlier | N
     """With `earlier`, the optimiser made this one, and enters it only with trips to make."""
     if len(loop.latches) != 1 or any(each.terminator is None for each in (loop.header, *loop.header.predecessors)):
         return None
+    if any(each.opcode == "phi" and loop.latches[0].label not in each.labels for each in loop.header.instructions):
+        return None  # half edited
     steps = {phi: step for phi in phis_of(trace, loop.header) if (step := _step(trace, loop, phi))}
     for tester in (loop.latches[0], *_first_tester(registers, loop, steps)) if steps else ():
         after = [each for each in tester.successors if each not in loop.blocks]
