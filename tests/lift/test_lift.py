@@ -71,10 +71,10 @@ def test_a_reduction_has_the_threads_copy_and_the_original():
 
 
 def test_a_phi_that_lacks_the_way_round_its_loop_costs_only_the_do():
-    text = (FIXTURES / "lift" / "runtime.O0.ll").read_text()
+    text = (FIXTURES / "correct" / "no_trips.O0.ll").read_text()
     edited = re.sub(r"(= phi i32) \[[^]]*\], ", r"\1 ", text)
     assert edited != text
-    assert any("u(i) = u(i)*u(1)" in line for line in lifted("-", "counted", input=edited))
+    assert any("print *, b(i)" in line for line in lifted("-", "nothing_to_print", input=edited))
 
 
 def test_variables_in_registers_are_assigned():
