@@ -16,15 +16,20 @@ from irlens.ir.values import Instruction
 from irlens.syntax.names import name_text
 
 
-def lift(analyzer: Analyzer, function: Function, only: Collection[Instruction] | None = None) -> Lifted | None:
-    """All that a function does, or `only` what these instructions do. None after a fault, which the analyzer counts."""
+def lift(
+    analyzer: Analyzer, function: Function, only: Collection[Instruction] | None = None, keeps_stores: bool = False
+) -> Lifted | None:
+    """All that a function does, or `only` what these instructions do. None after a fault, which the analyzer counts.
+
+    With `keeps_stores`, a store that the optimiser moved out of a loop stays there, so that a comparison sees the move.
+    """
     facts = analyzer.facts(function)
     chosen = None if only is None else set(only)
 
     def lifted() -> Lifted | None:
         if facts.questions is None:
             return None
-        routine = routine_of(facts.questions, chosen or set())
+        routine = routine_of(facts.questions, chosen or set(), keeps_stores)
         syntax, first_line = syntax_of(routine.language), analyzer.module.line_of(function)
         shorten(routine.entry)
         shapes = tidy(nest(routine.entry), syntax.abilities)

@@ -59,7 +59,7 @@ class View:
     @cached_property
     def statements(self) -> list[Placed]:
         """Of a line, without those of other lines that `lift` shows around it."""
-        lifted = lift(self.analyzer, self.function, self.only) if self.instructions else None
+        lifted = lift(self.analyzer, self.function, self.only, keeps_stores=True) if self.instructions else None
         found = list(_placed(lifted.function.body or [], 0)) if lifted else []
         if self.only is None:
             return found
