@@ -167,8 +167,9 @@ class Computation:
             return self.scalar(spelled, type)
         opcode = made.opcode if made and made in self.trace.points else ""
         is_the_part = made is not None and opcode == "trunc" and made.operands[0] in self.trace.narrowed
-        is_held = isinstance(spelled, Poly) and (is_the_part or not _may_narrow(spelled, opcode))
-        held = self._holder(spelled, type) if is_held and isinstance(spelled, Poly) else None
+        held = None
+        if isinstance(spelled, Poly) and (is_the_part or not _may_narrow(spelled, opcode)):
+            held = self._holder(spelled, type)
         if held or (opcode not in ("load", *CASTS) and (held := self._kept(name))):
             return self.leaf(held, name, type)
         is_guarded = self._drops_guards and isinstance(spelled, Poly) and _has_bits(type, _INDEX_BITS)

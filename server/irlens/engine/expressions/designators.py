@@ -39,7 +39,7 @@ _COST = attrgetter("cost")
 
 def place(builder: Builder, subject: Place, lanes: int = 1) -> Expr:
     root = subject.root
-    is_visible = root.binding is None or _is_visible(builder, root)
+    is_visible = _is_visible(builder, root)
     is_wanting = not is_visible or (builder.user_only and not root.name and not root.holder)
     if is_wanting and (other := _from_visible_root(builder, subject)):
         subject, root, is_visible = other, other.root, True
@@ -178,9 +178,8 @@ def _is_visible(builder: Builder, root: Root) -> bool:
     binding = root.binding
     if binding is None:
         return True
-    return (binding.frame, None) in builder.distances and (
-        binding.variable is None or builder.can_use(binding.variable)
-    )
+    is_in_frame = builder.resolver.scopes.distance_of(binding, builder.distances) is not None
+    return is_in_frame and (binding.variable is None or builder.can_use(binding.variable))
 
 
 def _keeps_its_name(builder: Builder, root: Root) -> bool:
@@ -198,7 +197,9 @@ def _name(builder: Builder, root: Root, name: str) -> Expr:
         return made or string_at(builder.resolver.unit, root.origin) or IrName(name, root.type)
     origin = Origin.DEBUG_INFO if not root.is_inferred else Origin.ALIAS_TAG if root.shape else Origin.SYMBOL
     type = root.variable.type if root.variable and root.via is not Via.OBJECT else root.type
-    is_foreign = root.binding is not None and (root.binding.frame, None) not in builder.distances
+    is_foreign = (
+        root.binding is not None and builder.resolver.scopes.distance_of(root.binding, builder.distances) is None
+    )
     return Name(name, origin, type, root.variable, is_foreign)
 
 

@@ -8,7 +8,7 @@ from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.places.resolver import Resolver
 from irlens.engine.places.scopes import Frame
 from irlens.engine.values.contents import Abstract
-from irlens.engine.values.polynomial import Poly
+from irlens.engine.values.polynomial import Poly, symbols_in
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 
 _MOST_FRAMES = 3
@@ -74,7 +74,7 @@ def _symbols_of(trace: Trace, point: Point) -> tuple[list[Symbol], list[Symbol]]
 def _symbols_in(value: Abstract) -> list[Symbol]:
     if type(value) is Pointer:
         return [value.base, *_symbols_in(value.offset)] if type(value.offset) is Poly else [value.base]
-    return [symbol for monomial in value.terms for symbol in monomial] if type(value) is Poly else []
+    return list(symbols_in(value)) if type(value) is Poly else []
 
 
 def _outlook(resolver: Resolver, frame: Frame, symbols: list[Symbol], point: Point) -> _Outlook:

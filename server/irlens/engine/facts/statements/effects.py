@@ -230,10 +230,10 @@ def _whole_copy(speaker: Speaker, call: Instruction) -> Statement | None:
             speaker.resolver.of_access(address, access, trace.points[call]) if isinstance(address, Pointer) else None
         )
         is_whole = place and place.type.bare.size == size and place.path.rest == 0 and not place.ties
-        is_whole = is_whole and place and not place.alternatives
         if (
             place is None
             or not is_whole
+            or place.alternatives
             or (isinstance(place.type.bare, source.Array) and speaker.conventions.has_addresses)
         ):
             return None
