@@ -26,6 +26,23 @@ enum { N = sizeof values / sizeof *values };
 #define SAME(k) for (int i = 0; i < N*N*N; i++) { long a = values[i % N], b = values[i/N % N], c = values[i/N/N]; \\
   if (f##k(a, b, c) != said##k(a, b, c)) { printf("%d\\n", k); break; } }
 """
+MIXED = [
+    (("unsigned short", "long", "int"), "(b >= 10 && b <= 19) ? a : a"),
+    (("unsigned", "long", "long"), "a * c * 7 <= 48"),
+    (("short", "int", "int"), "(a >> 3) ? (short)c : a"),
+    (("int", "int", "unsigned"), "(a < -48 ? (unsigned long)b : c) << 3"),
+    (("unsigned", "int", "int"), "-a << 20"),
+    (("int", "unsigned", "int"), "(int)~(b >> 7)"),
+    (("int", "unsigned long", "int"), "~(long)(unsigned)b"),
+    (("long", "int", "int"), "b + (b - a) > -10"),
+    (("unsigned long", "unsigned", "unsigned short"), "(a ^ b) + (c + b)"),
+    (("unsigned long", "signed char", "unsigned short"), "((unsigned short)a - (c | b)) % 200"),
+    (("signed char", "int", "short"), "(long)-a ^ (unsigned)(c + c)"),
+    (("long", "int", "unsigned"), "(c & 1000 ? (int)a : a) % 48"),
+    (("signed char", "int", "int"), "-a + (unsigned char)a"),
+    (("unsigned", "int", "int"), "a * 3 / 3"),
+    (("int", "int", "int"), "(long)a >> 40"),
+]
 
 
 def _expression(rng, depth):
@@ -47,6 +64,12 @@ def _expression(rng, depth):
     )
 
 
+@pytest.mark.parametrize("level", ["O0", "O2"])
+def test_mixed_signs_and_widths_get_the_casts_that_they_need(level, tmp_path):
+    heads = [f"long {{}}({types[0]} a, {types[1]} b, {types[2]} c)" for types, _ in MIXED]
+    assert len(_said_and_run(heads, [text for _, text in MIXED], level, tmp_path)) >= len(MIXED) - 2
+
+
 @pytest.mark.fuzz
 @pytest.mark.parametrize("level", ["O0", "O2"])
 @pytest.mark.parametrize("seed", range(rounds(1)))
@@ -55,7 +78,12 @@ def test_the_returned_expression_has_the_returned_value(seed, level, tmp_path):
     heads = [
         f"{rng.choice(TYPES)} {{}}({', '.join(f'{rng.choice(TYPES)} {name}' for name in 'abc')})" for _ in range(COUNT)
     ]
-    functions = [f"{head.format(f'f{k}')} {{ return {_expression(rng, 3)}; }}" for k, head in enumerate(heads)]
+    assert len(_said_and_run(heads, [_expression(rng, 3) for _ in heads], level, tmp_path)) >= 0.7 * COUNT
+
+
+def _said_and_run(heads, expressions, level, tmp_path):
+    """The texts that are whole C, each of which has been run beside its function."""
+    functions = [f"{head.format(f'f{k}')} {{ return {expressions[k]}; }}" for k, head in enumerate(heads)]
     (tmp_path / "f.c").write_text("\n".join(functions))
     subprocess.run([*CLANG, f"-{level}", "-g", "-S", "-emit-llvm", "f.c"], cwd=tmp_path, check=True)
     records = map(json.loads, run_irlens("annotate", "--format", "json", tmp_path / "f.ll").stdout.splitlines())
@@ -68,4 +96,4 @@ def test_the_returned_expression_has_the_returned_value(seed, level, tmp_path):
     subprocess.run([*CLANG, "main.c"], cwd=tmp_path, check=True)
     differing = subprocess.run([tmp_path / "a.out"], capture_output=True, text=True, check=True).stdout.split()
     assert not differing, "\n".join(f"{functions[int(k)]} is not {said[int(k)]}" for k in differing)
-    assert len(said) >= 0.7 * COUNT
+    return said

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import SourceType
-from irlens.engine.expressions import conditions, differences, literals
+from irlens.engine.expressions import conditions, differences, literals, sums
 from irlens.engine.expressions.scalars import (
     INT_BITS,
     LATE,
@@ -14,10 +14,14 @@ from irlens.engine.expressions.scalars import (
     constant_integer,
     converted,
     is_truth,
+    loses_sign,
+    mask_type,
+    operated,
     read_as,
+    type_of_constants,
     without_sign,
 )
-from irlens.engine.expressions.tree import LIBRARY, Cast, Constant, Expr, Operation, Origin, Product, Sum, added, total
+from irlens.engine.expressions.tree import LIBRARY, Cast, Constant, Expr, Operation, Origin, added, total
 from irlens.engine.expressions.upper_bounds import with_ubound
 from irlens.engine.values.polynomial import Poly, sole_symbol, symbols_in
 from irlens.ir.types import FloatType, IntType, Type, VectorType
@@ -70,16 +74,12 @@ def binary(computation: Computation, instruction: Instruction) -> Scalar | None:
         opcode = "add"  # as unrolling writes it
     if opcode == "shl" and amount is not None and 0 <= amount <= _LONGEST_SCALING:
         opcode, right = "mul", constant_integer(1 << amount)
-    if opcode == "xor" and amount == -1:
-        return left._replace(expr=Operation("~", left.expr), as_unsigned=left.is_unsigned and left.width == bits)
     if opcode in ("add", "sub", "mul"):
         return _ring(computation, instruction, opcode, left, right)
-    if opcode == "and" and amount and (unit := _rounding_unit(amount, bits)) and left.as_signed and left.as_unsigned:
+    if opcode == "and" and amount and left.is_positive and (unit := _rounding_unit(computation, left, amount, bits)):
         return left._replace(expr=total([(unit, Operation("/", left.expr, Constant(unit)))]))
     if opcode in _BIT_SIGNS:
-        if max(left.width, right.width) < bits:  # an `unsigned` would keep the other's sign from spreading
-            left, right = both_read_as(computation.unit.info, left, right, bits, signed=True)
-        return _bitwise(_BIT_SIGNS[opcode], left, right, bits)
+        return _bitwise(computation, _BIT_SIGNS[opcode], left, right, bits)
     return _shift_or_division(computation, instruction, left, right)
 
 
@@ -99,10 +99,12 @@ def _extended_in_place(computation: Computation, shift: Instruction) -> Scalar |
     return converted(computation.unit.info, operand, kept, signed=True) if is_said else operand
 
 
-def _rounding_unit(mask: int, bits: int) -> int | None:
+def _rounding_unit(computation: Computation, count: Scalar, mask: int, bits: int) -> int | None:
     """The vectoriser rounds a count down to a multiple of 4 with `and 0x7ffffffc`."""
     unit = mask & -mask
-    return unit if 1 < unit <= _WIDEST_LOOP and mask + unit in (1 << 31, 1 << bits - 1) else None
+    fits_int = count.magnitude < INT_BITS or not computation.builder.conventions.has_unsigned
+    keeps_the_rest = mask + unit == 1 << bits - 1 or (mask + unit == 1 << 31 and fits_int)
+    return unit if 1 < unit <= _WIDEST_LOOP and keeps_the_rest else None
 
 
 def _between_pointers(computation: Computation, instruction: Instruction) -> Expr | None:
@@ -177,40 +179,40 @@ def negation(computation: Computation, instruction: Instruction) -> Scalar:
 def _ring(computation: Computation, instruction: Instruction, opcode: str, left: Scalar, right: Scalar) -> Scalar:
     """Sums and products are right in their low bits however their operands are read."""
     bits, flags, info = bits_of(instruction.type), instruction.flags, computation.unit.info
-    factor = constant_in(right)
     if opcode != "sub":
         left, right = in_source_order(computation, left, right)
-        factor = constant_in(right)
-    if max(left.width, right.width) < bits and _may_outgrow(computation, instruction, left, right):
+    factor = constant_in(right)
+    span = left.magnitude + right.magnitude if opcode == "mul" else max(left.magnitude, right.magnitude) + 1
+    if opcode == "add" and left.is_positive and factor is not None and factor < 0:
+        span -= 1
+    if max(left.width, right.width) < bits and _may_outgrow(computation, instruction, left, right, span):
         signed = opcode != "mul" or "nsw" in flags or not (left.as_unsigned and right.as_unsigned)
         if constant_in(left) is None:
             left = converted(info, left, bits, signed)
         else:
             right = converted(info, right, bits, signed)
-    if opcode == "mul" and left.is_unsigned and left.width == bits and factor is not None and factor < -_LARGEST_STEP:
-        factor %= 1 << bits
-    if opcode != "mul":
-        expr = with_ubound(added((1, left.expr), (1 if opcode == "add" else -1, right.expr)))
-    elif factor is not None:
-        is_whole = isinstance(left.expr, Sum) and (len(left.expr.terms) > 1 or left.expr.constant)
-        expr = total([(factor, left.expr)]) if is_whole and factor != -1 else added((factor, left.expr))
-    else:
-        expr = _product(left.expr, right.expr)
-    width = max(left.width, right.width)
-    is_unsigned = any(each.is_unsigned and each.width == width for each in (left, right))
-    is_positive = computation.is_never_negative(instruction.result or "")
-    if bits < INT_BITS or width > bits:  # the text does not wrap where the IR does
-        as_signed = "nsw" in flags and left.as_signed and right.as_signed
-        as_unsigned = "nuw" in flags and left.as_unsigned and right.as_unsigned
-    else:
-        as_signed, as_unsigned = not is_unsigned or width < bits or is_positive, is_unsigned or is_positive
-    return Scalar(expr, as_signed, as_unsigned, width, is_unsigned, False, first_position(left, right))
+    if opcode == "mul" and left.type == (bits, True) and factor is not None and factor < -_LARGEST_STEP:
+        right = read_as(info, right, bits, signed=False)
+    type, expr = max(left.type, right.type), sums.regrouped(opcode, left.expr, right.expr)
+    as_signed = "nsw" in flags and left.as_signed and right.as_signed
+    as_unsigned = "nuw" in flags and left.as_unsigned and right.as_unsigned
+    if not computation.builder.conventions.has_unsigned:
+        expr = with_ubound(expr)
+    elif not sums.keeps_types(expr, type, left, right):
+        expr = sums.as_written(opcode, left.expr, right.expr)
+    elif type_of_constants(expr)[0] > type[0]:
+        type, as_signed, as_unsigned = type_of_constants(expr), type[0] < bits, False
+    if type[1] and (opcode == "sub" or not (left.as_unsigned and right.as_unsigned)):
+        span = type[0]  # below zero, it wraps
+    is_exact = type[0] <= bits or as_unsigned or (as_signed and not type[1])
+    if is_exact and computation.is_never_negative(instruction.result or ""):
+        as_signed = as_unsigned = True
+    return operated(expr, bits, type, as_signed, as_unsigned, span, first_position(left, right))
 
 
-def _may_outgrow(computation: Computation, instruction: Instruction, left: Scalar, right: Scalar) -> bool:
-    """Whether the text, which has narrower types, might wrap where the IR does not. A counter that the optimiser has
-    widened would have wrapped in the source too, and a size reads best as it was written."""
-    amount = constant_in(right)
+def _may_outgrow(computation: Computation, instruction: Instruction, left: Scalar, right: Scalar, span: int) -> bool:
+    """Whether the text, which has narrower types, might wrap where the IR does not. A size reads best as it was
+    written."""
     if not computation.builder.conventions.has_unsigned:  # Its sizes and offsets are all wide, and are not divided.
         users = computation.trace.users.get(instruction.result or "", ())
         return (
@@ -218,64 +220,67 @@ def _may_outgrow(computation: Computation, instruction: Instruction, left: Scala
             and any(each.opcode in ("srem", "sdiv", "sitofp") for each in users)
             and any(computation.made_by(each, "sext") for each in instruction.operands)
         )
-    if left.is_unsigned or right.is_unsigned:
-        if instruction.opcode == "sub" or (amount or 0) < 0:
-            return True
-    elif instruction.opcode == "add" and left.as_unsigned and amount is not None and amount < 0:
-        return False
-    extensions = (computation.made_by(each, "sext", "zext") for each in instruction.operands)
-    is_extended = any(each and bits_of(each.types[0]) >= INT_BITS for each in extensions)
-    is_product = instruction.opcode == "mul" and amount is None
-    return is_product or (is_extended and not computation.is_argument)
+    width, is_unsigned = max(left.type, right.type)
+    if (is_unsigned and instruction.opcode == "sub") or loses_sign(left, right, bits_of(instruction.type)):
+        return True
+    is_product = instruction.opcode == "mul" and constant_in(right) is None
+    return span >= width + is_unsigned and (is_product or not computation.is_argument)
 
 
-def _product(left: Expr, right: Expr) -> Expr:
-    scale, factors = 1, list[Expr]()
-    for each in (left, right):
-        if isinstance(each, Sum) and len(each.terms) == 1 and not each.constant:
-            scale, each = scale * each.terms[0][0], each.terms[0][1]
-        factors += each.factors if isinstance(each, Product) else (each,)
-    return total([(scale, Product(tuple(factors)))])
-
-
-def _bitwise(sign: str, left: Scalar, right: Scalar, bits: int) -> Scalar:
+def _bitwise(computation: Computation, sign: str, left: Scalar, right: Scalar, bits: int) -> Scalar:
     mask = constant_in(right)
-    is_small = sign == "&" and any(each.as_signed and each.as_unsigned for each in (left, right))
-    second = right.expr
-    if mask is not None and mask < 0:
-        if sign == "&" and ~mask < 1 << bits // 2:
-            second = Operation("~", Constant(~mask))
-        elif left.as_unsigned:
-            second, right = Constant(mask % (1 << bits)), right._replace(as_signed=False, as_unsigned=True)
-    as_unsigned = left.as_unsigned and (right.as_unsigned or sign == "&")
-    width = max(left.width, right.width)
-    is_unsigned = any(each.is_unsigned and each.width == width for each in (left, right))
+    is_small = sign == "&" and (left.is_positive or right.is_positive)
+    if mask is not None:
+        if mask < 0 and left.as_unsigned and not (sign == "&" and ~mask < 1 << bits // 2) and mask != -1:
+            mask, right = mask % (1 << bits), read_as(computation.unit.info, right, bits, signed=False)
+        right = right._replace(width=mask_type(mask)[0], is_unsigned=mask_type(mask)[1])
+    if not is_small and loses_sign(left, right, bits):
+        left = converted(computation.unit.info, left, bits, signed=True)
+    if sign == "^" and mask == -1:
+        expr = Operation("~", left.expr)
+    elif sign == "&" and mask is not None and 0 <= ~mask < 1 << bits // 2:
+        expr = Operation(sign, left.expr, Operation("~", Constant(~mask)))
+    else:
+        expr = Operation(sign, left.expr, right.expr)
+    type = max(left.type, right.type)
     as_signed = is_small or (left.as_signed and right.as_signed)
-    expr = Operation(sign, left.expr, second)
-    return Scalar(expr, as_signed, is_small or as_unsigned, width, is_unsigned, False, first_position(left, right))
+    if sign == "&":
+        as_unsigned = left.as_unsigned or right.as_unsigned
+        span = min((each.magnitude for each in (left, right) if each.as_unsigned), default=type[0])
+    else:
+        as_unsigned = left.as_unsigned and right.as_unsigned
+        span = max(left.magnitude, right.magnitude) if as_unsigned or not type[1] else type[0]
+    return operated(expr, bits, type, as_signed, as_unsigned, span + 1, first_position(left, right))
 
 
 def _shift_or_division(computation: Computation, instruction: Instruction, left: Scalar, right: Scalar) -> Scalar:
     opcode, bits, info = instruction.opcode, bits_of(instruction.type), computation.unit.info
-    signed = opcode in ("sdiv", "srem", "ashr")
+    signed, amount = opcode in ("sdiv", "srem", "ashr"), constant_in(right)
     has_casts = computation.builder.conventions.has_unsigned
-    if opcode == "shl":
-        left = converted(info, left, bits, not left.is_unsigned) if left.width < bits else left
-        is_exact = bits >= INT_BITS and left.width == bits
-        as_signed = "nsw" in instruction.flags and left.as_signed if not is_exact else not left.is_unsigned
-        as_unsigned = ("nuw" in instruction.flags and left.as_unsigned) or (is_exact and left.is_unsigned)
-        return left._replace(expr=Operation("<<", left.expr, right.expr), as_signed=as_signed, as_unsigned=as_unsigned)
+    position = first_position(left, right)
     if opcode in _DIVISIONS:
         left, right = both_read_as(info, left, right, bits, signed) if has_casts else (left, right)
-        sign, width = _DIVISIONS[opcode], max(left.width, right.width)
-        is_unsigned = any(each.is_unsigned and each.width == width for each in (left, right))
-    else:
-        left = read_as(info, left, bits, signed) if has_casts else left
-        sign, width, is_unsigned = "shifta" if signed and not has_casts else ">>", left.width, left.is_unsigned
-    is_positive = not signed or (left.as_unsigned and right.as_unsigned)
-    as_signed = signed or (constant_in(right) or 0) > (opcode != "lshr")
-    expr = Operation(sign, left.expr, right.expr)
-    return Scalar(expr, as_signed, is_positive, width, is_unsigned, False, first_position(left, right))
+        sign, type = _DIVISIONS[opcode], max(left.type, right.type)
+        span = right.magnitude if sign == "%" else max(left.magnitude - (abs(amount or 1).bit_length() - 1), 0)
+        as_signed = signed or left.is_positive or (right.is_positive and sign == "%")
+        as_signed = as_signed or (sign == "/" and (amount or 0) > 1)
+        is_positive = not signed or (left.as_unsigned and right.as_unsigned)
+        return operated(Operation(sign, left.expr, right.expr), bits, type, as_signed, is_positive, span, position)
+    if has_casts and not right.as_signed:
+        right = read_as(info, right, bits, signed=False)
+    if opcode == "shl":
+        left = converted(info, left, bits, not left.is_unsigned) if left.width < bits else left
+        as_signed = "nsw" in instruction.flags and left.as_signed
+        as_unsigned = "nuw" in instruction.flags and left.as_unsigned
+        expr, span = Operation("<<", left.expr, right.expr), left.magnitude + (bits if amount is None else amount)
+        return operated(expr, bits, left.type, as_signed, as_unsigned, span, left.position)
+    if has_casts:
+        left = read_as(info, left, bits, signed)
+        if left.width < bits and (amount is None or amount >= left.width):
+            left = converted(info, left, bits, signed)
+    expr = Operation("shifta" if signed and not has_casts else ">>", left.expr, right.expr)
+    as_signed, span = signed or left.is_positive or bool(amount), max(left.magnitude - (amount or 0), 0)
+    return operated(expr, bits, left.type, as_signed, not signed or left.is_positive, span, position)
 
 
 def conversion(computation: Computation, instruction: Instruction) -> Scalar | None:
@@ -305,17 +310,19 @@ def conversion(computation: Computation, instruction: Instruction) -> Scalar | N
         operand = operand._replace(expr=without_sign(operand.expr, before))
     if opcode in ("sitofp", "uitofp"):
         return operand if conventions.converts_silently else as_real(computation, operand, instruction.type)
-    is_positive = not signed or (operand.as_signed and operand.as_unsigned)
-    return operand._replace(as_signed=True, as_unsigned=is_positive and (before > 1 or not signed))
+    is_positive = not signed or operand.is_positive
+    as_unsigned = is_positive and (before > 1 or not signed)
+    return operand._replace(as_signed=True, as_unsigned=as_unsigned, span=min(operand.span, before))
 
 
 def _truncated(operand: Scalar, instruction: Instruction, bits: int) -> Scalar:
     """The cast is written only where a use needs it: an assignment narrows by itself."""
     flags, type = instruction.flags, operand.expr.type
     if is_truth(type) or operand.width <= bits:
-        as_unsigned = operand.is_unsigned or (operand.as_signed and operand.as_unsigned)
+        as_unsigned = operand.is_unsigned or operand.is_positive
         return operand._replace(as_signed=not operand.is_unsigned, as_unsigned=as_unsigned or "nuw" in flags)
-    return operand._replace(as_signed="nsw" in flags and operand.as_signed, as_unsigned="nuw" in flags)
+    as_unsigned = "nuw" in flags and (operand.as_signed or operand.as_unsigned)
+    return operand._replace(as_signed="nsw" in flags and operand.as_signed, as_unsigned=as_unsigned)
 
 
 def narrowed(computation: Computation, operand: Scalar, truncation: Instruction) -> Scalar:

@@ -23,7 +23,8 @@ from irlens.engine.expressions.scalars import (
     named_integer,
 )
 from irlens.engine.expressions.tree import CALL, UNKNOWN, WIDEST, Call, Constant, Expr, IrName, Operation, says_nothing
-from irlens.engine.interpretation.trace import Point
+from irlens.engine.interpretation.conversions import forgotten
+from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.places.resolver import pointee_of
 from irlens.engine.unit import direct_callee
 from irlens.engine.values.arithmetic import unguarded
@@ -166,10 +167,7 @@ class Computation:
         if isinstance(spelled, (int, float)) and (made is None or made.opcode != "load" or self._is_temporary(made)):
             return self.scalar(spelled, type)
         opcode = made.opcode if made and made in self.trace.points else ""
-        is_the_part = made is not None and opcode == "trunc" and made.operands[0] in self.trace.narrowed
-        held = None
-        if isinstance(spelled, Poly) and (is_the_part or not _may_narrow(spelled, opcode)):
-            held = self._holder(spelled, type)
+        held = self._holder(name, spelled, type) if isinstance(spelled, Poly) else None
         if held or (opcode not in ("load", *CASTS) and (held := self._kept(name))):
             return self.leaf(held, name, type)
         is_guarded = self._drops_guards and isinstance(spelled, Poly) and _has_bits(type, _INDEX_BITS)
@@ -177,12 +175,19 @@ class Computation:
         found = self._spelled_out(made) if made and opcode and not is_guarded else None
         if found and found.expr.length <= _LONGEST and not says_nothing(found.expr):
             return found
+        if made and opcode == "phi" and isinstance(spelled, Poly) and _is_trivial(self.trace, made, spelled):
+            return self._same_on_each_path(made)
         is_plain = isinstance(spelled, Poly) and (is_guarded or not self._is_spelled_by_instruction(spelled, opcode))
         expr = self.builder.afresh().number(spelled) if is_plain and isinstance(spelled, Poly) else None
         is_a_part = expr is not None and is_narrower(expr, type) and _is_given(spelled, name)
         if expr is None or says_nothing(expr) or is_a_part:
             expr = numbers.old_variable(self.builder, name) or IrName(name)
         return self.leaf(expr, name, type)
+
+    def _same_on_each_path(self, phi: Instruction) -> Scalar:
+        first, *others = (forgotten(self.trace, each, phi.type) for each in phi.operands)
+        is_same = all(each == first for each in others) and self.deeper()
+        return self.part(phi, 0) if is_same else self.leaf(IrName(phi.result or ""), phi.result or "", phi.type)
 
     def _is_spelled_by_instruction(self, spelled: Poly, opcode: str) -> bool:
         """The polynomial would say the same again, without signs and widths."""
@@ -204,14 +209,12 @@ class Computation:
             return self.leaf(gathered, name, type)
         return numbers.widened_variable(self.builder, name)
 
-    def _holder(self, value: Poly, type: Type) -> Expr | None:
-        """A variable of another size holds a conversion of the value, which the polynomials do not tell apart."""
+    def _holder(self, name: str, value: Poly, type: Type) -> Expr | None:
+        """A variable with the same polynomial may hold another conversion of the value."""
         found = linear(value)
         if found and found[0] in self.builder.stand_ins and value == found[0].number:
-            return self.builder.stand_ins[found[0]]
-        name = numbers.variable_holding(self.builder.afresh(), value)
-        size = name.type.bare.size if name and name.type else None
-        return name if size is None or size == self.unit.layout.store_size(type) else None
+            return None if forgotten(self.trace, name, type) else self.builder.stand_ins[found[0]]
+        return numbers.variable_holding(self.builder.afresh(), value, (name, type))
 
     def _kept(self, name: str) -> Expr | None:
         return loads.kept(self.builder.afresh(), name) if self.builder.point else None
@@ -259,10 +262,8 @@ class Computation:
         return self.leaf(call, instruction.result or "", instruction.type) if call else None
 
 
-def _may_narrow(value: Poly, opcode: str) -> bool:
-    """The polynomials take a conversion for its operand, also where it is written as shifts or a mask."""
-    is_own = (symbol := sole_symbol(value)) is not None and symbol.operator in ("&", ">>")
-    return opcode in CASTS or (opcode in ("and", "ashr", "lshr") and not is_own)
+def _is_trivial(trace: Trace, phi: Instruction, value: Poly) -> bool:
+    return all(trace.spelled(phi, at) == value and each != phi.result for at, each in enumerate(phi.operands))
 
 
 def _is_given(value: Abstract, name: str) -> bool:

@@ -13,8 +13,13 @@ from irlens.engine.expressions.scalars import (
     Scalar,
     both_read_as,
     constant_integer,
+    converted,
+    integer_type,
+    is_test,
     is_truth,
+    loses_sign,
     named_integer,
+    operated,
     read_as,
 )
 from irlens.engine.expressions.tree import NULL_POINTER, Constant, Expr, IrName, Operation, Sum, added, total
@@ -59,7 +64,7 @@ def condition(computation: Computation, value: Value, holds: bool) -> Expr:
 
 def truth(computation: Computation, instruction: Instruction) -> Scalar | None:
     found = _of(computation, instruction, True)
-    return Scalar(found) if found else None
+    return Scalar(found, span=1) if found else None
 
 
 def negated(test: Expr) -> Expr:
@@ -151,7 +156,7 @@ def _of_integers(computation: Computation, instruction: Instruction, holds: bool
     if sign in ("==", "!="):
         if limit == 0 and (either_of := _any_of(left.expr)):
             left = left._replace(expr=either_of)
-        if limit in (0, 1) and (is_truth(left.expr.type) or _is_test(left.expr)):
+        if limit in (0, 1) and (is_truth(left.expr.type) or is_test(left.expr)):
             return left.expr if (sign == "!=") == (limit == 0) else negated(left.expr)
         wraps_alike = bits >= 32 and max(left.width, right.width) == bits
         signed = not has_unsigned or (left.as_signed if limit is not None else left.as_signed and right.as_signed)
@@ -195,15 +200,11 @@ def _as_bound(sign: str, difference: Sum, limit: int) -> Expr | None:
     return Operation(_MIRRORED[sign], counters[0], total(rest, -limit))
 
 
-def _is_test(expr: Expr) -> bool:
-    return isinstance(expr, Operation) and (expr.operator in _OPPOSITES or expr.operator in ("&&", "||", "!"))
-
-
 def _any_of(bits: Expr) -> Expr | None:
     """`a .or. b` of two logicals is tested as `(a | b) != 0`."""
     if not isinstance(bits, Operation) or bits.operator != "|":
         return None
-    parts = [each if is_truth(each.type) or _is_test(each) else _any_of(each) for each in bits.operands]
+    parts = [each if is_truth(each.type) or is_test(each) else _any_of(each) for each in bits.operands]
     return Operation("||", *filter(None, parts)) if all(parts) else None
 
 
@@ -216,7 +217,19 @@ def _balanced(computation: Computation, sign: str, left: Scalar, right: Scalar) 
     if isinstance(first, Sum) and second == Constant(0) and sorted(factor for factor, _ in first.terms) == [-1, 1]:
         second = next(term for factor, term in first.terms if factor < 0)
         first = added((1, first), (1, second))
+    if first is not left.expr and not _compare_alike(first, second, left, right):
+        first, second = left.expr, right.expr
     return Operation(sign, first, literals.compared_with(computation.builder, second, first.type))
+
+
+def _compare_alike(first: Expr, second: Expr, left: Scalar, right: Scalar) -> bool:
+    """Whether moving terms across an `==` has left each sum in the type of the whole."""
+    type = max(left.type, right.type)
+    if any(isinstance(each.expr, Sum) and each.width < type[0] and each.span >= each.width for each in (left, right)):
+        return False
+    widths = [(integer_type(each) or type)[0] for each in (first, second)]
+    is_small = max(each.span for each in (left, right) if each.width == min(left.width, right.width)) < INT_BITS
+    return is_small or not isinstance(first, Sum) or widths[0] >= type[0]
 
 
 def _of_pointers(computation: Computation, instruction: Instruction, sign: str) -> Expr:
@@ -248,6 +261,8 @@ def _range(computation: Computation, sign: str, left: Scalar, limit: int, bits: 
     if size > 1 << bits - 1:  # the rest is the shorter range
         is_inside, first, size = not is_inside, first + size - (1 << bits), (1 << bits) - size
     subject = named_integer(added((1, left.expr), (-shift, Constant(1))), bits, False) if shift else left
+    if shift and subject.width > bits >= INT_BITS:
+        subject = subject._replace(as_signed=False, as_unsigned=False)
     half = 1 << bits - 1
     signed = not subject.is_unsigned and subject.as_signed
     first = (first + half) % (2 * half) - half if signed else first % (2 * half)
@@ -326,6 +341,9 @@ def choice(computation: Computation, select: Instruction) -> Scalar | None:
     if isinstance(type, PointerType) and isinstance(test, Operation):
         ends = [each._replace(expr=_as_address(computation, each.expr)) for each in (chosen, other)]
         chosen, other = ends if {each.expr for each in ends} == set(test.operands) else (chosen, other)
+    bits = type.bits if isinstance(type, IntType) else 0
+    if loses_sign(chosen, other, bits):
+        chosen = converted(computation.unit.info, chosen, bits, signed=True)
     first = literals.compared_with(computation.builder, chosen.expr, other.expr.type)
     second = literals.compared_with(computation.builder, other.expr, chosen.expr.type)
     expr = either(test, first, second)
@@ -334,13 +352,9 @@ def choice(computation: Computation, select: Instruction) -> Scalar | None:
     if isinstance(test, Operation) and is_extremum and computation.builder.conventions.guards_extents:
         is_larger = (test.operator[0] == ">") == (test.operands[0] == first)  # flang writes `max` and `min` so
         expr = Operation("max" if is_larger else "min", *test.operands, type=expr.type)
-    width = max(chosen.width, other.width)
-    return Scalar(
-        expr,
-        chosen.as_signed and other.as_signed,
-        chosen.as_unsigned and other.as_unsigned,
-        width,
-        any(each.is_unsigned and each.width == width for each in (chosen, other)),
-        isinstance(type, FloatType) and (chosen.is_real or other.is_real),
-        chosen.position,
-    )
+    if isinstance(type, FloatType):
+        return Scalar(expr, width=64, is_real=chosen.is_real or other.is_real, position=chosen.position)
+    as_signed, as_unsigned = chosen.as_signed and other.as_signed, chosen.as_unsigned and other.as_unsigned
+    common = max(chosen.type, other.type)
+    span = max(chosen.magnitude, other.magnitude) if as_unsigned or not common[1] else common[0]
+    return operated(expr, bits or common[0], common, as_signed, as_unsigned, span, chosen.position)

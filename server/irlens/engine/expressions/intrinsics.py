@@ -69,7 +69,7 @@ def built_in(computation: Computation, call: Instruction, callee: str) -> Scalar
         if computation.builder.conventions.has_unsigned:
             operand = read_as(computation.unit.info, operand, bits_of(call.type), signed=name == "abs")
         expr = Operation(_OF_BITS.get(name, name), operand.expr)
-        return operand._replace(expr=expr, as_signed=name != "bswap", as_unsigned=True)
+        return operand._replace(expr=expr, as_signed=name != "bswap", as_unsigned=True, span=operand.width)
     if name == "fshl" and count == 3 and call.operands[0] == call.operands[1]:
         rotated = computation.part(call, 0)
         expr = Operation("rotl", rotated.expr, computation.part(call, 2).expr)
@@ -108,13 +108,12 @@ def _extremum(computation: Computation, call: Instruction, which: str, signed: b
     if computation.builder.conventions.has_unsigned:
         left, right = (read_as(computation.unit.info, each, bits_of(call.type), signed) for each in (left, right))
         left, right = both_read_as(computation.unit.info, left, right, bits_of(call.type), signed)
-    width, both = max(left.width, right.width), (left, right)
-    is_positive = any(each.as_signed and each.as_unsigned for each in both) and (which == "max") == signed
+    is_positive = (left.is_positive or right.is_positive) and (which == "max") == signed
     return Scalar(
         Operation(which, left.expr, right.expr),
         is_positive or (left.as_signed and right.as_signed),
         is_positive or (left.as_unsigned and right.as_unsigned),
-        width,
-        any(each.is_unsigned and each.width == width for each in both),
+        *max(left.type, right.type),
         position=first_position(left, right),
+        span=max(left.magnitude, right.magnitude),
     )

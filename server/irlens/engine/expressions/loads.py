@@ -221,4 +221,5 @@ def bit_field(computation: Computation, instruction: Instruction) -> Scalar | No
         name = Old(name, name.type)
     is_signed = instruction.opcode == "ashr"
     expr = Operation("<<", name, Constant(taken[2])) if taken[2] else name
-    return Scalar(expr, as_signed=is_signed or sum(taken[1:]) < instruction.type.bits, as_unsigned=not is_signed)
+    span = sum(taken[1:])
+    return Scalar(expr, as_signed=is_signed or span < instruction.type.bits, as_unsigned=not is_signed, span=span)

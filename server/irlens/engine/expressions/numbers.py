@@ -15,7 +15,7 @@ from irlens.debuginfo.types import is_reference
 from irlens.engine.expressions import differences, loads
 from irlens.engine.expressions.accessors import by_accessor, by_accessor_alone
 from irlens.engine.expressions.designators import sole_name
-from irlens.engine.expressions.scalars import INT_BITS, Scalar, converted, integer_type, without_sign
+from irlens.engine.expressions.scalars import INT, INT_BITS, Scalar, converted, integer_type, without_sign
 from irlens.engine.expressions.threads import grid_size_at
 from irlens.engine.expressions.tree import (
     OLD,
@@ -36,6 +36,7 @@ from irlens.engine.expressions.tree import (
 )
 from irlens.engine.expressions.upper_bounds import with_ubound
 from irlens.engine.interpretation.changes import Change
+from irlens.engine.interpretation.conversions import forgotten
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places import accesses, fit, preferences
@@ -45,7 +46,7 @@ from irlens.engine.values import arithmetic
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, Poly, linear, sole_symbol, substitute
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
-from irlens.ir.types import int_type
+from irlens.ir.types import Type, int_type
 from irlens.ir.values import Instruction
 
 if TYPE_CHECKING:
@@ -137,7 +138,9 @@ def _as_extended(builder: Builder, name: Expr, symbol: Symbol) -> Expr:
     extensions = (
         each
         for each in chain(_leading_to_address(trace, user), nearby, trace.users.get(symbol.name or "", ()))
-        if each.opcode in ("sext", "zext") and trace.spelled(each, 0) == symbol.number
+        if each.opcode in ("sext", "zext")
+        and each.types[0] is int_type(bits)
+        and trace.spelled(each, 0) == symbol.number
     )
     last = next(extensions, None)
     if last is None or "nneg" in last.flags or (last.opcode == "zext") == is_unsigned:
@@ -159,12 +162,24 @@ def _leading_to_address(trace: Trace, point: Point | None) -> Iterator[Instructi
             pending.extend(() if made.opcode in ("load", "phi") or made.call else made.operands)
 
 
-def variable_holding(builder: Builder, value: Poly) -> Expr | None:
+def variable_holding(builder: Builder, value: Poly, exactly: tuple[str, Type] | None = None) -> Expr | None:
+    """With `exactly`, it holds that IR value, and not just some conversion of it."""
     found = linear(value)
     for _, binding, variable in builder.holders(found[0] if found else value):
-        if binding.value == value and (name := whole_or_fragment(builder, binding, variable)):
+        name = whole_or_fragment(builder, binding, variable) if binding.value == value else None
+        if name and (exactly is None or _is_converted_alike(builder, binding, name, *exactly)):
             return name
     return None
+
+
+def _is_converted_alike(builder: Builder, binding: Binding, name: Expr, value: str, type: Type) -> bool:
+    trace, layout, record = builder.resolver.trace, builder.resolver.unit.layout, binding.record
+    size = layout.store_size(type) or 0
+    if name.type and name.type.bare.size not in (None, size):
+        return False
+    if any((layout.store_size(each) or 0) < size for each in record.types):  # the record itself extends it
+        return False
+    return forgotten(trace, value, type) == set().union(*(forgotten(trace, each, type) for each in record.operands))
 
 
 def whole_or_fragment(builder: Builder, binding: Binding, variable: Variable) -> Expr | None:
@@ -245,14 +260,7 @@ def widened_variable(builder: Builder, value: str) -> Scalar | None:
         is_set = builder.resolver.changes.reaches(trace.point_at(binding.index), point)
         name = builder.variable(variable)
         if is_set and (binding.frame, variable.scope) in builder.distances and (found := integer_type(name)):
-            bits, is_unsigned = found
-            return Scalar(
-                name,
-                is_signed and not is_unsigned,
-                not is_signed,
-                max(bits, INT_BITS),
-                is_unsigned and bits >= INT_BITS,
-            )
+            return Scalar(name, is_signed and not found[1], not is_signed, *max(found, INT), span=found[0])
     return None
 
 

@@ -6,22 +6,33 @@ may differ, a cast is written out.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.types import Basic, Enumeration, Pointer, SourceType
 from irlens.engine.expressions.tree import Cast, Constant, Expr, Old, Operation, Origin, Product, Sum
 from irlens.engine.interpretation.trace import Point, Trace
 from irlens.ir.types import IntType, Type
-from irlens.ir.values import Value
+from irlens.ir.values import Instruction, Value
+from irlens.syntax.keywords import BINARY, CASTS
 
 INT_BITS = 32  # narrower integers are promoted to this before any arithmetic
-_TYPED_BY_FIRST = frozenset(("<<", ">>", "&", "|", "^", "/", "%"))
+_COUNTER_SPAN = (
+    16  # a counter that the optimiser has widened would have wrapped in the source too, so it counts as small
+)
+_SHIFTS = frozenset(("<<", ">>"))
+_CONVERTING = frozenset(("+", "-", "*", "/", "%", "&", "|", "^", "~", "?", "max", "min"))
+_TESTS = frozenset(("==", "!=", "<", "<=", ">", ">=", "&&", "||", "!"))
+_SPREADING_POISON = frozenset((*BINARY, *CASTS, "getelementptr", "icmp"))
 _DEEPEST = 4
 _MOST_USERS = 16
 _LOWEST_LIMITS = {"sgt": -1, "slt": 0}  # of the tests that show a number not negative, by passing and by failing
 LATE = (1 << 30, 0)
 EARLY = (-1, 0)
+
+IntegerType: TypeAlias = tuple[int, bool]  # its bits, and whether it is unsigned; of two, C converts to the greater
+INT: IntegerType = (INT_BITS, False)
+LONG: IntegerType = (64, False)
 
 
 class Scalar(NamedTuple):
@@ -34,6 +45,21 @@ class Scalar(NamedTuple):
     is_unsigned: bool = False  # the text's own type is
     is_real: bool = False
     position: tuple[int, int] = EARLY  # of its first read in the source, by which operands regain their order
+    span: int = 64  # bits that the text's magnitude would take if nothing wrapped
+
+    @property
+    def type(self) -> IntegerType:
+        return self.width, self.is_unsigned
+
+    @property
+    def magnitude(self) -> int:
+        """The bits that it can take in its type."""
+        return min(self.span, self.width - (not self.is_unsigned))
+
+    @property
+    def is_positive(self) -> bool:
+        """Or zero."""
+        return self.as_signed and self.as_unsigned
 
     def reads_as(self, signed: bool) -> bool:
         return self.as_signed if signed else self.as_unsigned
@@ -47,22 +73,50 @@ def is_truth(type: SourceType | None) -> bool:
     return type is not None and isinstance(type.bare, Basic) and type.bare.encoding == "boolean"
 
 
-def integer_type(expr: Expr) -> tuple[int, bool] | None:
-    """The bits of a tree's type, and whether it is unsigned."""
-    if isinstance(expr, Operation) and expr.operator in _TYPED_BY_FIRST:
-        first = integer_type(expr.operands[0])
-        return first if first is None or first[0] >= INT_BITS else (INT_BITS, False)
-    if isinstance(expr, (Sum, Product, Old)):
+def is_test(expr: Expr) -> bool:
+    return isinstance(expr, Operation) and expr.operator in _TESTS
+
+
+def integer_type(expr: Expr) -> IntegerType | None:
+    if isinstance(expr, Old):
+        return integer_type(expr.operand)
+    if isinstance(expr, Constant):
+        return constant_type(expr.value) if isinstance(expr.value, int) else None
+    if isinstance(expr, Operation):
+        if expr.operator in _TESTS:
+            return INT
+        if expr.operator in _SHIFTS or expr.operator in _CONVERTING:
+            operands = expr.operands[:1] if expr.operator in _SHIFTS else expr.operands[expr.operator == "?" :]
+            found = [each for operand in operands if (each := integer_type(operand))]
+            if expr.operator in "&|^" and isinstance(mask := operands[-1], Constant) and isinstance(mask.value, int):
+                found[-1] = mask_type(mask.value)
+            return max(INT, *found) if len(found) == len(operands) else None
+    elif isinstance(expr, (Sum, Product)):
         if isinstance(expr, Sum) and any(part.type and isinstance(part.type.bare, Pointer) for part in expr.parts()):
             return None
         found = [each for part in expr.parts() if (each := integer_type(part))]
-        widest = max(found, default=None)
-        return widest if widest is None or isinstance(expr, Old) or widest[0] >= INT_BITS else (INT_BITS, False)
+        return max(type_of_constants(expr), *found) if found else None
     type = expr.type.bare if expr.type else None
     if not isinstance(type, Basic) or not type.size or type.encoding not in ("signed", "unsigned", "char"):
         return None
     is_unsigned = type.encoding == "unsigned" or (type.encoding == "char" and type.name not in ("char", "signed char"))
     return 8 * type.size, is_unsigned and type.language != "fortran"
+
+
+def constant_type(value: int) -> IntegerType:
+    """A negative one is written as a minus and a positive one."""
+    return INT if abs(value) < 1 << 31 else (64, value >= 1 << 63)
+
+
+def mask_type(value: int) -> IntegerType:
+    """A large mask is written in hexadecimal, which is `unsigned` before it is `long`."""
+    return (INT_BITS, True) if 1 << 31 <= value < 1 << 32 else constant_type(value)
+
+
+def type_of_constants(expr: Expr) -> IntegerType:
+    if not isinstance(expr, Sum):
+        return INT
+    return constant_type(max(abs(expr.constant), *[abs(factor) for factor, _ in expr.terms]))
 
 
 def is_narrower(name: Expr, type: Type) -> bool:
@@ -75,25 +129,40 @@ def named_integer(expr: Expr, bits: int, is_positive: bool) -> Scalar:
     """From the types of the names in it. An IR name has none, and is whatever its use needs."""
     found = integer_type(expr)
     if found is None:
-        is_small = expr.type is not None and (is_truth(expr.type) or isinstance(expr.type.bare, Enumeration))
+        if is_truth(expr.type):
+            return Scalar(expr, span=1)
+        is_small = expr.type is not None and isinstance(expr.type.bare, Enumeration)
         return Scalar(expr, width=INT_BITS if is_small else max(bits, INT_BITS))
     width, is_unsigned = found
     if width > bits and bits < INT_BITS:
-        return Scalar(expr, False, False, width, is_unsigned)
+        return Scalar(expr, False, False, max(width, INT_BITS), is_unsigned and width >= INT_BITS, span=width)
     as_signed = not is_unsigned or width < bits or is_positive
-    return Scalar(expr, as_signed, is_unsigned or is_positive, max(width, INT_BITS), is_unsigned and width >= INT_BITS)
+    span = min(width, _COUNTER_SPAN) if width < bits else width
+    return Scalar(expr, as_signed, is_unsigned or is_positive, *max(found, INT), False, EARLY, span)
 
 
 def constant_integer(value: int) -> Scalar:
-    return Scalar(Constant(value), True, value >= 0, INT_BITS if -(1 << 31) <= value < 1 << 31 else 64, position=LATE)
+    return Scalar(Constant(value), True, value >= 0, *constant_type(value), False, LATE, (abs(value) - 1).bit_length())
+
+
+def operated(
+    expr: Expr, bits: int, type: IntegerType, as_signed: bool, as_unsigned: bool, span: int, position: tuple[int, int]
+) -> Scalar:
+    """The result of an operation on `bits`. The two readings are those that would hold if the text's type had no
+    limits. A text that is narrower than the operation must be one that cannot wrap."""
+    width, is_unsigned = type
+    is_positive = as_signed and as_unsigned
+    if width <= bits:
+        as_signed, as_unsigned = is_positive or not is_unsigned or width < bits, is_positive or is_unsigned
+    elif is_unsigned:
+        as_signed = is_positive
+    return Scalar(expr, as_signed, as_unsigned, width, is_unsigned, False, position, span)
 
 
 def converted(info: DebugInfo, scalar: Scalar, bits: int, signed: bool) -> Scalar:
     type = info.basic("signed" if signed else "unsigned", max(bits // 8, 1))
     cast = Cast(scalar.expr, type, Origin.DEBUG_INFO)
-    return Scalar(
-        cast, signed, not signed, max(bits, INT_BITS), not signed and bits >= INT_BITS, False, scalar.position
-    )
+    return Scalar(cast, signed, not signed, *max((bits, not signed), INT), False, scalar.position, bits)
 
 
 def without_sign(narrow: Expr, bits: int) -> Expr:
@@ -106,7 +175,7 @@ def read_as(info: DebugInfo, scalar: Scalar, bits: int, signed: bool) -> Scalar:
     if scalar.reads_as(signed):
         return scalar
     if isinstance(scalar.expr, Constant) and isinstance(scalar.expr.value, int):
-        return Scalar(Constant(scalar.expr.value % (1 << bits)), False, True, max(bits, INT_BITS), position=LATE)
+        return constant_integer(scalar.expr.value % (1 << bits))._replace(as_signed=False)
     return converted(info, scalar, bits, signed)
 
 
@@ -122,6 +191,12 @@ def both_read_as(info: DebugInfo, left: Scalar, right: Scalar, bits: int, signed
     elif signed and second.is_unsigned and not first.as_unsigned and second.width >= first.width:
         second = converted(info, second, bits, True)
     return first, second
+
+
+def loses_sign(left: Scalar, right: Scalar, bits: int) -> bool:
+    """Beside an `unsigned` that is narrower than the operation, a negative number becomes a large one."""
+    width, is_unsigned = max(left.type, right.type)
+    return is_unsigned and width < bits and not (left.as_unsigned and right.as_unsigned)
 
 
 def is_never_negative(
@@ -157,10 +232,21 @@ def is_never_negative(
     return opcode in ("phi", "or", "sext", "sdiv", "udiv", "urem", "srem", "ashr", "freeze") and all(parts)
 
 
+def _is_relied_on(trace: Trace, point: Point, made: Instruction, depth: int = 0) -> bool:
+    """A broken flag only makes poison, which does no harm until it is an address or decides a branch."""
+    for user in trace.users.get(made.result or "", ())[:_MOST_USERS]:
+        if user.opcode == "br" or (user.opcode in ("load", "store") and user.operands[-1] == made.result):
+            if trace.body.flow.dominates(trace.points[user].block, point.block):
+                return True
+        elif user.opcode in _SPREADING_POISON and depth < _DEEPEST and _is_relied_on(trace, point, user, depth + 1):
+            return True
+    return False
+
+
 def _is_tested(trace: Trace, point: Point, value: str) -> bool:
     flow = trace.body.flow
     for user in trace.users.get(value, ())[:_MOST_USERS]:
-        if "nneg" in user.flags and flow.dominates(trace.points[user].block, point.block):
+        if "nneg" in user.flags and _is_relied_on(trace, point, user):
             return True
         limit = user.operands[1] if user.opcode == "icmp" and user.flags else None
         if isinstance(limit, int) and limit >= _LOWEST_LIMITS.get(user.flags[-1], limit + 1):

@@ -9,6 +9,7 @@ from functools import cached_property, partial
 
 from irlens.engine.interpretation.allocators import ALLOCATORS
 from irlens.engine.interpretation.call_effects import Effects, effects_of
+from irlens.engine.interpretation.conversions import forgotten
 from irlens.engine.interpretation.escapes import Escapes, stores_descriptor
 from irlens.engine.interpretation.extents import extent_guards
 from irlens.engine.interpretation.inductions import adds_to_counter
@@ -59,6 +60,7 @@ class Machine:
             "store": self._store,
             "icmp": self._compare,
             "or": self._or,
+            **dict.fromkeys(("add", "sub"), self._sum),
             "select": self._select,
             "bitcast": self._bitcast,
             **dict.fromkeys(("call", "invoke", "callbr"), self._call),
@@ -125,6 +127,15 @@ class Machine:
         if not instruction.flags and adds_to_counter(self.trace.body, *instruction.operands):
             instruction = replace(instruction, opcode="add")
         return self._both(instruction, self._compute)
+
+    def _sum(self, point: Point) -> Pair | None:
+        """`(unsigned char)c - c` is not 0, though its polynomial is."""
+        instruction = point.instruction
+        pair = self._both(instruction, self._compute)
+        if pair and type(pair[0]) is int and type(self.operands.pair(instruction, 0)[0]) is Poly:
+            left, right = (forgotten(self.trace, each, instruction.type) for each in instruction.operands)
+            return pair if left == right else None
+        return pair
 
     def _compare(self, point: Point) -> Pair | None:
         instruction = point.instruction

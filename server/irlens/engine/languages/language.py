@@ -48,6 +48,7 @@ ATOM, PREFIX, PRODUCT, SUM = Binds.ATOM, Binds.PREFIX, Binds.PRODUCT, Binds.SUM
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _PREFIXES = {"negative": "-", "!": "!", "~": "~"}
 _LARGEST_DECIMAL_MASK = 255
+_LARGEST_INT = 2**31 - 1
 
 
 class Language(ABC):
@@ -215,7 +216,7 @@ class Language(ABC):
             return f" {sign} ".join(sides), Binds.LOGIC
         inner = SUM if operator in _COMPARISONS else PREFIX
         mask = right.value if operator in "&|^" and isinstance(right, Constant) else None
-        is_mask = wide and isinstance(mask, int) and mask > _LARGEST_DECIMAL_MASK
+        is_mask = isinstance(mask, int) and mask > (_LARGEST_DECIMAL_MASK if wide else _LARGEST_INT)
         last = f"{mask:#x}" if is_mask else self._inside(right, inner, wide)
         return f"{self._inside(left, inner, wide)} {sign} {last}", Binds.LOOSE
 
