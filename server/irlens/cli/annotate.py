@@ -22,7 +22,7 @@ from irlens.ir.module import Function, Module
 from irlens.settings import Allocator, Hints, Settings
 from irlens.syntax.entities import EntityKind
 from irlens.syntax.names import decode, encode
-from irlens.workspace.collector import tune_for_one_pass
+from irlens.workspace.collector import collect_between_functions, tune_for_one_pass
 from irlens.workspace.inputs import Input, InputError
 from irlens.workspace.parallel import cores, worker_pool
 from irlens.workspace.surroundings import analyzer_at, surroundings
@@ -94,6 +94,7 @@ class _Annotator:
 
     def piece(self, lines: range) -> _Piece:
         analyzer, module = self.analyzer, self.analyzer.module
+        collect_between_functions(analyzer.drop_analyses)
         earlier_faults = len(analyzer.faults)
         symbols = list(symbols_between(module, lines))
         if self._job.as_json:
