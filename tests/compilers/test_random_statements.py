@@ -12,8 +12,9 @@ from support.compiling import LLVM
 
 TYPES = ["signed char", "unsigned char", "short", "unsigned short", "int", "unsigned", "long", "unsigned long"]
 COUNT = 120
-# The text may overflow where the source does, so both wrap.
-CLANG = [f"clang-{LLVM}", "-w", "-fwrapv"]
+CLANG = [f"clang-{LLVM}", "-w"]
+# The source tells where it overflows, and is not compared there. The text may wrap on its way to the right value.
+WATCHED = ["-fsanitize=signed-integer-overflow,shift-base", "-fsanitize-minimal-runtime"]
 MAIN = """
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,8 +24,12 @@ MAIN = """
 static const long values[] = {0, 1, -1, 2, 7, 48, 57, 100, 127, 128, -128, 255, 256, 32767, -32768, 65535, 70000,
   2147483647, -2147483648L, 4294967295L, 4294967296L, -4294967297L, 0x123456789abcdefL};
 enum { N = sizeof values / sizeof *values };
+static int overflows;
+#define NOTE(what) void __ubsan_handle_##what##_minimal(void) { overflows = 1; }
+NOTE(add_overflow) NOTE(sub_overflow) NOTE(mul_overflow) NOTE(negate_overflow) NOTE(divrem_overflow)
+NOTE(shift_out_of_bounds)
 #define SAME(k) for (int i = 0; i < N*N*N; i++) { long a = values[i % N], b = values[i/N % N], c = values[i/N/N]; \\
-  if (f##k(a, b, c) != said##k(a, b, c)) { printf("%d\\n", k); break; } }
+  overflows = 0; if (f##k(a, b, c) != said##k(a, b, c) && !overflows) { printf("%d\\n", k); break; } }
 """
 MIXED = [
     (("unsigned short", "long", "int"), "(b >= 10 && b <= 19) ? a : a"),

@@ -84,19 +84,25 @@ def binary(computation: Computation, instruction: Instruction) -> Scalar | None:
 
 
 def _extended_in_place(computation: Computation, shift: Instruction) -> Scalar | None:
-    """`(int)(x + k)` in a wide register is `((x << 32) + (k << 32)) >> 32`."""
-    distance, addend = shift.operands[1], 0
+    """`(int)(x + k)` in a wide register is `((x << 32) + (k << 32)) >> 32`, and with `>> 30` it is four times that."""
+    back, addend, bits = shift.operands[1], 0, bits_of(shift.type)
     raised = computation.made_by(shift.operands[0], "shl", "add")
     if raised and raised.opcode == "add" and isinstance(constant := raised.operands[1], int):
         raised, addend = computation.made_by(raised.operands[0], "shl"), constant
-    if not (raised and raised.opcode == "shl" and isinstance(distance, int) and raised.operands[1] == distance):
+    distance = raised.operands[1] if raised and raised.opcode == "shl" else None
+    if not (raised and isinstance(distance, int) and isinstance(back, int) and 0 <= back <= distance):
         return None
-    if (kept := bits_of(shift.type) - distance) not in (8, 16, 32):
+    if (kept := bits - distance) not in (8, 16, 32) or (back < distance and addend % (1 << distance)):
         return None
     operand = computation.part(raised, 0)
     operand = operand._replace(expr=added((1, operand.expr), (addend >> distance, Constant(1)))) if addend else operand
     is_said = computation.builder.conventions.has_unsigned or kept < INT_BITS  # Fortran's `size` is an integer already
-    return converted(computation.unit.info, operand, kept, signed=True) if is_said else operand
+    narrow = converted(computation.unit.info, operand, kept, signed=True) if is_said else operand
+    if back == distance:
+        return narrow
+    if is_said and bits - back > INT_BITS and not computation.is_argument:
+        narrow = converted(computation.unit.info, narrow, bits, signed=True)
+    return narrow._replace(expr=total([(1 << distance - back, narrow.expr)]), as_unsigned=False, span=bits - back)
 
 
 def _rounding_unit(computation: Computation, count: Scalar, mask: int, bits: int) -> int | None:

@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.types import SourceType
 from irlens.engine.conventions import Conventions
-from irlens.engine.expressions import designators, numbers, pointers
+from irlens.engine.expressions import designators, numbers, pointers, subscripts
 from irlens.engine.expressions.computations import Computation
 from irlens.engine.expressions.constructed import constructed
 from irlens.engine.expressions.tree import (
@@ -94,6 +94,9 @@ class Builder:
 
     def number(self, value: Number | None) -> Expr:
         return numbers.number(self, value)
+
+    def subscript(self, value: Number | None, address: Pointer) -> Expr:
+        return subscripts.subscript(self, value, address)
 
     def size(self, value: Number) -> Expr:
         """A count, size or bound: without its guards, and with its common factors taken out."""

@@ -29,6 +29,7 @@ from irlens.engine.places.descriptor_fields import inquiry
 from irlens.engine.places.evidence import Evidence, access_of
 from irlens.engine.places.paths import Subscripts, Substring
 from irlens.engine.places.places import Place, Root, Via
+from irlens.engine.values import symbols
 from irlens.ir.types import PTR
 
 if TYPE_CHECKING:
@@ -54,7 +55,9 @@ def place(builder: Builder, subject: Place, lanes: int = 1) -> Expr:
             if step.is_pointer and step.steps == (0,) and (lanes <= 1 or position < last):  # `p->`, as most start
                 expr = dereferenced(expr, type)
             else:
-                expr, type = _element(builder, expr, type, step, lanes if position == last else 1, origin)
+                expr, type = _element(
+                    builder, expr, type, step, lanes if position == last else 1, origin, subject.address
+                )
         elif isinstance(step, Substring):
             end = builder.number(step.start + lanes) if lanes else None
             expr = Index(expr, (Range(builder.number(step.start + 1), end),), None, origin)
@@ -82,7 +85,13 @@ def _unnamed_part(builder: Builder, owner: Expr, type: SourceType, path: tuple[M
 
 
 def _element(
-    builder: Builder, array: Expr, type: SourceType, step: Subscripts, lanes: int, origin: Origin
+    builder: Builder,
+    array: Expr,
+    type: SourceType,
+    step: Subscripts,
+    lanes: int,
+    origin: Origin,
+    address: symbols.Pointer,
 ) -> tuple[Expr, SourceType]:
     """For a step that indexes a pointer, `array` is the pointer and `type` what it points to."""
     values = step.values
@@ -93,11 +102,11 @@ def _element(
         array, values = dereferenced(array, type), values[:-1]
     is_array = isinstance(type.bare, Array) and len(step.steps) > step.is_pointer
     element = type.bare.target if is_array and isinstance(type.bare, Array) else type
-    subscripts = [builder.number(value) for value in values[step.skipped :]]
+    subscripts = [builder.subscript(value, address) for value in values[step.skipped :]]
     if not subscripts:
         return array, type
     if lanes > 1 and not step.skipped and (fastest := values[0]) is not None:
-        subscripts[0] = Range(subscripts[0], builder.number(fastest + (lanes - 1)))
+        subscripts[0] = Range(subscripts[0], builder.subscript(fastest + (lanes - 1), address))
     return Index(array, tuple(subscripts), None if step.skipped else element, origin), element
 
 

@@ -183,6 +183,7 @@ def _address_of_place(builder: Builder, asked: tuple[Pointer, SourceType | None]
     place = builder.resolver.best(builder.near(pointer.base), address, evidence, builder.point)
     if place is None or place.misfit >= preferences.DOUBTFUL_ADDRESS or place.ties or not place.is_named:
         return None
+    place.address = pointer  # with the steps that its subscripts came by
     name, array = builder.place(place), place.type.bare
     if isinstance(array, Array) and builder.conventions.has_addresses:
         return Typed(name, array.target)

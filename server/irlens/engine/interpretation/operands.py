@@ -207,7 +207,8 @@ def _address(layout: DataLayout, instruction: Instruction, values: list[Abstract
     offset = _offset(layout, type, indices, base.offset)
     if offset is None or (isinstance(offset, Poly) and len(offset.terms) > 8 and offset.is_too_large):
         return None
-    return Pointer(base.base, offset, Step(base.trail, base.offset, type, cast("tuple[Number, ...]", indices)))
+    step = Step(base.trail, base.offset, type, cast("tuple[Number, ...]", indices), instruction.operands[1:])
+    return Pointer(base.base, offset, step)
 
 
 def _offset(layout: DataLayout, type: Type, indices: tuple[Abstract, ...], offset: Number) -> Number | None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from irlens.engine.values.polynomial import Number, Poly, linear
 from irlens.ir.types import Type
+from irlens.ir.values import Value
 
 if TYPE_CHECKING:
     from irlens.engine.values.contents import Abstract
@@ -96,6 +97,7 @@ class Step:
     start: Number
     type: Type
     indices: tuple[Number, ...]
+    operands: tuple[Value, ...]  # the indices as the IR has them
 
 
 class Pointer:
