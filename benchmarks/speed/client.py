@@ -88,6 +88,9 @@ class Client:
         lines = {"start": at(first), "end": at(after)}
         return self._ask("textDocument/inlayHint", {"textDocument": self._document, "range": lines})
 
+    def ask_to_lift(self, line: int) -> int:
+        return self._ask("irlens/lift", {"textDocument": self._document, "position": at(line)})
+
     def cancel(self, request: int) -> None:
         self.send(frame(method="$/cancelRequest", params={"id": request}))
 

@@ -36,6 +36,12 @@ def _branches(size: range) -> Iterable[str]:
     yield "}"
 
 
+def _early_returns(size: range) -> Iterable[str]:
+    yield "void *malloc(unsigned long);\nint f(int n) {"
+    yield from (f"double *v{n + 1} = malloc(8 * n); if (!v{n + 1}) return 1; v{n + 1}[2] = n;" for n in size)
+    yield "return 0;\n}"
+
+
 def _struct(size: range) -> Iterable[str]:
     yield "struct s {"
     yield from (f"{('int', 'double', 'char *')[n % 3]} m{n + 1};" for n in size)
@@ -110,6 +116,7 @@ SHAPES = [
     Shape("cases of a switch", ".c", "-O2", 1000, _switch, "stack[{}]"),
     Shape("links of a chain", ".c", "-O2", 1000, _chain, "p{}->sum"),
     Shape("allocations", ".c", "-O2", 2000, _locals, "v{}[2]"),
+    Shape("early returns", ".c", "-O0", 3000, _early_returns, "v{}[2]"),
     Shape("class templates", ".cpp", "-O0", 2000, _classes, "box{}.first"),
     Shape("objects with destructors", ".cpp", "-O0 -fstandalone-debug", 1500, _destructors, "g{}.id"),
     Shape("members of a common block", ".f90", "-O0", 2000, _common, "v{}(n)"),

@@ -22,9 +22,11 @@ def report(llvm: str) -> None:
 
 
 def _report(shape: Shape, huge: str, small: str) -> None:
-    for title, is_cancelled in (
-        ("after hints for a huge function were cancelled", True),
-        ("while they are made", False),
+    end = spots(huge, 0)[0].line
+    for title, is_lift, is_cancelled in (
+        ("after hints for a huge function were cancelled", False, True),
+        ("while they are made", False, False),
+        ("while it is lifted", True, False),
     ):
         with Client("untitled:huge") as client:
             client.send(client.opening(huge))
@@ -32,8 +34,9 @@ def _report(shape: Shape, huge: str, small: str) -> None:
             other.send(other.opening(small))
             line = spots(small, 0)[0].line
             other.hover(line)
-            end = spots(huge, 0)[0].line
-            request = client.ask_for_hints(end - 60, end)
+            if is_lift:
+                client.hover(end)  # so that the analysis is done, and the lift's own work is what is waited for
+            request = client.ask_to_lift(end) if is_lift else client.ask_for_hints(end - 60, end)
             time.sleep(_HEAD_START)
             if is_cancelled:
                 client.cancel(request)

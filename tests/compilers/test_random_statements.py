@@ -15,6 +15,7 @@ COUNT = 120
 CLANG = [f"clang-{LLVM}", "-w"]
 # The source tells where it overflows, and is not compared there. The text may wrap on its way to the right value.
 WATCHED = ["-fsanitize=signed-integer-overflow,shift-base", "-fsanitize-minimal-runtime"]
+TABLE = "int T[256];"
 MAIN = """
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,6 +48,16 @@ MIXED = [
     (("signed char", "int", "int"), "-a + (unsigned char)a"),
     (("unsigned", "int", "int"), "a * 3 / 3"),
     (("int", "int", "int"), "(long)a >> 40"),
+    (("unsigned", "int", "int"), "a * 3000000000ull / 7"),
+    (("unsigned short", "unsigned short", "int"), "(unsigned)a * b >> 16"),
+    (("int", "int", "int"), "a < 0 ? -(unsigned)a : (unsigned)a"),
+    (("unsigned", "signed char", "int"), "(long)&T[(a ^ b) & 255]"),
+    (("signed char", "int", "int"), "(long)&T[(unsigned char)a + 3]"),
+    (("unsigned long", "int", "int"), "(long)&T[(unsigned)a]"),
+    (("long", "int", "int"), "(long)&T[(short)a]"),
+    (("long", "int", "int"), "(long)&T[(int)a + 1]"),
+    (("unsigned", "unsigned", "int"), "(long)&T[(int)(a - b)]"),
+    (("unsigned short", "short", "int"), "(long)&T[-(unsigned short)b]"),
 ]
 
 
@@ -70,35 +81,42 @@ def _expression(rng, depth):
 
 
 @pytest.mark.parametrize("level", ["O0", "O2"])
-def test_mixed_signs_and_widths_get_the_casts_that_they_need(level, tmp_path):
+@pytest.mark.parametrize("wraps", [True, False])
+def test_mixed_signs_and_widths_get_the_casts_that_they_need(level, wraps, tmp_path):
     heads = [f"long {{}}({types[0]} a, {types[1]} b, {types[2]} c)" for types, _ in MIXED]
-    assert len(_said_and_run(heads, [text for _, text in MIXED], level, tmp_path)) >= len(MIXED) - 2
+    assert len(_said_and_run(heads, [text for _, text in MIXED], level, wraps, tmp_path)) == len(MIXED)
 
 
 @pytest.mark.fuzz
 @pytest.mark.parametrize("level", ["O0", "O2"])
-@pytest.mark.parametrize("seed", range(rounds(1)))
+@pytest.mark.parametrize("seed", range(rounds(2)))
 def test_the_returned_expression_has_the_returned_value(seed, level, tmp_path):
     rng = random.Random(seed)
     heads = [
         f"{rng.choice(TYPES)} {{}}({', '.join(f'{rng.choice(TYPES)} {name}' for name in 'abc')})" for _ in range(COUNT)
     ]
-    assert len(_said_and_run(heads, [_expression(rng, 3) for _ in heads], level, tmp_path)) >= 0.7 * COUNT
+    said = _said_and_run(heads, [_expression(rng, 3) for _ in heads], level, seed % 2 == 0, tmp_path)
+    assert len(said) >= 0.7 * COUNT
 
 
-def _said_and_run(heads, expressions, level, tmp_path):
+def _said_and_run(heads, expressions, level, wraps, tmp_path):
     """The texts that are whole C, each of which has been run beside its function."""
+
+    def clang(*arguments):
+        subprocess.run([*CLANG, *arguments], cwd=tmp_path, check=True)
+
     functions = [f"{head.format(f'f{k}')} {{ return {expressions[k]}; }}" for k, head in enumerate(heads)]
-    (tmp_path / "f.c").write_text("\n".join(functions))
-    subprocess.run([*CLANG, f"-{level}", "-g", "-S", "-emit-llvm", "f.c"], cwd=tmp_path, check=True)
+    (tmp_path / "f.c").write_text("\n".join([TABLE, *functions]))
+    clang(*["-fwrapv"] * wraps, f"-{level}", "-g", "-S", "-emit-llvm", "f.c")
     records = map(json.loads, run_irlens("annotate", "--format", "json", tmp_path / "f.ll").stdout.splitlines())
     returned = {int(each["function"][1:]): each["returned"] for each in records if "returned" in each}
     said = {k: text for k, text in returned.items() if not re.search(r"%\w|old\(", text)}
 
-    twins = [f"{heads[k].format(f'said{k}')} {{ return {text}; }}" for k, text in said.items()]
+    twins = [f"{heads[k].format(f'f{k}')}; {heads[k].format(f'said{k}')} {{ return {said[k]}; }}" for k in said]
     calls = "".join(f"SAME({k})" for k in said)
-    (tmp_path / "main.c").write_text("\n".join([MAIN, *functions, *twins, f"int main(void) {{ {calls} }}"]))
-    subprocess.run([*CLANG, "main.c"], cwd=tmp_path, check=True)
+    (tmp_path / "main.c").write_text("\n".join([MAIN, f"extern {TABLE}", *twins, f"int main(void) {{ {calls} }}"]))
+    clang(*(["-fwrapv"] if wraps else WATCHED), "-c", "f.c")
+    clang("-fwrapv", "main.c", "f.o")
     differing = subprocess.run([tmp_path / "a.out"], capture_output=True, text=True, check=True).stdout.split()
     assert not differing, "\n".join(f"{functions[int(k)]} is not {said[int(k)]}" for k in differing)
     return said

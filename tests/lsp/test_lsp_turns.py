@@ -8,6 +8,7 @@ from pygls.exceptions import JsonRpcException
 from irlens import pausing
 from irlens.engine.facts.analyzer import Analyzer
 from irlens.features.hover import hover
+from irlens.features.lift.lifting import lift
 from irlens.ir.module import Module
 from irlens.lsp import turns
 from support import EXAMPLES, line_with
@@ -100,3 +101,13 @@ async def test_answers_are_the_same_when_requests_interleave_and_some_are_cancel
     assert any(answer for _, answer in kept) and len(kept) < len(lines)
     assert kept == [(line, hover(alone, line, 3)) for line, _ in kept]
     assert together.faults == []
+
+
+async def test_a_lift_pauses_after_the_analysis_and_gives_the_same_lines(restless):
+    alone, paused = (Analyzer(Module((EXAMPLES / "grid.O2.ll").read_bytes())) for _ in range(2))
+    ours, theirs = (next(it for it in each.module.functions() if it.is_definition) for each in (paused, alone))
+    paused.facts(ours)
+    request = restless(lambda: [line.text for line in lift(paused, ours).lines()])
+    await asyncio.sleep(0)
+    assert not request.done()
+    assert await request == [line.text for line in lift(alone, theirs).lines()]

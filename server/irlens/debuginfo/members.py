@@ -69,7 +69,7 @@ def _read_variants(metadata: Metadata, part: Node, type_of: Callable[[Metadatum]
     if tag := metadata.node(part.fields.get("discriminator")):
         size = type_of(tag.fields.get("baseType")).size
         names = {value: text(each, "name") for each in variants if (value := integer(each, "extraData")) is not None}
-        yield replace(_read_field(tag, Enumeration("rust", "discriminant", size, names)), name=DISCRIMINANT)
+        yield replace(_read_field(tag, Enumeration("rust", "discriminant", size, names, True)), name=DISCRIMINANT)
     for variant in variants:
         yield _read_field(variant, type_of(variant.fields.get("baseType")))
 

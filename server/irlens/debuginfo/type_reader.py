@@ -180,11 +180,14 @@ class TypeReader:
         for enumerator in children(self._metadata, node, "elements"):
             if (value := nodes.integer(enumerator, "value")) is not None:
                 enumerators.setdefault(value, text(enumerator, "name"))
+        base = self._part(node.fields.get("baseType")).bare
+        is_signed = isinstance(base, Basic) and (base.encoding == "signed" or base.name in ("char", "signed char"))
         return Enumeration(
             self.language,
             self.name_of(node),
-            size_in_bytes(node) or self._part(node.fields.get("baseType")).size,
+            size_in_bytes(node) or base.size,
             enumerators,
+            not is_signed and min(enumerators, default=0) >= 0,
             declaration=nodes.declaration_of(self._metadata, node),
             load_typedef_name=partial(self._typedef_name, node),
         )

@@ -102,6 +102,7 @@ class Tagged(SourceType):
 @dataclass(eq=False)
 class Enumeration(Tagged):
     enumerators: dict[int, str]
+    is_unsigned: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -197,8 +197,15 @@ def _ring(computation: Computation, instruction: Instruction, opcode: str, left:
             left = converted(info, left, bits, signed)
         else:
             right = converted(info, right, bits, signed)
+    is_unsigned_product = opcode == "mul" and "nuw" in flags and "nsw" not in flags and span >= bits
+    if (
+        is_unsigned_product
+        and max(left.type, right.type) == (bits, False)
+        and computation.builder.conventions.has_unsigned
+    ):
+        left = converted(info, left, bits, signed=False)
     if opcode == "mul" and left.type == (bits, True) and factor is not None and factor < -_LARGEST_STEP:
-        right = read_as(info, right, bits, signed=False)
+        right = read_as(computation.builder, right, bits, signed=False)
     type, expr = max(left.type, right.type), sums.regrouped(opcode, left.expr, right.expr)
     as_signed = "nsw" in flags and left.as_signed and right.as_signed
     as_unsigned = "nuw" in flags and left.as_unsigned and right.as_unsigned
@@ -221,9 +228,9 @@ def _may_outgrow(computation: Computation, instruction: Instruction, left: Scala
     written."""
     if not computation.builder.conventions.has_unsigned:  # Its sizes and offsets are all wide, and are not divided.
         users = computation.trace.users.get(instruction.result or "", ())
-        return (
+        return max(left.width, right.width) < INT_BITS or (
             instruction.opcode == "mul"
-            and any(each.opcode in ("srem", "sdiv", "sitofp") for each in users)
+            and (computation.keeps_guards or any(each.opcode in ("srem", "sdiv", "sitofp") for each in users))
             and any(computation.made_by(each, "sext") for each in instruction.operands)
         )
     width, is_unsigned = max(left.type, right.type)
@@ -238,7 +245,7 @@ def _bitwise(computation: Computation, sign: str, left: Scalar, right: Scalar, b
     is_small = sign == "&" and (left.is_positive or right.is_positive)
     if mask is not None:
         if mask < 0 and left.as_unsigned and not (sign == "&" and ~mask < 1 << bits // 2) and mask != -1:
-            mask, right = mask % (1 << bits), read_as(computation.unit.info, right, bits, signed=False)
+            mask, right = mask % (1 << bits), read_as(computation.builder, right, bits, signed=False)
         right = right._replace(width=mask_type(mask)[0], is_unsigned=mask_type(mask)[1])
     if not is_small and loses_sign(left, right, bits):
         left = converted(computation.unit.info, left, bits, signed=True)
@@ -265,25 +272,24 @@ def _shift_or_division(computation: Computation, instruction: Instruction, left:
     has_casts = computation.builder.conventions.has_unsigned
     position = first_position(left, right)
     if opcode in _DIVISIONS:
-        left, right = both_read_as(info, left, right, bits, signed) if has_casts else (left, right)
+        left, right = both_read_as(computation.builder, left, right, bits, signed)
         sign, type = _DIVISIONS[opcode], max(left.type, right.type)
         span = right.magnitude if sign == "%" else max(left.magnitude - (abs(amount or 1).bit_length() - 1), 0)
         as_signed = signed or left.is_positive or (right.is_positive and sign == "%")
         as_signed = as_signed or (sign == "/" and (amount or 0) > 1)
         is_positive = not signed or (left.as_unsigned and right.as_unsigned)
         return operated(Operation(sign, left.expr, right.expr), bits, type, as_signed, is_positive, span, position)
-    if has_casts and not right.as_signed:
-        right = read_as(info, right, bits, signed=False)
+    if not right.as_signed:
+        right = read_as(computation.builder, right, bits, signed=False)
     if opcode == "shl":
         left = converted(info, left, bits, not left.is_unsigned) if left.width < bits else left
         as_signed = "nsw" in instruction.flags and left.as_signed
         as_unsigned = "nuw" in instruction.flags and left.as_unsigned
         expr, span = Operation("<<", left.expr, right.expr), left.magnitude + (bits if amount is None else amount)
         return operated(expr, bits, left.type, as_signed, as_unsigned, span, left.position)
-    if has_casts:
-        left = read_as(info, left, bits, signed)
-        if left.width < bits and (amount is None or amount >= left.width):
-            left = converted(info, left, bits, signed)
+    left = read_as(computation.builder, left, bits, signed)
+    if left.width < bits and (amount is None or amount >= left.width or not left.reads_as(signed)):
+        left = converted(info, left, bits, signed)
     expr = Operation("shifta" if signed and not has_casts else ">>", left.expr, right.expr)
     as_signed, span = signed or left.is_positive or bool(amount), max(left.magnitude - (amount or 0), 0)
     return operated(expr, bits, left.type, as_signed, not signed or left.is_positive, span, position)
@@ -310,10 +316,12 @@ def conversion(computation: Computation, instruction: Instruction) -> Scalar | N
     signed = opcode in ("sext", "sitofp")
     if before == 1:
         operand = operand._replace(expr=added((-1, operand.expr)), as_unsigned=False) if signed else operand
-    elif conventions.has_unsigned and not ("nneg" in instruction.flags and (operand.as_signed or operand.as_unsigned)):
-        operand = read_as(info, operand, before, signed)
-    elif not signed and before < INT_BITS and not operand.as_unsigned and "nneg" not in instruction.flags:
-        operand = operand._replace(expr=without_sign(operand.expr, before))
+    elif not (signed or conventions.has_unsigned or operand.as_unsigned or "nneg" in instruction.flags):
+        if before < INT_BITS or computation.keeps_guards:  # flang's own counts are never negative
+            wide = converted(info, operand, after, True) if before >= INT_BITS and opcode == "zext" else operand
+            operand = wide._replace(expr=without_sign(wide.expr, before), width=max(wide.width, INT_BITS))
+    elif not ("nneg" in instruction.flags and (operand.as_signed or operand.as_unsigned)):
+        operand = read_as(computation.builder, operand, before, signed)
     if opcode in ("sitofp", "uitofp"):
         return operand if conventions.converts_silently else as_real(computation, operand, instruction.type)
     is_positive = not signed or operand.is_positive

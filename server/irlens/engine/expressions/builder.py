@@ -92,8 +92,8 @@ class Builder:
         """A variable's name, where it stands for this home of the variable."""
         return name
 
-    def number(self, value: Number | None) -> Expr:
-        return numbers.number(self, value)
+    def number(self, value: Number | None, is_bare: bool = False) -> Expr:
+        return numbers.number(self, value, is_bare)
 
     def subscript(self, value: Number | None, address: Pointer) -> Expr:
         return subscripts.subscript(self, value, address)

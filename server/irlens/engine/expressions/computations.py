@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import SourceType
-from irlens.engine.expressions import arithmetic, conditions, intrinsics, literals, loads, numbers, vectors
+from irlens.engine.expressions import arithmetic, bit_fields, conditions, intrinsics, literals, loads, numbers, vectors
 from irlens.engine.expressions.calls import call_result
 from irlens.engine.expressions.scalars import (
     LATE,
@@ -61,7 +61,8 @@ COMPUTING = frozenset((*BINARY, *CASTS, "fneg", "icmp", "fcmp", "select"))
 
 class Computation:
     """One statement at the builder's instruction. `given` has trees for IR values that are not to be spelled out.
-    `target` is the place that the statement assigns. With `keeps_guards`, a `max(0, n)` is the program's own."""
+    `target` is the place that the statement assigns. With `keeps_guards`, all of it is the program's own, even a
+    `max(0, n)`."""
 
     SPELLS_RAW = False  # whether an operation on nothing but IR names is written out
     ABRIDGES_CALLS = True  # where each has no statement of its own
@@ -79,7 +80,7 @@ class Computation:
         self.is_argument = False  # then `8*n` stands for the `n * sizeof` that it is, with no cast
         self.trace, self.unit = builder.resolver.trace, builder.resolver.unit
         self._given = given or {}
-        self._drops_guards = builder.conventions.guards_extents and not keeps_guards
+        self.keeps_guards = keeps_guards or not builder.conventions.guards_extents
         self._known: dict[str, Scalar] = {}
         self._steps = 0
 
@@ -170,7 +171,7 @@ class Computation:
         held = self._holder(name, spelled, type) if isinstance(spelled, Poly) else None
         if held or (opcode not in ("load", *CASTS) and (held := self._kept(name))):
             return self.leaf(held, name, type)
-        is_guarded = self._drops_guards and isinstance(spelled, Poly) and _has_bits(type, _INDEX_BITS)
+        is_guarded = not self.keeps_guards and isinstance(spelled, Poly) and _has_bits(type, _INDEX_BITS)
         is_guarded = is_guarded and isinstance(spelled, Poly) and unguarded(spelled, is_count=False) != spelled
         found = self._spelled_out(made) if made and opcode and not is_guarded else None
         if found and found.expr.length <= _LONGEST and not says_nothing(found.expr):
@@ -232,7 +233,7 @@ class Computation:
             if instruction.call:
                 return self._called(self.trace.points[instruction])
             speller = _SPELLERS.get(instruction.opcode)
-            found = loads.bit_field(self, instruction) or (speller(self, instruction) if speller else None)
+            found = bit_fields.taken(self, instruction) or (speller(self, instruction) if speller else None)
             is_raw = found and _is_all_raw(found.expr) and not self.SPELLS_RAW
             return None if is_raw or (found and _repeats_a_call(found.expr)) else found
         finally:

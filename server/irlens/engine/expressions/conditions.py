@@ -22,7 +22,18 @@ from irlens.engine.expressions.scalars import (
     operated,
     read_as,
 )
-from irlens.engine.expressions.tree import NULL_POINTER, Constant, Expr, IrName, Operation, Sum, added, total
+from irlens.engine.expressions.tree import (
+    NULL_POINTER,
+    Cast,
+    Constant,
+    Expr,
+    Field,
+    IrName,
+    Operation,
+    Sum,
+    added,
+    total,
+)
 from irlens.engine.values.arithmetic import COMPARISONS
 from irlens.ir.blocks import Block
 from irlens.ir.body import Body
@@ -150,7 +161,7 @@ def _of_integers(computation: Computation, instruction: Instruction, holds: bool
         as_pointers = replace(instruction, operands=(cast.operands[0], Special.NULL), types=cast.types * 2)
         return _of_pointers(computation, as_pointers, sign)
     left, right = computation.part(instruction, 0), computation.part(instruction, 1)
-    bits, info = type.bits if isinstance(type, IntType) else 64, computation.unit.info
+    bits = type.bits if isinstance(type, IntType) else 64
     limit = right.expr.value if isinstance(right.expr, Constant) and isinstance(right.expr.value, int) else None
     has_unsigned = computation.builder.conventions.has_unsigned
     if sign in ("==", "!="):
@@ -158,19 +169,20 @@ def _of_integers(computation: Computation, instruction: Instruction, holds: bool
             left = left._replace(expr=either_of)
         if limit in (0, 1) and (is_truth(left.expr.type) or is_test(left.expr)):
             return left.expr if (sign == "!=") == (limit == 0) else negated(left.expr)
+        if limit is not None and (unshifted := _unshifted(left, limit, bits)):
+            return Operation(sign, *unshifted)
         wraps_alike = bits >= 32 and max(left.width, right.width) == bits
         signed = not has_unsigned or (left.as_signed if limit is not None else left.as_signed and right.as_signed)
         if not wraps_alike:
-            left, right = both_read_as(info, left, right, bits, signed and not left.is_unsigned)
+            left, right = both_read_as(computation.builder, left, right, bits, signed and not left.is_unsigned)
         return _balanced(computation, sign, left, right)
     signed = predicate[0] == "s"
     if "samesign" in instruction.flags:
         signed = left.as_signed and right.as_signed and not (left.is_unsigned or right.is_unsigned)
     if not signed and limit is not None and (ranged := _range(computation, sign, left, limit, bits)):
         return ranged
-    if has_unsigned:
-        left, right = both_read_as(info, left, right, bits, signed)
-    elif not signed and not (left.as_unsigned and right.as_unsigned):
+    left, right = both_read_as(computation.builder, left, right, bits, signed)
+    if not has_unsigned and not signed and not (left.as_unsigned and right.as_unsigned):
         return _without_unsigned(sign, left, right, bits)
     if (
         signed
@@ -198,6 +210,16 @@ def _as_bound(sign: str, difference: Sum, limit: int) -> Expr | None:
     if limit < 0 and sign in (">", "<="):
         sign, limit = ">=" if sign == ">" else "<", limit + 1
     return Operation(_MIRRORED[sign], counters[0], total(rest, -limit))
+
+
+def _unshifted(left: Scalar, limit: int, bits: int) -> tuple[Expr, Expr] | None:
+    """A bit-field is compared where it lies in its word."""
+    match left.expr:
+        case Operation(operator="<<", operands=(operand, Constant(value=int(shift)))) if left.span <= bits:
+            field = operand.operand if isinstance(operand, Cast) else operand
+            if isinstance(field, Field) and field.member.is_bit_field and not limit % (1 << shift):
+                return field, Constant(limit % (1 << bits) >> shift)
+    return None
 
 
 def _any_of(bits: Expr) -> Expr | None:
@@ -269,7 +291,7 @@ def _range(computation: Computation, sign: str, left: Scalar, limit: int, bits: 
     last = first + size - 1
     if size == 0 or last >= (half if signed else 2 * half):
         return None
-    expr = read_as(computation.unit.info, subject, bits, signed).expr
+    expr = read_as(computation.builder, subject, bits, signed).expr
     lower, upper = (literals.compared_with(computation.builder, Constant(end), expr.type) for end in (first, last))
     if not signed and first == 0:
         return Operation("<=" if is_inside else ">", expr, upper)
@@ -337,11 +359,20 @@ def choice(computation: Computation, select: Instruction) -> Scalar | None:
     if type is I1:
         return truth(computation, select)
     test = condition(computation, select.operands[0], True)
+    if isinstance(test, Constant):
+        return computation.part(select, 1 if test.value else 2)
     chosen, other = computation.part(select, 1), computation.part(select, 2)
     if isinstance(type, PointerType) and isinstance(test, Operation):
         ends = [each._replace(expr=_as_address(computation, each.expr)) for each in (chosen, other)]
         chosen, other = ends if {each.expr for each in ends} == set(test.operands) else (chosen, other)
     bits = type.bits if isinstance(type, IntType) else 0
+    if max(chosen.type, other.type) == (bits, True):  # C would convert a negative constant, which a reader cannot
+        chosen, other = (
+            read_as(computation.builder, each, bits, False)
+            if isinstance(each.expr, Constant) and each.expr != Constant(-1)
+            else each
+            for each in (chosen, other)
+        )
     if loses_sign(chosen, other, bits):
         chosen = converted(computation.unit.info, chosen, bits, signed=True)
     first = literals.compared_with(computation.builder, chosen.expr, other.expr.type)

@@ -65,11 +65,13 @@ def built_in(computation: Computation, call: Instruction, callee: str) -> Scalar
     if name in ("smax", "smin", "umax", "umin") and count == 2:
         return _extremum(computation, call, name[1:], signed=name[0] == "s")
     if name == "abs" or name in _OF_BITS:
-        operand = computation.part(call, 0)
-        if computation.builder.conventions.has_unsigned:
-            operand = read_as(computation.unit.info, operand, bits_of(call.type), signed=name == "abs")
+        operand = read_as(computation.builder, computation.part(call, 0), bits_of(call.type), signed=name == "abs")
         expr = Operation(_OF_BITS.get(name, name), operand.expr)
-        return operand._replace(expr=expr, as_signed=name != "bswap", as_unsigned=True, span=operand.width)
+        # Unless its flag rules that out, the lowest number is its own `abs`.
+        wraps = name == "abs" and not call.operands[-1] and operand.magnitude >= bits_of(call.type) - 1
+        is_promoted = operand.width > bits_of(call.type)
+        as_signed, as_unsigned = name != "bswap" and not (wraps and is_promoted), not wraps or is_promoted
+        return operand._replace(expr=expr, as_signed=as_signed, as_unsigned=as_unsigned, span=operand.width)
     if name == "fshl" and count == 3 and call.operands[0] == call.operands[1]:
         rotated = computation.part(call, 0)
         expr = Operation("rotl", rotated.expr, computation.part(call, 2).expr)
@@ -105,9 +107,8 @@ def _of_reals(computation: Computation, call: Instruction, function: str) -> Sca
 
 def _extremum(computation: Computation, call: Instruction, which: str, signed: bool) -> Scalar:
     left, right = in_source_order(computation, computation.part(call, 0), computation.part(call, 1))
-    if computation.builder.conventions.has_unsigned:
-        left, right = (read_as(computation.unit.info, each, bits_of(call.type), signed) for each in (left, right))
-        left, right = both_read_as(computation.unit.info, left, right, bits_of(call.type), signed)
+    left, right = (read_as(computation.builder, each, bits_of(call.type), signed) for each in (left, right))
+    left, right = both_read_as(computation.builder, left, right, bits_of(call.type), signed)
     is_positive = (left.is_positive or right.is_positive) and (which == "max") == signed
     return Scalar(
         Operation(which, left.expr, right.expr),

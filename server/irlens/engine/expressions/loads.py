@@ -34,7 +34,7 @@ from irlens.engine.places.places import Place
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Poly, sole_symbol, substitute, symbols_in
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
-from irlens.ir.types import IntType, VectorType
+from irlens.ir.types import VectorType
 from irlens.ir.values import Instruction
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def loaded(computation: Computation, load: Instruction) -> Scalar | None:
             address = trace.value(load, 0)
             stored = stored_before(computation, address, point) if isinstance(address, Pointer) else None
             return computation.part(stored, 0) if stored and stored.types[0] is load.type else None
-        named = builder.number(spelled)
+        named = builder.number(spelled, is_bare=True)
         place = builder.resolver.of_load(symbol) if is_narrower(named, load.type) else None
         expr: Expr | None = builder.symbol(symbol) if place and not place.is_descriptor else named  # an extent fits
         if isinstance(expr, IrName):
@@ -197,29 +197,3 @@ def accumulated(builder: Builder, value: str) -> Expr | None:
     place = resolver.of_access(address, access, builder.point) if isinstance(address, Pointer) else None
     object = whole_access(builder, place, access) if place and access else None
     return object if object and object.is_current else None
-
-
-def bit_field(computation: Computation, instruction: Instruction) -> Scalar | None:
-    """Of the last of the shifts and masks that take a bit-field out of the word that holds it."""
-    amount = instruction.operands[-1] if instruction.opcode in ("and", "lshr", "ashr") else None
-    if not isinstance(amount, int) or not isinstance(instruction.type, IntType):
-        return None
-    inner = computation.made_by(instruction.operands[0], "lshr", "shl")
-    load = computation.made_by((inner or instruction).operands[0], "load")
-    resolver = computation.builder.resolver
-    place, access = accesses.place_of_access(resolver, computation.trace.points[load]) if load else (None, None)
-    if load is None or place is None or access is None or not accesses.is_bit_field(place):
-        return None
-    taken = uses.bits_taken(instruction, inner)
-    point = computation.trace.points[load]
-    field = accesses.bit_field_at(resolver, point, access, taken[:2], instruction.type.bits) if taken else None
-    if taken is None or field is None:
-        return None
-    builder = computation.builder.afresh()
-    name = builder.place(field)
-    if builder.point and resolver.changes.since_access(point, builder.point):
-        name = Old(name, name.type)
-    is_signed = instruction.opcode == "ashr"
-    expr = Operation("<<", name, Constant(taken[2])) if taken[2] else name
-    span = sum(taken[1:])
-    return Scalar(expr, as_signed=is_signed or span < instruction.type.bits, as_unsigned=not is_signed, span=span)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator
 from functools import reduce
 from itertools import chain
@@ -37,7 +36,6 @@ from irlens.engine.expressions.tree import (
 from irlens.engine.expressions.upper_bounds import with_ubound
 from irlens.engine.interpretation.changes import Change
 from irlens.engine.interpretation.conversions import forgotten
-from irlens.engine.interpretation.trace import Point, Trace
 from irlens.engine.interpretation.variables import Binding
 from irlens.engine.places import accesses, fit, preferences
 from irlens.engine.places.do_variables import Counting
@@ -47,7 +45,6 @@ from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Number, Poly, linear, sole_symbol, substitute
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.types import Type, int_type
-from irlens.ir.values import Instruction
 
 if TYPE_CHECKING:
     from irlens.engine.expressions.builder import Builder
@@ -74,7 +71,8 @@ def size(builder: Builder, value: Number) -> Expr:
     return number(builder, plain)
 
 
-def number(builder: Builder, value: Number | None) -> Expr:
+def number(builder: Builder, value: Number | None, is_bare: bool = False) -> Expr:
+    """A narrow name is written as it was last extended, unless it `is_bare` since its reader knows how."""
     if value is None:
         return UNKNOWN
     if isinstance(value, Poly) and builder.conventions.guards_extents:
@@ -82,12 +80,12 @@ def number(builder: Builder, value: Number | None) -> Expr:
     if isinstance(value, int):
         return Constant(value)
     if name := variable_holding(builder, value):
-        return _as_extended(builder, name, symbol) if (symbol := sole_symbol(value)) else name
+        return _as_extended(builder, name, symbol) if not is_bare and (symbol := sole_symbol(value)) else name
     counters = builder.resolver.loop_counters
     value = counters.rewritten(value, builder.point, lambda counting: _counter(builder, counting))
     value = substitute(value, lambda symbol: _stand_in(builder, symbol))
     if (symbol := sole_symbol(value)) and symbol.kind is not Kind.COUNTER:
-        return _widened(builder, symbol, False)
+        return builder.symbol(symbol) if is_bare else _widened(builder, symbol, False)
     if isinstance(value, Poly) and len(value.terms) > 1:
         value = differences.in_elements(builder, value)
     if isinstance(value, int):
@@ -137,7 +135,7 @@ def _as_extended(builder: Builder, name: Expr, symbol: Symbol) -> Expr:
     nearby = (point.instruction for point in reversed(trace.sequence[max(end - _NEARBY, 0) : end]))
     extensions = (
         each
-        for each in chain(_leading_to_address(trace, user), nearby, trace.users.get(symbol.name or "", ()))
+        for each in chain(nearby, trace.users.get(symbol.name or "", ()))
         if each.opcode in ("sext", "zext")
         and each.types[0] is int_type(bits)
         and trace.spelled(each, 0) == symbol.number
@@ -148,18 +146,6 @@ def _as_extended(builder: Builder, name: Expr, symbol: Symbol) -> Expr:
     if not builder.conventions.has_unsigned:
         return without_sign(name, bits)
     return converted(builder.resolver.unit.info, Scalar(name), bits, signed=is_unsigned).expr
-
-
-def _leading_to_address(trace: Trace, point: Point | None) -> Iterator[Instruction]:
-    """The nearest of the instructions that compute its address."""
-    instruction = point.instruction if point else None
-    if instruction is None or instruction.opcode not in ("load", "store", "getelementptr"):
-        return
-    pending = deque(instruction.operands if instruction.opcode == "getelementptr" else instruction.operands[-1:])
-    for _ in range(_NEARBY):
-        if pending and (made := trace.body.definitions.get(str(pending.popleft()))) and made in trace.points:
-            yield made
-            pending.extend(() if made.opcode in ("load", "phi") or made.call else made.operands)
 
 
 def variable_holding(builder: Builder, value: Poly, exactly: tuple[str, Type] | None = None) -> Expr | None:

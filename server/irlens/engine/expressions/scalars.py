@@ -6,7 +6,7 @@ may differ, a cast is written out.
 
 from __future__ import annotations
 
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.types import Basic, Enumeration, Pointer, SourceType
@@ -15,6 +15,9 @@ from irlens.engine.interpretation.trace import Point, Trace
 from irlens.ir.types import IntType, Type
 from irlens.ir.values import Instruction, Value
 from irlens.syntax.keywords import BINARY, CASTS
+
+if TYPE_CHECKING:
+    from irlens.engine.expressions.builder import Builder
 
 INT_BITS = 32  # narrower integers are promoted to this before any arithmetic
 _COUNTER_SPAN = (
@@ -25,6 +28,7 @@ _CONVERTING = frozenset(("+", "-", "*", "/", "%", "&", "|", "^", "~", "?", "max"
 _TESTS = frozenset(("==", "!=", "<", "<=", ">", ">=", "&&", "||", "!"))
 _SPREADING_POISON = frozenset((*BINARY, *CASTS, "getelementptr", "icmp"))
 _DEEPEST = 4
+_LARGEST_STEP = 256
 _MOST_USERS = 16
 _LOWEST_LIMITS = {"sgt": -1, "slt": 0}  # of the tests that show a number not negative, by passing and by failing
 LATE = (1 << 30, 0)
@@ -97,6 +101,8 @@ def integer_type(expr: Expr) -> IntegerType | None:
         found = [each for part in expr.parts() if (each := integer_type(part))]
         return max(type_of_constants(expr), *found) if found else None
     type = expr.type.bare if expr.type else None
+    if isinstance(type, Enumeration) and type.size and 8 * type.size < INT_BITS:
+        return 8 * type.size, type.is_unsigned
     if not isinstance(type, Basic) or not type.size or type.encoding not in ("signed", "unsigned", "char"):
         return None
     is_unsigned = type.encoding == "unsigned" or (type.encoding == "char" and type.name not in ("char", "signed char"))
@@ -138,7 +144,11 @@ def named_integer(expr: Expr, bits: int, is_positive: bool) -> Scalar:
         return Scalar(expr, False, False, max(width, INT_BITS), is_unsigned and width >= INT_BITS, span=width)
     as_signed = not is_unsigned or width < bits or is_positive
     span = min(width, _COUNTER_SPAN) if width < bits else width
-    return Scalar(expr, as_signed, is_unsigned or is_positive, *max(found, INT), False, EARLY, span)
+    return Scalar(expr, as_signed, is_unsigned or is_positive, *_promoted(found, expr.type), False, EARLY, span)
+
+
+def _promoted(own: IntegerType, type: SourceType | None) -> IntegerType:
+    return own if type and type.language == "fortran" else max(own, INT)
 
 
 def constant_integer(value: int) -> Scalar:
@@ -162,7 +172,7 @@ def operated(
 def converted(info: DebugInfo, scalar: Scalar, bits: int, signed: bool) -> Scalar:
     type = info.basic("signed" if signed else "unsigned", max(bits // 8, 1))
     cast = Cast(scalar.expr, type, Origin.DEBUG_INFO)
-    return Scalar(cast, signed, not signed, *max((bits, not signed), INT), False, scalar.position, bits)
+    return Scalar(cast, signed, not signed, *_promoted((bits, not signed), type), False, scalar.position, bits)
 
 
 def without_sign(narrow: Expr, bits: int) -> Expr:
@@ -171,7 +181,11 @@ def without_sign(narrow: Expr, bits: int) -> Expr:
     return narrow if isinstance(narrow, Operation) and narrow.operands[1:] == (mask,) else Operation("&", narrow, mask)
 
 
-def read_as(info: DebugInfo, scalar: Scalar, bits: int, signed: bool) -> Scalar:
+def read_as(builder: Builder, scalar: Scalar, bits: int, signed: bool) -> Scalar:
+    info = builder.resolver.unit.info
+    if not builder.conventions.has_unsigned:  # Only a name of a wider kind shows that the source has narrowed it.
+        is_wider = not scalar.as_signed and (integer_type(scalar.expr) or (0, False))[0] > bits
+        return converted(info, scalar, bits, signed=True) if is_wider else scalar
     if scalar.reads_as(signed):
         return scalar
     if isinstance(scalar.expr, Constant) and isinstance(scalar.expr.value, int):
@@ -179,11 +193,12 @@ def read_as(info: DebugInfo, scalar: Scalar, bits: int, signed: bool) -> Scalar:
     return converted(info, scalar, bits, signed)
 
 
-def both_read_as(info: DebugInfo, left: Scalar, right: Scalar, bits: int, signed: bool) -> tuple[Scalar, Scalar]:
+def both_read_as(builder: Builder, left: Scalar, right: Scalar, bits: int, signed: bool) -> tuple[Scalar, Scalar]:
     """An unsigned operand converts the other one by itself, which helps an unsigned operation and spoils a signed."""
+    info = builder.resolver.unit.info
     is_implied = [not signed and each.is_unsigned and each.width == bits and each.as_unsigned for each in (left, right)]
     first, second = (
-        each if implied and each.width <= bits else read_as(info, each, bits, signed)
+        each if implied and each.width <= bits else read_as(builder, each, bits, signed)
         for each, implied in ((left, is_implied[1]), (right, is_implied[0]))
     )
     if signed and first.is_unsigned and not second.as_unsigned and first.width >= second.width:
@@ -228,7 +243,8 @@ def is_never_negative(
     if opcode == "select":
         return all(is_never_negative(trace, point, each, depth + 1, assumed) for each in made.operands[1:])
     if opcode in ("add", "mul"):  # a counter that climbs from 0 may have only `nuw`
-        return ("nsw" in flags or "nuw" in flags) and all(parts)
+        is_step = opcode == "add" and isinstance(step := made.operands[1], int) and step <= _LARGEST_STEP
+        return ("nsw" in flags or ("nuw" in flags and is_step)) and all(parts)
     return opcode in ("phi", "or", "sext", "sdiv", "udiv", "urem", "srem", "ashr", "freeze") and all(parts)
 
 

@@ -104,7 +104,7 @@ def _conversion(builder: Builder, made: Instruction, own: Poly, plain: Expr) -> 
     if _is_read_alike(plain, kept, is_signed) and not forgotten(trace, made.operands[0], int_type(kept)):
         return None
     held = numbers.variable_holding(builder, own, (made.result or "", I32)) if kept < INT_BITS else None
-    exact = held or builder.computation().scalar(made.result, made.type).expr
+    exact = held or builder.computation().scalar(made.result or "", made.type).expr
     return builder.named(exact) if exact != plain or exact.marks & CAST else None
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -130,7 +131,7 @@ class _Interpreter:
         if loop := self._flow.loops.get(block):
             return self._enter_loop(loop, state)
         if self._is_reentered(block):
-            return _State(Memory(PersistentMap(), {}, {}), self._only_homes(state.bindings), {}, True)
+            return _State(Memory(PersistentMap(), {}, {}), self._only_fixed(state.bindings), {}, True)
         return state
 
     def _is_reentered(self, block: Block) -> bool:
@@ -140,11 +141,19 @@ class _Interpreter:
                 return True
         return False
 
-    def _only_homes(self, bindings: PersistentMap[Binding]) -> PersistentMap[Binding]:
+    def _only_fixed(self, bindings: PersistentMap[Binding]) -> PersistentMap[Binding]:
         for key, binding in list(bindings.items()):
-            if binding.record.opcode != "dbg_declare":
+            if binding.record.opcode != "dbg_declare" and self._record_counts[key] > 1:
                 bindings = bindings.set(key, None)
         return bindings
+
+    @cached_property
+    def _record_counts(self) -> Counter[int]:
+        """How many records of the function set each key."""
+        records = (each for each in self._body.instructions if each.debug and each.opcode != "dbg_label")
+        keys = self._trace.variables.keys_changed_by
+        known = [record for record in records if keys(record)]  # A fragment overlaps only those that were seen.
+        return Counter(key for record in known for key in keys(record))
 
     def _enter_loop(self, loop: Loop, state: _State) -> _State:
         """Whatever the loop may write is unknown at its header, so its body is interpreted only once."""

@@ -20,6 +20,10 @@ _Fragment = tuple[int, int | None]  # an offset and a size
 _Subject = tuple[int | None, _Fragment, dict[_Fragment, int]]  # a frame, a fragment, and the keys of all fragments
 
 _WHOLE = (0, None)
+_TRUTH_AS_BYTE = (
+    *("DW_OP_LLVM_convert", 1, "DW_ATE_unsigned"),
+    *("DW_OP_LLVM_convert", 8, "DW_ATE_unsigned", "DW_OP_stack_value"),
+)
 _OPERATORS = {
     "DW_OP_plus": "add",
     "DW_OP_minus": "sub",
@@ -86,7 +90,7 @@ class Variables:
         for other in _overlapping(own, fragments) if len(fragments) > 1 else ():
             now = now.set(other, None)
         expression = record.debug.expression
-        is_plain = locations and not expression
+        is_plain = locations and (not expression or expression == _TRUTH_AS_BYTE)
         value, dereferenced = (locations[0], False) if is_plain else _evaluate(expression, locations, operate)
         self._records[key].add(record)
         if value is None or not locations:

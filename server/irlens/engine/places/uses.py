@@ -7,14 +7,16 @@ from itertools import islice
 
 from irlens.debuginfo.types import SourceType
 from irlens.engine.interpretation.call_effects import effects_of
+from irlens.engine.interpretation.trace import Trace
 from irlens.engine.places.evidence import Access
 from irlens.engine.places.resolver import Resolver, pointee_of
 from irlens.engine.places.signatures import parameter_types
 from irlens.engine.values.symbols import Pointer
 from irlens.ir.types import IntType, NamedType
-from irlens.ir.values import Instruction
+from irlens.ir.values import Instruction, Value
 
 _MOST_USERS = 12
+_WIDEST_WORD = 128
 _MOST_FIELDS = 8  # that one store sets
 
 
@@ -87,7 +89,8 @@ def _stores_back(resolver: Resolver, user: Instruction | None, load: Instruction
 
 
 def bits_written(resolver: Resolver, store: Instruction, bits: int) -> tuple[int, int] | None:
-    """Bit-fields are written by clearing their bits in what was there, and then setting some."""
+    """Bit-fields are written by clearing their bits in what was there, and then setting some. The highest may just be
+    added to."""
     definitions = resolver.trace.body.definitions
     pending = list(store.operands[:1]) if store.opcode == "store" else []
     changed, is_update = 0, False
@@ -101,7 +104,22 @@ def bits_written(resolver: Resolver, store: Instruction, bits: int) -> tuple[int
             is_update = True
         elif part and part.opcode == "and" and _is_load_of(definitions.get(str(part.operands[0])), store):
             changed, is_update = changed | ~(_constant(part) or 0), True
+        elif part and part.opcode in ("add", "sub") and _is_load_of(definitions.get(str(part.operands[0])), store):
+            changed, is_update = changed | -1 << zeros_below(resolver.trace, part.operands[1]), True
     return _run_of_ones(changed, bits) if is_update else None
+
+
+def zeros_below(trace: Trace, value: Value) -> int:
+    """How many of its lowest bits are plainly zero."""
+    made = trace.body.definitions.get(value) if isinstance(value, str) else None
+    amount = _constant(made) if made else value
+    if not isinstance(amount, int) or (made and made.opcode not in ("shl", "and")):
+        return 0
+    return (
+        min(max(amount, 0), _WIDEST_WORD)
+        if made and made.opcode == "shl"
+        else ((amount & -amount) or 1).bit_length() - 1
+    )
 
 
 def _is_load_of(load: Instruction | None, store: Instruction) -> bool:

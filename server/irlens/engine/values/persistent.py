@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Generic, TypeVar
 
 V = TypeVar("V")
 
 _PAGE_BITS = 4
-_FAN_OUT = 256
+_FAN_OUT = 64  # A change copies this many pages, and the keys of one.
 
 
 class PersistentMap(Generic[V]):
@@ -50,17 +50,20 @@ class PersistentMap(Generic[V]):
             return first
         pages = {}
         for index, page in first._pages.items():
-            differing = [theirs or {} for other in others if (theirs := other._pages.get(index)) is not page]
-            pages[index] = _merge_page(page, differing, join) if differing else page
+            # Many paths may meet, such as early returns, and most of them share each page.
+            differing = {id(theirs): theirs for other in others if (theirs := other._pages.get(index)) is not page}
+            pages[index] = _merge_page(page, differing.values(), join) if differing else page
         return PersistentMap(pages)
 
 
-def _merge_page(page: dict[int, V], others: list[dict[int, V]], join: Callable[[list[V]], V | None]) -> dict[int, V]:
+def _merge_page(
+    page: dict[int, V], others: Collection[dict[int, V] | None], join: Callable[[list[V]], V | None]
+) -> dict[int, V]:
     merged = {}
     for key, value in page.items():
         values = [value]
         for other in others:
-            if (theirs := other.get(key)) is None:
+            if other is None or (theirs := other.get(key)) is None:
                 break
             if theirs is not value:
                 values.append(theirs)

@@ -12,6 +12,7 @@ from irlens.engine.facts.statements.model import Branch, Choice, Counting, Jump,
 from irlens.features.lift.shapes import Goto, If, Label, Loop, Shape, Switch, negated
 from irlens.ir import flow
 from irlens.ir.blocks import Block
+from irlens.pausing import give_way
 
 _DEEPEST = 60  # of nesting; what lies deeper goes to the function's end
 _LARGEST_INLINE_EXIT = 24  # nodes: more code that only follows a way out of a loop is not put inside it
@@ -109,6 +110,7 @@ class _Nesting:
         shapes: list[Shape] = []
         pending = [start]
         while pending:
+            give_way()
             block = pending.pop()
             shapes.append(Label(self._nodes[block]))
             if loop := self._flow.loops.get(block):

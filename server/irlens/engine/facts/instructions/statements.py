@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-from irlens.debuginfo.types import Basic, Record
+from irlens.debuginfo.types import Record
+from irlens.engine.expressions import bit_fields
 from irlens.engine.expressions.calls import abridged_call
-from irlens.engine.expressions.computations import COMPUTING, Computation
+from irlens.engine.expressions.computations import COMPUTING
 from irlens.engine.expressions.designators import sole_name
 from irlens.engine.expressions.intrinsics import function_of
-from irlens.engine.expressions.literals import as_type
-from irlens.engine.expressions.tree import LIBRARY, NULL_POINTER, Constant, Expr, IrName, Name, Old, Private
+from irlens.engine.expressions.tree import LIBRARY, NULL_POINTER, Expr, IrName, Name, Old, Private
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.allocators import ALLOCATORS
 from irlens.engine.interpretation.call_effects import effects_of
 from irlens.engine.interpretation.trace import Point
-from irlens.engine.places import accesses, uses
+from irlens.engine.places import accesses
 from irlens.engine.places.accumulators import is_reduction
 from irlens.engine.places.evidence import Access
 from irlens.engine.places.fit import same_type
 from irlens.engine.places.places import Place
 from irlens.engine.unit import direct_callee
-from irlens.engine.values.reading import wrap
 from irlens.engine.values.symbols import Pointer
-from irlens.ir.types import IntType, PointerType, StructType
+from irlens.ir.types import PointerType, StructType
 from irlens.ir.values import Instruction
 from irlens.syntax.keywords import CASTS
 
@@ -54,7 +53,7 @@ def describe_store(fact: Fact, namer: Namer, store: Point, place: Place | None, 
     is_object = place is not None and not place.is_descriptor and not fact.descriptors
     computation = namer.computation(fact.tree, keeps_guards=is_object and fact.expr is not None)
     if place and access and accesses.is_bit_field(place):
-        value = _bit_field_value(computation, store, access)
+        value = bit_fields.stored(computation, store, access)
     else:
         is_whole = (
             is_object
@@ -87,37 +86,6 @@ def _before_record(expr: Expr, variable: Name) -> Expr:
     if isinstance(expr, Old):
         return expr
     return Old(expr, expr.type) if expr == variable else expr.changed(lambda part: _before_record(part, variable))
-
-
-def _bit_field_value(computation: Computation, store: Point, access: Access) -> Expr | None:
-    """It is written by clearing its bits in what was there, and then setting some."""
-    instruction, resolver = store.instruction, computation.builder.resolver
-    type = instruction.types[0]
-    bits = uses.bits_written(resolver, instruction, type.bits) if isinstance(type, IntType) else None
-    field = (
-        accesses.bit_field_at(resolver, store, access, bits, type.bits) if bits and isinstance(type, IntType) else None
-    )
-    if not bits or field is None:
-        return None
-    last = computation.made_by(instruction.operands[0], "and", "or")
-    if last is None or (last.opcode == "and" and not isinstance(last.operands[1], int)):
-        return None
-    if last.opcode == "and" or isinstance(last.operands[1], int):
-        set_bits = last.operands[1] if last.opcode == "or" and isinstance(last.operands[1], int) else 0
-        number = set_bits >> bits[0] & (1 << bits[1]) - 1
-        is_signed = isinstance(field.type.bare, Basic) and field.type.bare.encoding == "signed"
-        return as_type(computation.builder, Constant(wrap(number, bits[1]) if is_signed else number), field.type)
-    for value in last.operands:
-        part, shift = computation.made_by(value, "and", "shl"), 0
-        for _ in range(2):
-            if part and part.opcode == "shl" and isinstance(part.operands[1], int):
-                shift += part.operands[1]
-            elif not part or part.operands[1] not in ((1 << bits[1]) - 1, (1 << bits[1]) - 1 << bits[0]):
-                break
-            value, part = part.operands[0], computation.made_by(part.operands[0], "and", "shl")
-        if shift == bits[0] and value not in last.operands:
-            return computation.scalar(value, type).expr
-    return None
 
 
 def describe_copy(fact: Fact, namer: Namer, point: Point) -> None:

@@ -22,6 +22,7 @@ from irlens.engine.expressions.tree import (
     Word,
 )
 from irlens.engine.languages.language import Language
+from irlens.pausing import give_way
 
 Part: TypeAlias = str | Expr
 
@@ -39,6 +40,7 @@ class Code:
 
     @cached_property
     def text(self) -> str:
+        give_way()
         assigned = self.parts[0] if self.parts[1:2] == (" = ",) else None
         return "".join(part if isinstance(part, str) else self._printed(part, part is assigned) for part in self.parts)
 
@@ -52,6 +54,7 @@ class Code:
         return (part for part in self.parts if not isinstance(part, str))
 
     def walk(self) -> Iterator[Expr]:
+        give_way()  # Each pass over a function's statements comes through here or prints them.
         return (node for tree in self.trees for node in tree.walk())
 
     @property

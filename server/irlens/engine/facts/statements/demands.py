@@ -26,6 +26,7 @@ from irlens.engine.interpretation.variables import Binding
 from irlens.ir.blocks import Block
 from irlens.ir.types import PointerType
 from irlens.ir.values import Instruction
+from irlens.pausing import give_way
 
 _END = 1 << 60  # a line after all of a block's
 
@@ -63,6 +64,7 @@ class Demands:
 
     def settle(self) -> None:
         while self._pending:
+            give_way()
             statement = self._pending.pop()
             for tree, point in statement.reads:
                 for node in tree.walk():

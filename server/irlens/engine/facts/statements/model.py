@@ -10,6 +10,7 @@ from irlens.engine.facts.model import Fact, Loop
 from irlens.engine.facts.statements.code import Code
 from irlens.engine.interpretation.trace import Point
 from irlens.ir.values import Instruction
+from irlens.pausing import give_way
 
 Kind: TypeAlias = Literal["assignment", "call", "allocation", "return", "unreachable", "other"]
 
@@ -136,6 +137,7 @@ def reachable(entry: Node) -> list[Node]:
     """With the handlers of exceptions."""
     nodes, seen = [entry], {entry}
     for node in nodes:
+        give_way()
         for following in (*node.successors, *(each.handler for each in node.statements)):
             if following and following not in seen:
                 seen.add(following)

@@ -31,7 +31,7 @@ from irlens.engine.facts.instructions import addresses
 from irlens.engine.facts.instructions.statements import describe_store
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.statements.speaker import Speaker
-from irlens.engine.places.accesses import covered, place_of_access, place_of_address
+from irlens.engine.places.accesses import covered, is_bit_field, place_of_access, place_of_address
 from irlens.engine.places.evidence import Access
 from irlens.engine.places.places import Place
 from irlens.engine.places.resolver import pointee_of
@@ -142,7 +142,17 @@ def accessed(speaker: Speaker, instruction: Instruction) -> tuple[Expr, Expr | N
         return target, None, doubt
     describe_store(fact, speaker, point, place, access)
     stored = speaker.tree_of(fact.stored) if fact.stored else UNKNOWN
+    if stored is UNKNOWN and place and is_bit_field(place):  # The whole word is no value for one of its fields.
+        target, doubt = _word(speaker, instruction), f"the word that holds {speaker.text(target)}"
     return target, operands(speaker, instruction)[0] if stored is UNKNOWN else stored, doubt
+
+
+def _word(speaker: Speaker, store: Instruction) -> Expr:
+    info = speaker.terms.unit.info
+    word = info.basic("unsigned", speaker.terms.unit.layout.store_size(store.types[0]) or 1)
+    address = store.operands[1]
+    pointer = speaker.name_of(address) if isinstance(address, str) else operand(speaker, address, store.types[1])
+    return dereferenced(Cast(pointer, info.pointer_to(word), Origin.USE))
 
 
 def _unnamed_object(speaker: Speaker, access: Instruction) -> Expr | None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import cached_property
+from itertools import chain
 
 from irlens.debuginfo.scopes import Variable
 from irlens.debuginfo.spelling import spell
@@ -101,11 +103,19 @@ class Registers:
         """The state at a record, before it and those that follow it take effect."""
         block, following = self._blocks[binding], self._trace.point_at(binding.index)
         bindings, line = following.bindings, self.line_of(binding)
-        for key, records in self.in_block[block].items():
-            if any(each.index == binding.index and self.line_of(each) >= line for each in records):
-                done = [each for each in records if each.index == binding.index and self.line_of(each) < line]
+        for key, records in self._side_by_side[block, binding.index].items():
+            if len(done := [each for each in records if self.line_of(each) < line]) < len(records):
                 bindings = bindings.set(key, done[-1] if done else self._before_records(key, block, binding.index))
         return replace(following, instruction=binding.record, block=block, bindings=bindings)
+
+    @cached_property
+    def _side_by_side(self) -> dict[tuple[Block, int], dict[int, list[Binding]]]:
+        """The records that stand before one instruction, by key."""
+        found: dict[tuple[Block, int], dict[int, list[Binding]]] = defaultdict(dict)
+        for block, by_key in self.in_block.items():
+            for binding in chain.from_iterable(by_key.values()):
+                found[block, binding.index].setdefault(binding.key, []).append(binding)
+        return found
 
     def _before_records(self, key: int, block: Block, index: int) -> Binding | None:
         previous = self._trace.sequence[index - 1] if index else None

@@ -142,12 +142,12 @@ class Speaker(Namer):
                 found = each if each.tests_last or each.store else found
         return found
 
-    def number(self, value: Number | None) -> Expr:
+    def number(self, value: Number | None, is_bare: bool = False) -> Expr:
         if isinstance(value, Poly) and not any(
             entry[1].value == value for entry in self.holders((linear(value) or (value,))[0])
         ):
             value = substitute(substitute(substitute(value, self._counter), self.plainer), self._unassigned)
-        tree = super().number(value)
+        tree = super().number(value, is_bare)
         return added((1, tree)) if isinstance(tree, Sum) else tree
 
     def inferred(self, phi: Symbol) -> Expr:

@@ -25,6 +25,7 @@ from irlens.ir.flow import Loop
 from irlens.ir.module import Function
 from irlens.ir.types import PointerType
 from irlens.ir.values import Instruction
+from irlens.pausing import give_way
 
 
 class Terms:
@@ -119,6 +120,7 @@ class Terms:
         return Code(parts, self.language, self.is_for_user)
 
     def at(self, point: Point) -> Speaker:
+        give_way()
         return Speaker(self, self._pinned(point))
 
     def throughout(self, loop: Counted) -> Speaker:
