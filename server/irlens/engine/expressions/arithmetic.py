@@ -7,24 +7,29 @@ from typing import TYPE_CHECKING
 from irlens.debuginfo.types import SourceType
 from irlens.engine.expressions import conditions, differences, literals, sums
 from irlens.engine.expressions.scalars import (
+    INT,
     INT_BITS,
     LATE,
     Scalar,
+    as_real,
+    bits_of,
     both_read_as,
     constant_integer,
     converted,
+    integer_type,
     is_truth,
     loses_sign,
     mask_type,
     operated,
     read_as,
+    rounded,
     type_of_constants,
     without_sign,
 )
-from irlens.engine.expressions.tree import LIBRARY, Cast, Constant, Expr, Operation, Origin, added, total
+from irlens.engine.expressions.tree import LIBRARY, Constant, Expr, Operation, added, total
 from irlens.engine.expressions.upper_bounds import with_ubound
 from irlens.engine.values.polynomial import Poly, sole_symbol, symbols_in
-from irlens.ir.types import FloatType, IntType, Type, VectorType
+from irlens.ir.types import Type
 from irlens.ir.values import Instruction
 
 if TYPE_CHECKING:
@@ -36,15 +41,6 @@ _BIT_SIGNS = {"and": "&", "or": "|", "xor": "^"}
 _WIDEST_LOOP = 256
 _LARGEST_STEP = 1 << 16  # a larger factor is no size, but such as a hash has
 _LONGEST_SCALING = 5  # a shift by more is about bits, and not about a multiple
-
-
-def element_of(type: Type) -> Type:
-    return type.element if isinstance(type, VectorType) else type
-
-
-def bits_of(type: Type) -> int:
-    element = element_of(type)
-    return element.bits if isinstance(element, (IntType, FloatType)) else 64
 
 
 def constant_in(scalar: Scalar) -> int | None:
@@ -66,6 +62,8 @@ def binary(computation: Computation, instruction: Instruction) -> Scalar | None:
     if distance := _between_pointers(computation, instruction):
         is_size = instruction.opcode != "sub" or bool(distance.marks & LIBRARY)
         return Scalar(distance, as_unsigned=is_size, width=bits)
+    if opcode == "sub" and (absolute := _absolute(computation, instruction)):
+        return absolute
     if opcode == "ashr" and (extended := _extended_in_place(computation, instruction)):
         return extended
     left, right = computation.part(instruction, 0), computation.part(instruction, 1)
@@ -83,6 +81,16 @@ def binary(computation: Computation, instruction: Instruction) -> Scalar | None:
     return _shift_or_division(computation, instruction, left, right)
 
 
+def _absolute(computation: Computation, difference: Instruction) -> Scalar | None:
+    """flang writes `abs(n)` as `(n ^ sign) - sign`."""
+    flipped, sign = computation.made_by(difference.operands[0], "xor"), difference.operands[1]
+    shift, bits = computation.made_by(sign, "ashr") if flipped else None, bits_of(difference.type)
+    if not (flipped and shift and shift.operands == (flipped.operands[0], bits - 1) and flipped.operands[1] == sign):
+        return None
+    operand = read_as(computation.builder, computation.part(shift, 0), bits, signed=True)
+    return operand._replace(expr=Operation("abs", operand.expr), as_signed=operand.width <= bits, as_unsigned=False)
+
+
 def _extended_in_place(computation: Computation, shift: Instruction) -> Scalar | None:
     """`(int)(x + k)` in a wide register is `((x << 32) + (k << 32)) >> 32`, and with `>> 30` it is four times that."""
     back, addend, bits = shift.operands[1], 0, bits_of(shift.type)
@@ -96,7 +104,8 @@ def _extended_in_place(computation: Computation, shift: Instruction) -> Scalar |
         return None
     operand = computation.part(raised, 0)
     operand = operand._replace(expr=added((1, operand.expr), (addend >> distance, Constant(1)))) if addend else operand
-    is_said = computation.builder.conventions.has_unsigned or kept < INT_BITS  # Fortran's `size` is an integer already
+    is_said = computation.builder.conventions.has_unsigned or kept < INT_BITS
+    is_said = is_said or (integer_type(operand.expr) or INT)[0] > kept  # Fortran's `size` is an integer already
     narrow = converted(computation.unit.info, operand, kept, signed=True) if is_said else operand
     if back == distance:
         return narrow
@@ -136,6 +145,8 @@ def first_position(*parts: Scalar) -> tuple[int, int]:
 
 
 def real_operation(computation: Computation, sign: str, left: Scalar, right: Scalar, type: Type) -> Scalar:
+    bits = bits_of(type)
+    left, right = (rounded(computation.unit.info, each, bits) for each in (left, right))
     if sign in "+*":
         left, right = in_source_order(computation, left, right)
     if sign == "*" and isinstance(right.expr, Constant) and not isinstance(left.expr, Operation):
@@ -144,17 +155,11 @@ def real_operation(computation: Computation, sign: str, left: Scalar, right: Sca
         sign, right = "-" if sign == "+" else "+", right._replace(expr=positive)
     elif sign == "+" and (positive := _without_minus(left.expr)):
         sign, left, right = "-", right, left._replace(expr=positive)
-    if not (left.is_real or right.is_real) or all(_is_narrower(each, type) for each in (left, right)):
-        left = as_real(computation, left._replace(is_real=False), type)
+    if not any(each.is_real and each.width >= bits for each in (left, right)):  # two `float`s would give a `float`
+        left = as_real(computation.unit.info, left._replace(is_real=False), bits)
     first, second = literals.beside_each_other(computation.builder, left, right)
     expr = Operation(sign, first, second, type=real_type(computation, type))
-    return Scalar(expr, is_real=True, position=first_position(left, right))
-
-
-def _is_narrower(real: Scalar, type: Type) -> bool:
-    """Two `float`s would give a `float`."""
-    size = real.expr.type.bare.size if real.expr.type and real.is_real else None
-    return size is not None and 8 * size < bits_of(type)
+    return Scalar(expr, width=bits, is_real=True, position=first_position(left, right))
 
 
 def _without_minus(expr: Expr) -> Expr | None:
@@ -169,12 +174,6 @@ def _without_minus(expr: Expr) -> Expr | None:
         if second := _without_minus(right):
             return Operation(expr.operator, left, second, type=expr.type)
     return None
-
-
-def as_real(computation: Computation, scalar: Scalar, type: Type) -> Scalar:
-    if scalar.is_real:
-        return scalar
-    return scalar._replace(expr=Cast(scalar.expr, real_type(computation, type), Origin.DEBUG_INFO), is_real=True)
 
 
 def negation(computation: Computation, instruction: Instruction) -> Scalar:
@@ -266,12 +265,16 @@ def _bitwise(computation: Computation, sign: str, left: Scalar, right: Scalar, b
     return operated(expr, bits, type, as_signed, as_unsigned, span + 1, first_position(left, right))
 
 
-def _shift_or_division(computation: Computation, instruction: Instruction, left: Scalar, right: Scalar) -> Scalar:
+def _shift_or_division(
+    computation: Computation, instruction: Instruction, left: Scalar, right: Scalar
+) -> Scalar | None:
     opcode, bits, info = instruction.opcode, bits_of(instruction.type), computation.unit.info
     signed, amount = opcode in ("sdiv", "srem", "ashr"), constant_in(right)
     has_casts = computation.builder.conventions.has_unsigned
     position = first_position(left, right)
     if opcode in _DIVISIONS:
+        if not (signed or has_casts or left.as_unsigned) and computation.keeps_guards:
+            return None  # Fortran cannot say it
         left, right = both_read_as(computation.builder, left, right, bits, signed)
         sign, type = _DIVISIONS[opcode], max(left.type, right.type)
         span = right.magnitude if sign == "%" else max(left.magnitude - (abs(amount or 1).bit_length() - 1), 0)
@@ -288,7 +291,8 @@ def _shift_or_division(computation: Computation, instruction: Instruction, left:
         expr, span = Operation("<<", left.expr, right.expr), left.magnitude + (bits if amount is None else amount)
         return operated(expr, bits, left.type, as_signed, as_unsigned, span, left.position)
     left = read_as(computation.builder, left, bits, signed)
-    if left.width < bits and (amount is None or amount >= left.width or not left.reads_as(signed)):
+    is_other_kind = not left.reads_as(signed) and (left.width < bits or bits < min(left.width, INT_BITS))
+    if is_other_kind or (left.width < bits and (amount is None or amount >= left.width)):
         left = converted(info, left, bits, signed)
     expr = Operation("shifta" if signed and not has_casts else ">>", left.expr, right.expr)
     as_signed, span = signed or left.is_positive or bool(amount), max(left.magnitude - (amount or 0), 0)
@@ -307,10 +311,12 @@ def conversion(computation: Computation, instruction: Instruction) -> Scalar | N
     if opcode in ("ptrtoint", "ptrtoaddr"):
         return converted(info, operand, after, signed=False) if conventions.has_addresses else None
     if opcode in ("fpext", "fptrunc"):
-        is_said = not conventions.converts_silently
-        return as_real(computation, operand._replace(is_real=not is_said), instruction.type)
+        if conventions.converts_silently and operand.is_real:
+            return rounded(info, operand, before)
+        is_integer_widened = opcode == "fpext" and not operand.is_real
+        return as_real(info, operand._replace(is_real=False), before if is_integer_widened else after)
     if opcode in ("fptosi", "fptoui"):
-        return converted(info, operand, after, signed=opcode == "fptosi")
+        return converted(info, rounded(info, operand, before), after, signed=opcode == "fptosi")
     if opcode == "trunc":
         return _truncated(operand, instruction, after)
     signed = opcode in ("sext", "sitofp")
@@ -323,7 +329,7 @@ def conversion(computation: Computation, instruction: Instruction) -> Scalar | N
     elif not ("nneg" in instruction.flags and (operand.as_signed or operand.as_unsigned)):
         operand = read_as(computation.builder, operand, before, signed)
     if opcode in ("sitofp", "uitofp"):
-        return operand if conventions.converts_silently else as_real(computation, operand, instruction.type)
+        return operand if conventions.converts_silently else as_real(info, operand, after)
     is_positive = not signed or operand.is_positive
     as_unsigned = is_positive and (before > 1 or not signed)
     return operand._replace(as_signed=True, as_unsigned=as_unsigned, span=min(operand.span, before))

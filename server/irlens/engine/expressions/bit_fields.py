@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from irlens.debuginfo.types import Basic
+from irlens.debuginfo.types import Enumeration
 from irlens.engine.expressions.literals import as_type
-from irlens.engine.expressions.scalars import INT_BITS, Scalar, converted
-from irlens.engine.expressions.tree import Constant, Expr, Old, Operation, added
+from irlens.engine.expressions.scalars import INT, INT_BITS, Scalar, converted, integer_type
+from irlens.engine.expressions.tree import Constant, Expr, IrName, Old, Operation, added
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places import accesses, uses
-from irlens.engine.places.evidence import Access
 from irlens.engine.places.places import Place
 from irlens.engine.values.reading import wrap
 from irlens.ir.types import IntType
@@ -19,45 +18,91 @@ from irlens.ir.values import Instruction, Value
 if TYPE_CHECKING:
     from irlens.engine.expressions.computations import Computation
 
+_SLICING = frozenset(("and", "shl", "lshr", "ashr", "trunc", "zext"))
 _DEEPEST = 6
 
 
+class _Slice(NamedTuple):
+    """The bits of a loaded word that `mask` has, moved up by `shift`."""
+
+    load: Instruction
+    mask: int
+    shift: int = 0
+    is_signed: bool = False
+
+    def kept(self, mask: int) -> _Slice:
+        return self._replace(mask=self.mask & (mask >> self.shift if self.shift > 0 else mask << -self.shift))
+
+
 def taken(computation: Computation, instruction: Instruction) -> Scalar | None:
-    """Of the last of the shifts and masks that take a bit-field out of the word that holds it."""
-    amount = instruction.operands[-1] if instruction.opcode in ("and", "lshr", "ashr") else None
-    if not isinstance(amount, int) or not isinstance(instruction.type, IntType):
+    """A value that has nothing but bits of one field."""
+    part = _slice(computation, instruction, _DEEPEST) if _is_from_bit_fields(computation, instruction) else None
+    if part is None or not part.mask or not isinstance(instruction.type, IntType):
         return None
-    inner = computation.made_by(instruction.operands[0], "lshr", "shl")
-    load = computation.made_by((inner or instruction).operands[0], "load")
-    resolver = computation.builder.resolver
-    place, access = accesses.place_of_access(resolver, computation.trace.points[load]) if load else (None, None)
-    if load is None or place is None or access is None or not accesses.is_bit_field(place):
+    load, lowest = computation.trace.points[part.load], (part.mask & -part.mask).bit_length() - 1
+    found = accesses.bit_field_with(computation.builder.resolver, load, (lowest, part.mask.bit_length() - lowest))
+    if found is None:
         return None
-    bits, point = uses.bits_taken(instruction, inner), computation.trace.points[load]
-    field = accesses.bit_field_at(resolver, point, access, bits[:2], instruction.type.bits) if bits else None
-    if bits is None or field is None:
+    field, (start, count) = found
+    down, up = max(-start - part.shift, 0), max(start + part.shift, 0)
+    mask, whole = part.mask >> start + down, (1 << count - down) - 1
+    if part.is_signed and (mask != whole or up or not _is_signed(field)):
         return None
-    (_, count, shift), is_signed = bits, instruction.opcode == "ashr"
-    found = Scalar(_as_read(computation, field, point), width=INT_BITS if count <= INT_BITS else 64)
-    if _is_signed(field) and not is_signed:
-        found = found._replace(expr=Operation("&", found.expr, Constant((1 << count) - 1)))
-    if shift:
-        found = converted(computation.unit.info, found, 64, signed=False) if count + shift >= found.width else found
-        found = found._replace(expr=Operation("<<", found.expr, Constant(shift)))
-    span = count + shift
-    return found._replace(as_signed=is_signed or span < instruction.type.bits, as_unsigned=not is_signed, span=span)
+    width, is_unsigned = INT if count < INT_BITS else (INT_BITS if count == INT_BITS else 64, not _is_signed(field))
+    value = Scalar(_as_read(computation, field, load), width=width, is_unsigned=is_unsigned)
+    expr = Operation(">>", value.expr, Constant(down)) if down else value.expr
+    if mask != whole or (_is_signed(field) and not part.is_signed):
+        expr = Operation("&", expr, Constant(mask))
+    span, value = mask.bit_length() + up, value._replace(expr=expr)
+    if up:
+        value = converted(computation.unit.info, value, 64, signed=False) if span >= value.width else value
+        value = value._replace(expr=Operation("<<", value.expr, Constant(up)))
+    as_signed = part.is_signed or span < instruction.type.bits
+    return value._replace(as_signed=as_signed, as_unsigned=not part.is_signed, span=span)
 
 
-def stored(computation: Computation, store: Point, access: Access) -> Expr | None:
+def _is_from_bit_fields(computation: Computation, instruction: Instruction) -> bool:
+    trace, made = computation.trace, instruction
+    for _ in range(_DEEPEST):
+        if made.opcode == "load":
+            place = accesses.place_of_access(computation.builder.resolver, trace.points[made])[0]
+            return place is not None and accesses.is_bit_field(place)
+        source = trace.body.definitions.get(str(made.operands[0])) if made.opcode in _SLICING else None
+        if source is None or source not in trace.points:
+            break
+        made = source
+    return False
+
+
+def _slice(computation: Computation, made: Instruction | None, depth: int) -> _Slice | None:
+    if made is None or not isinstance(made.type, IntType) or not depth:
+        return None
+    opcode, amount, every = made.opcode, made.operands[-1], (1 << made.type.bits) - 1
+    if opcode == "load":
+        return _Slice(made, every)
+    part = _slice(computation, computation.made_by(made.operands[0], "load", *_SLICING), depth - 1)
+    if part is None or part.is_signed:
+        return None
+    if opcode in ("trunc", "zext"):
+        return part.kept(every)
+    if not isinstance(amount, int) or (opcode != "and" and not 0 <= amount < made.type.bits):
+        return None
+    if opcode == "and":
+        return part.kept(amount)
+    is_signed = opcode == "ashr" and part.mask.bit_length() + part.shift == made.type.bits
+    return part._replace(shift=part.shift + (amount if opcode == "shl" else -amount), is_signed=is_signed).kept(every)
+
+
+def stored(computation: Computation, store: Point) -> Expr | None:
     """The new value of the one field that a store changes."""
     instruction, resolver = store.instruction, computation.builder.resolver
     type = instruction.types[0]
-    bits = uses.bits_written(resolver, instruction, type.bits) if isinstance(type, IntType) else None
-    if not bits or not isinstance(type, IntType):
+    if not isinstance(type, IntType):
         return None
-    field = accesses.bit_field_at(resolver, store, access, bits, type.bits)
-    if field is None:
+    written = uses.bits_written(resolver, instruction, type.bits) or (0, type.bits)
+    if (found := accesses.bit_field_with(resolver, store, written)) is None:
         return None
+    field, bits = found
     value = _Field(computation, store, field, bits).within(instruction.operands[0], _DEEPEST)
     if isinstance(value, Constant) and isinstance(value.value, int):
         number = wrap(value.value, bits[1]) if _is_signed(field) else value.value % (1 << bits[1])
@@ -74,17 +119,17 @@ class _Field:
         """What a word has in the field's bits. The text may have more bits, which the assignment drops."""
         computation, lowest = self._computation, self._lowest
         if isinstance(word, int):
-            return Constant(word >> lowest)
+            return Constant(word >> lowest & self._mask)
         made = computation.made_by(word, "load", "and", "or", "add", "sub", "shl") if depth else None
         if made is None or (made.opcode == "load" and made.operands[0] != self._store.instruction.operands[1]):
-            return None if lowest else computation.scalar(word, self._store.instruction.types[0]).expr
+            return self._moved_down(word)
         if made.opcode == "load":
             return _as_read(computation, self._place, computation.trace.points[made])
         last = made.operands[1]
         if made.opcode == "shl":
             masked = computation.made_by(made.operands[0], "and")
             value = masked if masked and masked.operands[1] == self._mask else made
-            return computation.part(value, 0).expr if last == lowest else self.within(word, 0)
+            return computation.part(value, 0).expr if last == lowest else self._moved_down(word)
         if made.opcode == "and" and isinstance(last, int) and last >> lowest & self._mask in (0, self._mask):
             return self.within(made.operands[0], depth - 1) if last >> lowest & 1 else Constant(0)
         left, right = (self.within(each, depth - 1) for each in made.operands)
@@ -94,8 +139,14 @@ class _Field:
             return right if left == Constant(0) else left
         if made.opcode in ("and", "or"):
             return Operation("&" if made.opcode == "and" else "|", left, right)
-        carries = uses.zeros_below(computation.trace, last) < lowest
+        carries = uses.possible_bits(computation.trace, last) % (1 << lowest)
         return None if carries else added((1, left), (1 if made.opcode == "add" else -1, right))
+
+    def _moved_down(self, word: Value) -> Expr | None:
+        whole = self._computation.scalar(word, self._store.instruction.types[0])
+        if not self._lowest:
+            return whole.expr
+        return Operation(">>", whole.expr, Constant(self._lowest)) if whole.width > self._lowest else None
 
 
 def _as_read(computation: Computation, field: Place, load: Point) -> Expr:
@@ -106,4 +157,7 @@ def _as_read(computation: Computation, field: Place, load: Point) -> Expr:
 
 
 def _is_signed(field: Place) -> bool:
-    return isinstance(field.type.bare, Basic) and field.type.bare.encoding == "signed"
+    type = field.type.bare
+    return (
+        not type.is_unsigned if isinstance(type, Enumeration) else not (integer_type(IrName("", type)) or (0, True))[1]
+    )

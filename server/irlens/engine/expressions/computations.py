@@ -15,9 +15,10 @@ from irlens.debuginfo.types import SourceType
 from irlens.engine.expressions import arithmetic, bit_fields, conditions, intrinsics, literals, loads, numbers, vectors
 from irlens.engine.expressions.calls import call_result
 from irlens.engine.expressions.scalars import (
-    LATE,
     Scalar,
+    bits_of,
     constant_integer,
+    element_of,
     is_narrower,
     is_never_negative,
     named_integer,
@@ -123,7 +124,7 @@ class Computation:
         if isinstance(known, int) and known.bit_length() <= WIDEST:
             return Scalar(Constant(bool(known))) if type.text == "i1" else constant_integer(known)
         if isinstance(known, float):
-            return Scalar(literals.real(known, type, self.unit.is_fortran), is_real=True, position=LATE)
+            return literals.real(self.unit, known, type)
         return self.leaf(self.builder.afresh().value(known), value, type)
 
     def pointer(self, value: Value, type: Type, wanted: SourceType | None = None) -> Expr:
@@ -143,10 +144,10 @@ class Computation:
         return chosen.expr if chosen and self.builder.as_shown(chosen.expr).is_complete else name
 
     def leaf(self, expr: Expr, value: Value, type: Type) -> Scalar:
-        element = arithmetic.element_of(type)
+        element = element_of(type)
         if isinstance(element, IntType):
             return named_integer(expr, element.bits, self.is_never_negative(value))
-        return Scalar(expr, width=_INDEX_BITS, is_real=isinstance(element, FloatType))
+        return Scalar(expr, width=bits_of(type), is_real=isinstance(element, FloatType))
 
     def is_never_negative(self, value: Value) -> bool:
         return is_never_negative(self.trace, self.builder.point, value)

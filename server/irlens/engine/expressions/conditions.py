@@ -11,6 +11,8 @@ from irlens.engine.expressions import literals
 from irlens.engine.expressions.scalars import (
     INT_BITS,
     Scalar,
+    as_real,
+    bits_of,
     both_read_as,
     constant_integer,
     converted,
@@ -21,6 +23,7 @@ from irlens.engine.expressions.scalars import (
     named_integer,
     operated,
     read_as,
+    rounded,
 )
 from irlens.engine.expressions.tree import (
     NULL_POINTER,
@@ -104,7 +107,7 @@ def _of(computation: Computation, instruction: Instruction, holds: bool) -> Expr
             return operand if holds else negated(operand)
         lowest = operand if "nuw" in instruction.flags else Operation("&", operand, Constant(1))
         return Operation("!=" if holds else "==", lowest, Constant(0))
-    if opcode == "xor":
+    if opcode in ("xor", "add", "sub"):
         return Operation("!=" if holds else "==", *(computation.scalar(each, I1).expr for each in operands))
     if opcode == "select":  # `a && b` does not evaluate `b` where `a` fails
         known = next((at for at in (2, 1) if _is(operands[at], True) or _is(operands[at], False)), None)
@@ -122,9 +125,9 @@ def _of(computation: Computation, instruction: Instruction, holds: bool) -> Expr
 
 def _of_reals(computation: Computation, instruction: Instruction, holds: bool) -> Expr | None:
     """With a NaN, the opposite of `a < b` is not `a >= b`."""
-    predicate = instruction.flags[-1]
+    predicate, bits = instruction.flags[-1], bits_of(instruction.types[0])
     left, right = literals.beside_each_other(
-        computation.builder, computation.part(instruction, 0), computation.part(instruction, 1)
+        computation.builder, *(rounded(computation.unit.info, computation.part(instruction, at), bits) for at in (0, 1))
     )
     if predicate in ("ord", "uno"):
         tests = [Operation("isnan", each) for each in dict.fromkeys((left, right)) if not isinstance(each, Constant)]
@@ -161,7 +164,7 @@ def _of_integers(computation: Computation, instruction: Instruction, holds: bool
         as_pointers = replace(instruction, operands=(cast.operands[0], Special.NULL), types=cast.types * 2)
         return _of_pointers(computation, as_pointers, sign)
     left, right = computation.part(instruction, 0), computation.part(instruction, 1)
-    bits = type.bits if isinstance(type, IntType) else 64
+    bits = bits_of(type)
     limit = right.expr.value if isinstance(right.expr, Constant) and isinstance(right.expr.value, int) else None
     has_unsigned = computation.builder.conventions.has_unsigned
     if sign in ("==", "!="):
@@ -351,7 +354,8 @@ def merged(computation: Computation, phi: Instruction) -> Scalar | None:
 def either(test: Expr, chosen: Expr, other: Expr) -> Operation:
     if isinstance(test, Operation) and test.operator == "!":
         test, chosen, other = test.operands[0], other, chosen
-    return Operation("?", test, chosen, other, type=chosen.type or other.type)
+    is_mixed = chosen.type and other.type and is_truth(chosen.type) != is_truth(other.type)
+    return Operation("?", test, chosen, other, type=None if is_mixed else chosen.type or other.type)
 
 
 def choice(computation: Computation, select: Instruction) -> Scalar | None:
@@ -375,6 +379,8 @@ def choice(computation: Computation, select: Instruction) -> Scalar | None:
         )
     if loses_sign(chosen, other, bits):
         chosen = converted(computation.unit.info, chosen, bits, signed=True)
+    if isinstance(type, FloatType) and not computation.builder.conventions.has_unsigned:  # `merge` converts nothing
+        chosen, other = (as_real(computation.unit.info, each, type.bits) for each in (chosen, other))
     first = literals.compared_with(computation.builder, chosen.expr, other.expr.type)
     second = literals.compared_with(computation.builder, other.expr, chosen.expr.type)
     expr = either(test, first, second)
@@ -384,7 +390,12 @@ def choice(computation: Computation, select: Instruction) -> Scalar | None:
         is_larger = (test.operator[0] == ">") == (test.operands[0] == first)  # flang writes `max` and `min` so
         expr = Operation("max" if is_larger else "min", *test.operands, type=expr.type)
     if isinstance(type, FloatType):
-        return Scalar(expr, width=64, is_real=chosen.is_real or other.is_real, position=chosen.position)
+        return Scalar(
+            expr,
+            width=max(chosen.width, other.width),
+            is_real=chosen.is_real or other.is_real,
+            position=chosen.position,
+        )
     as_signed, as_unsigned = chosen.as_signed and other.as_signed, chosen.as_unsigned and other.as_unsigned
     common = max(chosen.type, other.type)
     span = max(chosen.magnitude, other.magnitude) if as_unsigned or not common[1] else common[0]

@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from irlens.engine.expressions import literals, loads
 from irlens.engine.expressions.arithmetic import (
-    as_real,
-    bits_of,
-    element_of,
+    conversion,
     first_position,
     in_source_order,
     real_operation,
     real_type,
 )
-from irlens.engine.expressions.scalars import Scalar, both_read_as, read_as
+from irlens.engine.expressions.scalars import (
+    Scalar,
+    as_real,
+    bits_of,
+    both_read_as,
+    element_of,
+    read_as,
+    rounded,
+)
 from irlens.engine.expressions.threads import grid_variable
 from irlens.engine.expressions.tree import Operation
 from irlens.engine.interpretation.call_effects import MATHEMATICS, mathematical
@@ -78,6 +85,10 @@ def built_in(computation: Computation, call: Instruction, callee: str) -> Scalar
         return rotated._replace(expr=expr) if rotated.as_unsigned and rotated.width == bits_of(call.type) else None
     if callee.startswith("@llvm.is.fpclass.") and isinstance(mask := call.operands[-1], int) and mask in _CLASS_TESTS:
         return Scalar(Operation(_CLASS_TESTS[mask], computation.part(call, 0).expr))
+    if name in ("fptosi", "fptoui"):
+        return conversion(
+            computation, replace(call, opcode=name)
+        )  # with saturation, which is how flang and rustc convert
     if name == "expect":
         return computation.part(call, 0)
     if name == "masked.load":
@@ -94,15 +105,23 @@ def built_in(computation: Computation, call: Instruction, callee: str) -> Scalar
 
 
 def _of_reals(computation: Computation, call: Instruction, function: str) -> Scalar:
-    parts = [computation.part(call, position) for position in range(len(call.operands))]
+    parts = [
+        rounded(computation.unit.info, computation.part(call, at), bits_of(each)) for at, each in enumerate(call.types)
+    ]
     if not computation.builder.conventions.has_addresses or function in ("abs", "max", "min", "%"):
-        parts[0] = as_real(computation, parts[0], call.types[0])  # these go by their argument's type
+        is_narrow = not any(each.is_real and each.width >= bits_of(call.types[0]) for each in parts)
+        parts[0] = (
+            parts[0]._replace(is_real=False)
+            if is_narrow and not computation.builder.conventions.has_addresses
+            else parts[0]
+        )
+        parts[0] = as_real(computation.unit.info, parts[0], bits_of(call.types[0]))  # these go by their argument's type
     arguments = [part.expr for part in parts]
     if function == "pow" and len(parts) == 2:
         arguments[1] = literals.beside_each_other(computation.builder, *parts)[1]
     is_real = isinstance(element_of(call.type), FloatType)
     expr = Operation(function, *arguments, type=real_type(computation, call.type) if is_real else None)
-    return Scalar(expr, is_real=is_real, position=first_position(*parts))
+    return Scalar(expr, width=bits_of(call.type), is_real=is_real, position=first_position(*parts))
 
 
 def _extremum(computation: Computation, call: Instruction, which: str, signed: bool) -> Scalar:

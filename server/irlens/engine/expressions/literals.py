@@ -6,7 +6,7 @@ import struct
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Array, Basic, Enumeration, Pointer, SourceType
-from irlens.engine.expressions.scalars import Scalar, is_real, is_truth
+from irlens.engine.expressions.scalars import LATE, Scalar, bits_of, is_real, is_truth
 from irlens.engine.expressions.tree import Constant, Expr, Name, Operation, Origin
 from irlens.engine.places.descriptor_fields import declared_attribute
 from irlens.engine.unit import Unit
@@ -25,15 +25,21 @@ _LONGEST_STRING = 60
 _LITERALS = ("@.", "@_QQcl", "@str", '@"', "@__", "@alloc_")  # how compilers name the globals that hold them
 
 
-def real(value: float, type: Type, is_single_by_default: bool) -> Constant:
-    """A `float` has the fewest digits that tell it from its neighbours. So has a Fortran `0.1` that became a double."""
+def real(unit: Unit, value: float, type: Type) -> Scalar:
+    """A `float` has the fewest digits that tell it from its neighbours. So has a Fortran `0.1` that became a double.
+
+    It has a type, and so a suffix, where it needs another precision than its digits alone: `0.5f`, or `0.1d0`.
+    """
     if not abs(value) < 3e38:
-        return Constant(value)
-    exact = struct.pack("f", value)
-    is_widened = is_single_by_default and struct.unpack("f", exact)[0] == value
-    most = _FLOAT_DIGITS if type.text == "float" else _WRITTEN_DIGITS if is_widened else 0
+        return Scalar(Constant(value), width=bits_of(type), is_real=True, position=LATE)
+    exact, is_single = struct.pack("f", value), type.text == "float"
+    fits_single = struct.unpack("f", exact)[0] == value
+    most = _FLOAT_DIGITS if is_single else _WRITTEN_DIGITS if unit.is_fortran and fits_single else 0
     shorter = (float(f"{value:.{digits}g}") for digits in range(1, most + 1))
-    return Constant(next((each for each in shorter if struct.pack("f", each) == exact), value))
+    written = next((each for each in shorter if struct.pack("f", each) == exact), value)
+    bits = 32 if is_single or (unit.is_fortran and fits_single) else bits_of(type)
+    own = unit.info.basic("float", bits // 8) if bits == (64 if unit.is_fortran else 32) else None
+    return Scalar(Constant(written, own), width=bits, is_real=True, position=LATE)
 
 
 def _whole(expr: Expr) -> Expr:
@@ -42,10 +48,12 @@ def _whole(expr: Expr) -> Expr:
 
 
 def beside_each_other(builder: Builder, left: Scalar, right: Scalar) -> tuple[Expr, Expr]:
-    """Beside a real, `2.0` is `2`."""
+    """Beside a real that is as wide, `2.0` is `2`."""
     if not builder.conventions.converts_silently or not (left.is_real and right.is_real):
         return left.expr, right.expr
-    return (left.expr, _whole(right.expr)) if isinstance(right.expr, Constant) else (_whole(left.expr), right.expr)
+    if isinstance(right.expr, Constant):
+        return left.expr, _whole(right.expr) if left.width >= right.width else right.expr
+    return _whole(left.expr) if right.width >= left.width else left.expr, right.expr
 
 
 def as_type(builder: Builder, expr: Expr, type: SourceType | None) -> Expr:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
+from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.types import Character, SourceType
 from irlens.engine.expressions.conditions import as_select, either
 from irlens.engine.expressions.designators import sole_name
@@ -161,8 +162,13 @@ def as_read(builder: Builder, name: Expr, type: SourceType, access: Access) -> E
     if not builder.conventions.has_addresses or access.kind not in ("integer", "float") or access.lanes > 1:
         return None
     info = builder.resolver.unit.info
-    read = info.basic("float" if access.kind == "float" else "signed" if access.size >= 4 else "unsigned", access.size)
+    read = info.basic("float", access.size) if access.kind == "float" else word_type(info, access.size)
     return dereferenced(Cast(address_of(name), info.pointer_to(read), Origin.SIZE), read)
+
+
+def word_type(info: DebugInfo, size: int) -> SourceType:
+    """For bytes that are read as one integer, and are not declared as one."""
+    return info.basic("signed" if size >= 4 else "unsigned", size)
 
 
 def kept(builder: Builder, value: str) -> Expr | None:

@@ -12,7 +12,7 @@ from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.types import Basic, Enumeration, Pointer, SourceType
 from irlens.engine.expressions.tree import Cast, Constant, Expr, Old, Operation, Origin, Product, Sum
 from irlens.engine.interpretation.trace import Point, Trace
-from irlens.ir.types import IntType, Type
+from irlens.ir.types import FloatType, IntType, Type, VectorType
 from irlens.ir.values import Instruction, Value
 from irlens.syntax.keywords import BINARY, CASTS
 
@@ -23,7 +23,7 @@ INT_BITS = 32  # narrower integers are promoted to this before any arithmetic
 _COUNTER_SPAN = (
     16  # a counter that the optimiser has widened would have wrapped in the source too, so it counts as small
 )
-_SHIFTS = frozenset(("<<", ">>"))
+_TYPED_BY_FIRST = frozenset(("<<", ">>", "shifta", "abs"))
 _CONVERTING = frozenset(("+", "-", "*", "/", "%", "&", "|", "^", "~", "?", "max", "min"))
 _TESTS = frozenset(("==", "!=", "<", "<=", ">", ">=", "&&", "||", "!"))
 _SPREADING_POISON = frozenset((*BINARY, *CASTS, "getelementptr", "icmp"))
@@ -69,6 +69,15 @@ class Scalar(NamedTuple):
         return self.as_signed if signed else self.as_unsigned
 
 
+def element_of(type: Type) -> Type:
+    return type.element if isinstance(type, VectorType) else type
+
+
+def bits_of(type: Type) -> int:
+    element = element_of(type)
+    return element.bits if isinstance(element, (IntType, FloatType)) else 64
+
+
 def is_real(type: SourceType | None) -> bool:
     return type is not None and isinstance(type.bare, Basic) and type.bare.encoding == "float"
 
@@ -89,8 +98,8 @@ def integer_type(expr: Expr) -> IntegerType | None:
     if isinstance(expr, Operation):
         if expr.operator in _TESTS:
             return INT
-        if expr.operator in _SHIFTS or expr.operator in _CONVERTING:
-            operands = expr.operands[:1] if expr.operator in _SHIFTS else expr.operands[expr.operator == "?" :]
+        if expr.operator in _TYPED_BY_FIRST or expr.operator in _CONVERTING:
+            operands = expr.operands[:1] if expr.operator in _TYPED_BY_FIRST else expr.operands[expr.operator == "?" :]
             found = [each for operand in operands if (each := integer_type(operand))]
             if expr.operator in "&|^" and isinstance(mask := operands[-1], Constant) and isinstance(mask.value, int):
                 found[-1] = mask_type(mask.value)
@@ -175,6 +184,18 @@ def converted(info: DebugInfo, scalar: Scalar, bits: int, signed: bool) -> Scala
     return Scalar(cast, signed, not signed, *_promoted((bits, not signed), type), False, scalar.position, bits)
 
 
+def as_real(info: DebugInfo, scalar: Scalar, bits: int) -> Scalar:
+    if scalar.is_real:
+        return scalar
+    cast = Cast(scalar.expr, info.basic("float", bits // 8), Origin.DEBUG_INFO)
+    return scalar._replace(expr=cast, width=bits, is_real=True)
+
+
+def rounded(info: DebugInfo, scalar: Scalar, bits: int) -> Scalar:
+    """A `double` becomes a `float` by itself in an assignment, but not as an operand."""
+    return as_real(info, scalar._replace(is_real=False), bits) if scalar.is_real and scalar.width > bits else scalar
+
+
 def without_sign(narrow: Expr, bits: int) -> Expr:
     """For a language that has no unsigned type."""
     mask = Constant((1 << bits) - 1)
@@ -183,8 +204,8 @@ def without_sign(narrow: Expr, bits: int) -> Expr:
 
 def read_as(builder: Builder, scalar: Scalar, bits: int, signed: bool) -> Scalar:
     info = builder.resolver.unit.info
-    if not builder.conventions.has_unsigned:  # Only a name of a wider kind shows that the source has narrowed it.
-        is_wider = not scalar.as_signed and (integer_type(scalar.expr) or (0, False))[0] > bits
+    if not builder.conventions.has_unsigned:  # flang itself narrows sizes, whose text has no type, to a default integer
+        is_wider = not scalar.as_signed and scalar.width > bits and (bits < INT_BITS or integer_type(scalar.expr))
         return converted(info, scalar, bits, signed=True) if is_wider else scalar
     if scalar.reads_as(signed):
         return scalar
@@ -227,12 +248,8 @@ def is_never_negative(
         return False
     opcode, flags = made.opcode, made.flags
     is_square = opcode == "mul" and "nsw" in flags and made.operands[0] == made.operands[1]
-    if (
-        is_square
-        or opcode == "zext"
-        or ("nuw" in flags and "nsw" in flags)
-        or (opcode == "lshr" and made.operands[1] != 0)
-    ):
+    has_both_flags = "nuw" in flags and "nsw" in flags and not any(type(it) is int and it < 0 for it in made.operands)
+    if is_square or has_both_flags or opcode == "zext" or (opcode == "lshr" and made.operands[1] != 0):
         return True
     parts = (
         is_never_negative(trace, point, each, depth + 1, made.result if opcode == "phi" else assumed)

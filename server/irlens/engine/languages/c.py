@@ -22,6 +22,9 @@ class C(Language):
             return f"{self._inside(receiver.operand, ATOM)}->{name}"
         return f"{self._inside(receiver, ATOM)}.{name}"
 
+    def _with_suffix(self, real: str) -> str:
+        return f"{real}f"
+
     def _field(self, field: Field, wide: bool) -> Text:
         """An anonymous member has no name, and a base class is the object itself."""
         name = field.member.name

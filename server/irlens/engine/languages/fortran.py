@@ -23,6 +23,9 @@ class Fortran(Language):
     def method_of(self, receiver: Expr, name: str) -> str:
         return f"{self._inside(receiver, ATOM)}%{name}"
 
+    def _with_suffix(self, real: str) -> str:
+        return real.replace("e", "d") if "e" in real else f"{real}d0"
+
     def _field(self, field: Field, wide: bool) -> Text:
         name = field.member.name
         return (self.method_of(field.owner, name), ATOM) if name else self._write(field.owner, wide)

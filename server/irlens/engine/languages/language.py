@@ -130,9 +130,16 @@ class Language(ABC):
             return self.TRUTHS[value], ATOM
         if isinstance(value, str):
             return json.dumps(value, ensure_ascii=False), ATOM
-        if isinstance(value, int) and constant.type and " " <= chr(value % 256) <= "~":  # only a `char` has a type
+        if (
+            isinstance(value, int) and constant.type and " " <= chr(value % 256) <= "~"
+        ):  # of integers, only a `char` has one
             return repr(chr(value)) if value != ord("'") else r"'\''", ATOM
-        return repr(value), SUM if value < 0 else ATOM
+        text = self._with_suffix(repr(value)) if isinstance(value, float) and constant.type else repr(value)
+        return text, SUM if value < 0 else ATOM
+
+    def _with_suffix(self, real: str) -> str:
+        """Of a real that does not have the language's default precision."""
+        return real
 
     def _range(self, range: Range, wide: bool) -> Text:
         ends = [self.text(end) if end else "" for end in (range.first, range.last)]

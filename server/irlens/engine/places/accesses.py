@@ -118,16 +118,23 @@ def _is_anonymous(place: Place) -> bool:
     return place.path.member is not None and not place.path.member.name
 
 
-def bit_field_at(resolver: Resolver, point: Point, access: Access, bits: tuple[int, int], width: int) -> Place | None:
-    """The one that is exactly these bits, given as the lowest and how many, of the word that is loaded or stored."""
-    address = resolver.trace.spelled(point.instruction, -1)
-    first = width - sum(bits) if resolver.unit.layout.big_endian else bits[0]
-    picked = access._replace(bits=(first, bits[1]))
-    place = resolver.of_access(address, picked, point) if isinstance(address, Pointer) else None
+def bit_field_with(resolver: Resolver, point: Point, bits: tuple[int, int]) -> tuple[Place, tuple[int, int]] | None:
+    """The one that has all of these bits of the word that is loaded or stored, and its own. Each is the lowest bit and
+    how many."""
+    address, access = resolver.trace.spelled(point.instruction, -1), uses.access_by(resolver, point.instruction)
+    if access is None or not isinstance(address, Pointer):
+        return None
+    width, is_reversed = 8 * access.size, resolver.unit.layout.big_endian
+    picked = access._replace(bits=(width - sum(bits) if is_reversed else bits[0], bits[1]))
+    place = resolver.of_access(address, picked, point)
     if place is None or place.ties or not is_bit_field(place):
         return None
     distance, _, member = place.path.enclosing[-1]
-    return place if (member.bit_offset - 8 * distance, member.bits) == picked.bits else None
+    if not isinstance(distance, int):
+        return None
+    first, count = member.bit_offset - 8 * distance, member.bits or 0
+    first = width - first - count if is_reversed else first
+    return (place, (first, count)) if 0 <= first <= bits[0] and sum(bits) <= first + count <= width else None
 
 
 def with_lanes(place: Place, access: Access | None) -> tuple[Place, int]:

@@ -16,7 +16,6 @@ from irlens.ir.types import IntType, NamedType
 from irlens.ir.values import Instruction, Value
 
 _MOST_USERS = 12
-_WIDEST_WORD = 128
 _MOST_FIELDS = 8  # that one store sets
 
 
@@ -63,21 +62,20 @@ def _bits_read(resolver: Resolver, load: Instruction, bits: int) -> tuple[int, i
     if user.opcode == "and":
         is_update = then is not None and then.opcode in ("or", "store") and _stores_back(resolver, then, load)
         return _run_of_ones(~amount if is_update else amount, bits)
-    taken = (bits_taken(then, user) if then and second is not None else None) or bits_taken(user, None)
-    return taken[:2] if taken else None
+    return (_bits_taken(then, user) if then and second is not None else None) or _bits_taken(user, None)
 
 
-def bits_taken(last: Instruction, first: Instruction | None) -> tuple[int, int, int] | None:
-    """The lowest bit and the count of bits that one or two shifts and masks keep, and where they end up."""
+def _bits_taken(last: Instruction, first: Instruction | None) -> tuple[int, int] | None:
+    """The lowest bit and the count of bits that one or two shifts and masks keep."""
     bits, amount = last.type.bits if isinstance(last.type, IntType) else 0, _constant(last)
     before = _constant(first) if first else 0
     if amount is None or before is None or not 0 <= before < bits:
         return None
     if last.opcode == "and" and (first is None or first.opcode in ("lshr", "ashr")):
         kept = _run_of_ones(amount, bits)
-        return (before + kept[0], kept[1], kept[0]) if kept else None
+        return (before + kept[0], kept[1]) if kept else None
     is_shifted_down = last.opcode in ("lshr", "ashr") and (first is None or first.opcode == "shl")
-    return (amount - before, bits - amount, 0) if is_shifted_down and before <= amount < bits else None
+    return (amount - before, bits - amount) if is_shifted_down and before <= amount < bits else None
 
 
 def _stores_back(resolver: Resolver, user: Instruction | None, load: Instruction) -> bool:
@@ -89,37 +87,46 @@ def _stores_back(resolver: Resolver, user: Instruction | None, load: Instruction
 
 
 def bits_written(resolver: Resolver, store: Instruction, bits: int) -> tuple[int, int] | None:
-    """Bit-fields are written by clearing their bits in what was there, and then setting some. The highest may just be
-    added to."""
-    definitions = resolver.trace.body.definitions
-    pending = list(store.operands[:1]) if store.opcode == "store" else []
+    """From the lowest to the highest that it may change. Bit-fields are written by clearing their bits in what was
+    there, and then setting some. The highest may just be added to."""
+    trace = resolver.trace
+    pending = [(value, False) for value in store.operands[:1]] if store.opcode == "store" else []
     changed, is_update = 0, False
-    for name in islice(pending, 2 * _MOST_FIELDS):
-        part = definitions.get(name) if isinstance(name, str) else None
-        if isinstance(name, int):
-            changed |= name
-        elif part and part.opcode == "or":
-            pending += part.operands
-        elif part and _is_load_of(part, store):
+    for value, is_disjoint in islice(pending, 2 * _MOST_FIELDS):
+        part = trace.body.definitions.get(value) if isinstance(value, str) else None
+        first = trace.body.definitions.get(str(part.operands[0])) if part and part.operands else None
+        if part and part.opcode == "or":
+            pending += ((each, "disjoint" in part.flags) for each in part.operands)
+        elif _is_load_of(part, store):
             is_update = True
-        elif part and part.opcode == "and" and _is_load_of(definitions.get(str(part.operands[0])), store):
+        elif part and part.opcode == "and" and _is_load_of(first, store):
             changed, is_update = changed | ~(_constant(part) or 0), True
-        elif part and part.opcode in ("add", "sub") and _is_load_of(definitions.get(str(part.operands[0])), store):
-            changed, is_update = changed | -1 << zeros_below(resolver.trace, part.operands[1]), True
-    return _run_of_ones(changed, bits) if is_update else None
-
-
-def zeros_below(trace: Trace, value: Value) -> int:
-    """How many of its lowest bits are plainly zero."""
-    made = trace.body.definitions.get(value) if isinstance(value, str) else None
-    amount = _constant(made) if made else value
-    if not isinstance(amount, int) or (made and made.opcode not in ("shl", "and")):
-        return 0
+        elif part and part.opcode in ("add", "sub", "xor") and _is_load_of(first, store):
+            other = possible_bits(trace, part.operands[1])
+            changed, is_update = changed | (other if part.opcode == "xor" else -(other & -other)), True
+        elif not is_disjoint or isinstance(value, int):  # what is disjoint from the bits that are kept changes none
+            changed |= possible_bits(trace, value)
+    changed %= 1 << bits
+    lowest = (changed & -changed).bit_length() - 1
     return (
-        min(max(amount, 0), _WIDEST_WORD)
-        if made and made.opcode == "shl"
-        else ((amount & -amount) or 1).bit_length() - 1
+        (lowest, changed.bit_length() - lowest) if is_update and changed and len(pending) <= 2 * _MOST_FIELDS else None
     )
+
+
+def possible_bits(trace: Trace, value: Value, depth: int = 3) -> int:
+    """A mask of those that are not plainly zero."""
+    made = trace.body.definitions.get(value) if isinstance(value, str) and depth else None
+    if made is None or not isinstance(made.type, IntType):
+        return value if isinstance(value, int) else -1
+    amount, parts = _constant(made), (possible_bits(trace, each, depth - 1) for each in made.operands)
+    if made.opcode == "and":
+        return next(parts) & next(parts)
+    if made.opcode == "zext" and isinstance(source := made.types[0], IntType):
+        return next(parts) % (1 << source.bits)
+    if made.opcode in ("shl", "lshr") and amount is not None and 0 <= amount < made.type.bits:
+        own = next(parts) % (1 << made.type.bits)
+        return own << amount if made.opcode == "shl" else own >> amount
+    return -1
 
 
 def _is_load_of(load: Instruction | None, store: Instruction) -> bool:

@@ -8,7 +8,7 @@ from irlens.engine.expressions.calls import abridged_call
 from irlens.engine.expressions.computations import COMPUTING
 from irlens.engine.expressions.designators import sole_name
 from irlens.engine.expressions.intrinsics import function_of
-from irlens.engine.expressions.tree import LIBRARY, NULL_POINTER, Expr, IrName, Name, Old, Private
+from irlens.engine.expressions.tree import LIBRARY, NULL_POINTER, Constant, Expr, IrName, Name, Old, Private
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.allocators import ALLOCATORS
@@ -40,6 +40,8 @@ def _text(namer: Namer, expr: Expr | None) -> str | None:
         return None
     if expr == NULL_POINTER and not namer.user_only:  # a record is for tools, and C's `NULL` is only a macro
         expr = namer.language.PLAIN_NULL
+    elif isinstance(expr, Constant) and isinstance(expr.value, float) and not namer.user_only:
+        expr = Constant(expr.value)  # without its suffix, it is a number to any tool
     text, expr = namer.text(expr, wide=True), namer.as_shown(expr)
     if expr.marks & LIBRARY and any(isinstance(part, Private) for part in expr.walk()):
         return None
@@ -52,16 +54,11 @@ def describe_store(fact: Fact, namer: Namer, store: Point, place: Place | None, 
         return
     is_object = place is not None and not place.is_descriptor and not fact.descriptors
     computation = namer.computation(fact.tree, keeps_guards=is_object and fact.expr is not None)
-    if place and access and accesses.is_bit_field(place):
-        value = bit_fields.stored(computation, store, access)
-    else:
-        is_whole = (
-            is_object
-            and place is not None
-            and access is not None
-            and place.type.bare.size == access.size // access.lanes
-        )
-        value = computation.operand(instruction, 0, place.type if place and is_whole else None)
+    if place and accesses.is_bit_field(place):
+        fact.stored = _text(namer, bit_fields.stored(computation, store))
+        return
+    is_whole = is_object and place and access and place.type.bare.size == access.size // access.lanes
+    value: Expr | None = computation.operand(instruction, 0, place.type if place and is_whole else None)
     made = namer.resolver.trace.body.definitions.get(str(instruction.operands[0]))
     is_new = isinstance(value, IrName) and made is not None and direct_callee(made) in ALLOCATORS and is_object
     # A parameter on its way to its slot, or a value whose debug record came before its store.

@@ -138,21 +138,22 @@ def accessed(speaker: Speaker, instruction: Instruction) -> tuple[Expr, Expr | N
     target = target or _unnamed_object(speaker, instruction)
     doubt = None if target else " or ".join(each.expr for each in fact.candidates) or fact.descriptor_field
     target = target or _pointed_to(speaker, instruction)
+    if instruction.opcode == "store":
+        describe_store(fact, speaker, point, place, access)
+    stored = speaker.tree_of(fact.stored) if fact.stored else UNKNOWN
+    if stored is UNKNOWN and place and access and is_bit_field(place):  # A word is not one of its fields.
+        target, doubt = _word(speaker, instruction, access), f"the word that holds {speaker.text(target)}"
     if instruction.opcode == "load":
         return target, None, doubt
-    describe_store(fact, speaker, point, place, access)
-    stored = speaker.tree_of(fact.stored) if fact.stored else UNKNOWN
-    if stored is UNKNOWN and place and is_bit_field(place):  # The whole word is no value for one of its fields.
-        target, doubt = _word(speaker, instruction), f"the word that holds {speaker.text(target)}"
     return target, operands(speaker, instruction)[0] if stored is UNKNOWN else stored, doubt
 
 
-def _word(speaker: Speaker, store: Instruction) -> Expr:
-    info = speaker.terms.unit.info
-    word = info.basic("unsigned", speaker.terms.unit.layout.store_size(store.types[0]) or 1)
-    address = store.operands[1]
-    pointer = speaker.name_of(address) if isinstance(address, str) else operand(speaker, address, store.types[1])
-    return dereferenced(Cast(pointer, info.pointer_to(word), Origin.USE))
+def _word(speaker: Speaker, instruction: Instruction, access: Access) -> Expr:
+    info, address = speaker.terms.unit.info, speaker.terms.trace.spelled(instruction, -1)
+    assert isinstance(address, Pointer)
+    start, word = Pointer(address.base), loads.word_type(info, access.size)
+    pointer = speaker.afresh().bytes_on(start, address.offset) if address.offset else speaker.afresh().pointer(start)
+    return dereferenced(Cast(pointer, info.pointer_to(word), Origin.USE), word)
 
 
 def _unnamed_object(speaker: Speaker, access: Instruction) -> Expr | None:

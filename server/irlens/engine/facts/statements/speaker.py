@@ -238,13 +238,22 @@ class Speaker(Namer):
         )
         if not is_count or filled & (filled - 1) or self.holders(symbol) or self.is_cut(symbol):
             return None
-        if not self.conventions.guards_extents and has_guard(count):
+        if not self.conventions.guards_extents and (has_guard(count) or not self._ends_a_loop(symbol)):
             return None
         return (
             quotient(
                 self.terms.trace.reader.scratch(None), substitute(substitute(count, self._counter), self.plainer), size
             )
             * size
+        )
+
+    def _ends_a_loop(self, symbol: Symbol) -> bool:
+        """Otherwise a mask is the program's own, and may drop high bits too."""
+        trace = self.terms.trace
+        users = trace.users.get(symbol.name or "", ())
+        further = (each for user in users for each in (user, *trace.users.get(user.result or "", ())))
+        return any(
+            each.opcode in ("icmp", "phi") and self.terms.flow.loop_of(trace.points[each].block) for each in further
         )
 
     def symbol(self, symbol: Symbol) -> Expr:
