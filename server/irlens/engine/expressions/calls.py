@@ -28,7 +28,7 @@ _LONGEST = 48
 
 def abridged_call(computation: Computation, call: Instruction) -> Expr | None:
     """`strtod(…)`, for a reader, where the arguments are too long or have no names."""
-    is_wanted = computation.ABRIDGES_CALLS and computation.builder.user_only
+    is_wanted = not computation.DEFINES_IR_NAMES and computation.builder.user_only
     point = computation.trace.points.get(call) if is_wanted and call.call else None
     named = _callee(computation, point) if point else None
     return Call(named[0], LEFT_OUT, named[1]) if named else None

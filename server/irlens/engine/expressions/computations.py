@@ -65,8 +65,8 @@ class Computation:
     `target` is the place that the statement assigns. With `keeps_guards`, all of it is the program's own, even a
     `max(0, n)`."""
 
-    SPELLS_RAW = False  # whether an operation on nothing but IR names is written out
-    ABRIDGES_CALLS = True  # where each has no statement of its own
+    # Where each IR name and call has a statement of its own, operations on them are written out, and no call abridged.
+    DEFINES_IR_NAMES = False
 
     def __init__(
         self,
@@ -235,7 +235,7 @@ class Computation:
                 return self._called(self.trace.points[instruction])
             speller = _SPELLERS.get(instruction.opcode)
             found = bit_fields.taken(self, instruction) or (speller(self, instruction) if speller else None)
-            is_raw = found and _is_all_raw(found.expr) and not self.SPELLS_RAW
+            is_raw = found and _is_all_raw(found.expr) and not self.DEFINES_IR_NAMES
             return None if is_raw or (found and _repeats_a_call(found.expr)) else found
         finally:
             self.builder.computing -= 1

@@ -58,7 +58,7 @@ def condition(computation: Computation, value: Value, holds: bool) -> Expr:
     made = computation.made_by(value, *_LOGICAL)
     found = _of(computation, made, holds) if made and computation.deeper() else None
     is_raw = found and not found.is_complete and all(isinstance(part, (IrName, Constant)) for part in found.parts())
-    if found is None or (is_raw and not computation.SPELLS_RAW):
+    if found is None or (is_raw and not computation.DEFINES_IR_NAMES):
         found = IrName(value) if made and isinstance(value, str) else computation.scalar(value, I1).expr
         return found if holds else negated(found)
     if (

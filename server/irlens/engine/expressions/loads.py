@@ -89,7 +89,7 @@ def chosen(computation: Computation, load: Point) -> tuple[Expr, Expr, Expr] | N
         if select is None or select.opcode != "select":
             continue
         arms: list[Expr] = []
-        flaws = OLD | (UNKNOWN_PART if computation.SPELLS_RAW else GAP)
+        flaws = OLD | (UNKNOWN_PART if computation.DEFINES_IR_NAMES else GAP)
         for value, spelled in (trace.operands.pair(select, 1), trace.operands.pair(select, 2)):
             there, written = _with(location, symbol, value), _with(address, symbol, spelled)
             place = resolver.of_access(written, access, load) if written else None

@@ -90,13 +90,13 @@ def bits_written(resolver: Resolver, store: Instruction, bits: int) -> tuple[int
     """From the lowest to the highest that it may change. Bit-fields are written by clearing their bits in what was
     there, and then setting some. The highest may just be added to."""
     trace = resolver.trace
-    pending = [(value, False) for value in store.operands[:1]] if store.opcode == "store" else []
+    pending = [(value, True) for value in store.operands[:1]] if store.opcode == "store" else []
     changed, is_update = 0, False
     for value, is_disjoint in islice(pending, 2 * _MOST_FIELDS):
         part = trace.body.definitions.get(value) if isinstance(value, str) else None
         first = trace.body.definitions.get(str(part.operands[0])) if part and part.operands else None
         if part and part.opcode == "or":
-            pending += ((each, "disjoint" in part.flags) for each in part.operands)
+            pending += ((each, is_disjoint and "disjoint" in part.flags) for each in part.operands)
         elif _is_load_of(part, store):
             is_update = True
         elif part and part.opcode == "and" and _is_load_of(first, store):

@@ -122,5 +122,5 @@ def describe_result(fact: Fact, namer: Namer, point: Point) -> None:
         fact.label += ", from its lanes"
         return
     fact.computes = _text(namer, namer.computation().result(instruction))
-    if instruction.opcode == "select":
+    if instruction.opcode == "select" and not fact.is_brief:
         fact.condition = _text(namer, namer.computation().condition(instruction.operands[0]))

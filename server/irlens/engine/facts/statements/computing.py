@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from irlens.debuginfo.types import SourceType
 from irlens.engine.expressions.computations import Computation
-from irlens.engine.expressions.scalars import INT_BITS, Scalar
+from irlens.engine.expressions.loads import word_type
+from irlens.engine.expressions.scalars import INT_BITS, Scalar, integer_type
 from irlens.engine.expressions.tree import (
     UNKNOWN,
     UNKNOWN_PART,
@@ -16,6 +18,7 @@ from irlens.engine.expressions.tree import (
     Sum,
 )
 from irlens.engine.facts.statements.markers import has_effect
+from irlens.engine.places.accesses import is_bit_field, place_of_access
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Poly, sole_symbol, symbols_in
 from irlens.engine.values.symbols import Kind, Pointer
@@ -29,8 +32,7 @@ LONGEST_REPEATED = 48
 
 
 class LiftedComputation(Computation):
-    SPELLS_RAW = True
-    ABRIDGES_CALLS = False
+    DEFINES_IR_NAMES = True
 
     def __init__(self, speaker: Speaker, target: Expr | None, keeps_guards: bool) -> None:
         super().__init__(speaker, None, target, keeps_guards)
@@ -62,11 +64,24 @@ class LiftedComputation(Computation):
         return speaker.afresh().number(spelled) if is_count and isinstance(spelled, Poly) else None
 
     def leaf(self, expr: Expr, value: Value, type: Type) -> Scalar:
-        """An IR name has a statement here, which gives it a signed value."""
+        """An IR name has a statement here, which gives it the value of a place, or else a signed one."""
+        if isinstance(expr, IrName) and (read := self._type_read(value, type)):
+            return super().leaf(IrName(expr.text, read), value, type)
         found = super().leaf(expr, value, type)
         is_word = isinstance(expr, IrName) and isinstance(type, IntType) and type.bits >= INT_BITS
         is_signed = is_word and self.builder.conventions.has_unsigned and not self.is_never_negative(value)
         return found._replace(as_unsigned=False) if is_signed else found
+
+    def _type_read(self, value: Value, type: Type) -> SourceType | None:
+        load = self.trace.body.definitions.get(str(value)) if isinstance(type, IntType) else None
+        point = self.trace.points.get(load) if load and load.opcode == "load" else None
+        place, access = place_of_access(self.builder.resolver, point) if point else (None, None)
+        if place is None or access is None or not self.builder.conventions.has_unsigned:
+            return None
+        if is_bit_field(place):
+            return word_type(self.unit.info, access.size)
+        is_integer = integer_type(IrName("", place.type)) and place.type.bare.size == access.size
+        return place.type if is_integer and not place.ties and not place.alternatives else None
 
     def _unrecorded(self, name: str, type: Type) -> None:
         """No statement assigns such a name, so none may read it."""

@@ -59,7 +59,7 @@ def in_order(copies: list[Statement]) -> list[Statement]:
     return ordered
 
 
-def finish(terms: Terms, entry: Node, results: dict[str, Statement], used: set[str], keeps_stores: bool) -> None:
+def finish(terms: Terms, entry: Node, results: dict[str, Statement], used: set[str]) -> None:
     for name in used & results.keys():
         statement = results[name]
         if len(statement.code.parts) == 1:
@@ -82,7 +82,7 @@ def finish(terms: Terms, entry: Node, results: dict[str, Statement], used: set[s
         restore_do_loops(nodes)
     renamed = coalesced(nodes, terms)
     _rewrite(nodes, lambda node: renamed.get(node) if isinstance(node, IrName) else None)
-    places = {} if keeps_stores else promoted_places(nodes, terms)
+    places = {} if terms.keeps_stores else promoted_places(nodes, terms)
     _rewrite(nodes, lambda node: places.get(node) if isinstance(node, IrName) else None)
     for node in nodes:
         node.statements = [statement for statement in node.statements if not is_idle(statement)]

@@ -30,8 +30,8 @@ from irlens.ir.values import Instruction
 
 def routine_of(questions: Questions, asked: Collection[Instruction], keeps_stores: bool) -> Routine:
     """What the `asked` instructions assign to a variable is shown even where nothing reads it."""
-    terms, function = Terms(questions), questions.trace.function
-    entry = _Graph(terms).build(asked, keeps_stores)
+    terms, function = Terms(questions, keeps_stores), questions.trace.function
+    entry = _Graph(terms).build(asked)
     subprogram = terms.unit.info.subprogram(function)
     name = terms.name_of(function)
     types = subprogram.signature.types if subprogram and subprogram.signature else ()
@@ -63,7 +63,7 @@ class _Graph:
         self._edges: dict[tuple[Block, Block], Node] = {}
         self._consumed: set[Instruction] = set()  # stores of a counter, which its loop's head says
 
-    def build(self, asked: Collection[Instruction], keeps_stores: bool) -> Node:
+    def build(self, asked: Collection[Instruction]) -> Node:
         if not self._blocks:
             return Node("")
         ways = {}
@@ -81,7 +81,7 @@ class _Graph:
         self._demands.settle()
         self._fill()
         entry = self._heads.get(self._blocks[0]) or self._nodes[self._blocks[0]]
-        finishing.finish(self._terms, entry, self._demands.results, self._demands.used, keeps_stores)
+        finishing.finish(self._terms, entry, self._demands.results, self._demands.used)
         return entry
 
     def _assignments_by(self, asked: Collection[Instruction]) -> None:

@@ -31,8 +31,9 @@ from irlens.pausing import give_way
 class Terms:
     """What the statements of one function share."""
 
-    def __init__(self, questions: Questions) -> None:
+    def __init__(self, questions: Questions, keeps_stores: bool) -> None:
         self.questions = questions
+        self.keeps_stores = keeps_stores  # after a loop, where the optimiser has moved them
         self.trace, self.unit = questions.trace, questions.unit
         self.flow = self.trace.body.flow
         self.registers = Registers(self.trace)
