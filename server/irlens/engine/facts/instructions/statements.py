@@ -8,7 +8,7 @@ from irlens.engine.expressions.calls import abridged_call
 from irlens.engine.expressions.computations import COMPUTING
 from irlens.engine.expressions.designators import sole_name
 from irlens.engine.expressions.intrinsics import function_of
-from irlens.engine.expressions.tree import LIBRARY, NULL_POINTER, Constant, Expr, IrName, Name, Old, Private
+from irlens.engine.expressions.tree import LIBRARY, NULL_POINTER, UNKNOWN, Constant, Expr, IrName, Name, Old, Private
 from irlens.engine.facts.model import Fact
 from irlens.engine.facts.naming import Namer
 from irlens.engine.interpretation.allocators import ALLOCATORS
@@ -121,6 +121,6 @@ def describe_result(fact: Fact, namer: Namer, point: Point) -> None:
     if fact.label and is_reduction(instruction):
         fact.label += ", from its lanes"
         return
-    fact.computes = _text(namer, namer.computation().result(instruction))
+    fact.computes = _text(namer, namer.computation().result(instruction) or UNKNOWN)  # another frame may do better
     if instruction.opcode == "select" and not fact.is_brief:
         fact.condition = _text(namer, namer.computation().condition(instruction.operands[0]))
