@@ -155,6 +155,7 @@ IDIOMS = [
     "long s = 0; for (long i1 = 1; i1 <= n; i1 += 3) {"
     " { long kept = s; s = g[15]; g[15] = kept; } { long kept = s; s = g[2]; g[2] = kept; } } return s;",
     "long i1 = n; while (i1-- > 0) if (next() > 0) return 0; return i1 + a;",
+    "if ((short)n > 0) for (long i1 = (short)n - 1; i1 >= 0 && g[i1] > a; i1--) g[i1 + 1] = g[i1]; return 0;",
     "*(a > b ? &g[1] : &g[2]) += n; return g[1];",
     "if (n > 0 && a) { long i1 = 2; do note(i1); while (++i1 < n); }"
     " long i2 = 2; do g[i2] = n; while (++i2 < n); return i2;",

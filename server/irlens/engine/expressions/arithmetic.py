@@ -26,9 +26,10 @@ from irlens.engine.expressions.scalars import (
     type_of_constants,
     without_sign,
 )
-from irlens.engine.expressions.tree import LIBRARY, Constant, Expr, Operation, added, total
+from irlens.engine.expressions.tree import LIBRARY, Constant, Expr, Operation, Sum, added, total
 from irlens.engine.expressions.upper_bounds import with_ubound
 from irlens.engine.values.polynomial import Poly, sole_symbol, symbols_in
+from irlens.engine.values.reading import wrap
 from irlens.ir.types import Type
 from irlens.ir.values import Instruction
 
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 REAL_SIGNS = {"fadd": "+", "fsub": "-", "fmul": "*", "fdiv": "/", "frem": "%"}
 _DIVISIONS = {"sdiv": "/", "udiv": "/", "srem": "%", "urem": "%"}
 _BIT_SIGNS = {"and": "&", "or": "|", "xor": "^"}
+_LOW_WORD = 0xFFFFFFFF
 _WIDEST_LOOP = 256
 _LARGEST_STEP = 1 << 16  # a larger factor is no size, but such as a hash has
 _LONGEST_SCALING = 5  # a shift by more is about bits, and not about a multiple
@@ -76,6 +78,14 @@ def binary(computation: Computation, instruction: Instruction) -> Scalar | None:
         return _ring(computation, instruction, opcode, left, right)
     if opcode == "and" and amount and left.is_positive and (unit := _rounding_unit(computation, left, amount, bits)):
         return left._replace(expr=total([(unit, Operation("/", left.expr, Constant(unit)))]))
+    if opcode == "and" and amount == _LOW_WORD and isinstance(left.expr, Sum) and left.expr.constant >> 31 == 1:
+        word = left._replace(expr=total(left.expr.terms, wrap(left.expr.constant, INT_BITS)))  # `n - 1`, widened
+        has_unsigned = computation.builder.conventions.has_unsigned
+        return (
+            converted(computation.unit.info, word, INT_BITS, signed=False)._replace(as_signed=True)
+            if has_unsigned
+            else word
+        )
     if opcode in _BIT_SIGNS:
         return _bitwise(computation, _BIT_SIGNS[opcode], left, right, bits)
     return _shift_or_division(computation, instruction, left, right)

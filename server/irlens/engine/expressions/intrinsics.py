@@ -80,9 +80,13 @@ def built_in(computation: Computation, call: Instruction, callee: str) -> Scalar
         as_signed, as_unsigned = name != "bswap" and not (wraps and is_promoted), not wraps or is_promoted
         return operand._replace(expr=expr, as_signed=as_signed, as_unsigned=as_unsigned, span=operand.width)
     if name == "fshl" and count == 3 and call.operands[0] == call.operands[1]:
-        rotated = computation.part(call, 0)
+        rotated = read_as(computation.builder, computation.part(call, 0), bits_of(call.type), signed=False)
         expr = Operation("rotl", rotated.expr, computation.part(call, 2).expr)
-        return rotated._replace(expr=expr) if rotated.as_unsigned and rotated.width == bits_of(call.type) else None
+        return (
+            rotated._replace(expr=expr, as_signed=False, span=64)
+            if rotated.as_unsigned and rotated.width == bits_of(call.type)
+            else None
+        )
     if callee.startswith("@llvm.is.fpclass.") and isinstance(mask := call.operands[-1], int) and mask in _CLASS_TESTS:
         return Scalar(Operation(_CLASS_TESTS[mask], computation.part(call, 0).expr))
     if name in ("fptosi", "fptoui"):

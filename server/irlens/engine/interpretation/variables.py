@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.scopes import Variable
+from irlens.engine.values.arithmetic import truncated
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.persistent import PersistentMap
 from irlens.engine.values.points import Binding as Binding
@@ -233,6 +234,8 @@ def _evaluate(expression: Expression, locations: Sequence[Abstract], operate: Op
             bits, _ = next(words, None), next(words, None)
             if not isinstance(bits, int) or bits < 32:
                 return None, False
+            if bits == 32 and stack and isinstance(top := stack[-1], Poly) and top.constant >> 31 > 0:
+                stack[-1] = truncated(top, bits)
         elif word in _OPERATORS and len(stack) >= 2:
             right, left = stack.pop(), stack.pop()
             stack.append(_apply(_OPERATORS[word], left, right, operate))

@@ -86,11 +86,16 @@ def _with_constant(reader: Reader, opcode: str, left: Poly, right: int, bits: in
     if opcode == "xor" and right == -1:
         return -left - 1
     if opcode == "and":
-        return 0 if right == 0 else left if right in (-1, 0xFFFFFFFF) else None
+        return 0 if right == 0 else left if right == -1 else truncated(left, 32) if right == 0xFFFFFFFF else None
     if opcode == "or" and right > 0 and left.constant == 0:  # as LLVM wrote a sum before `or disjoint`
         step = 1 << right.bit_length()
         return left + right if all(factor % step == 0 for factor in left.terms.values()) else None
     return left if opcode in ("or", "xor") and right == 0 else None
+
+
+def truncated(value: Poly, bits: int) -> Poly:
+    """The symbols are taken to fit, so `n + 4294967295` is `n - 1` in 32 bits."""
+    return Poly(value.terms, wrap(value.constant, bits))
 
 
 def _fold(opcode: str, left: int, right: int, bits: int) -> int | None:
@@ -147,7 +152,7 @@ def cast(reader: Reader, opcode: str, value: Abstract, source: Type, target: Typ
         return wrap(value, target.bits) if isinstance(target, IntType) else None
     if opcode == "trunc" and isinstance(target, IntType):
         if target.bits >= _NARROWEST_KEPT:
-            return Poly(value.terms, wrap(value.constant, target.bits))
+            return truncated(value, target.bits)
         return reader.operation("&", value, (1 << target.bits) - 1)
     if opcode == "sext":
         return -value if bits == 1 else value
