@@ -17,7 +17,7 @@ COUNT = 60
 MEMBERS = 10
 CLANG = [f"clang-{LLVM}", "-w", "-fwrapv", "-ffp-contract=off"]
 # A `_BitInt` has padding, which a store to it would clear.
-NOT_C = re.compile(r"%\w|old\(|\?(?! )|\{s->|_BitInt|\.sat|fsh|rotl|bswap")
+NOT_C = re.compile(r"%\w|old\(|\?(?! )|\{s->|_BitInt|_sat|fsh|rotl|bswap")
 MAIN = """
 #include <math.h>
 #include <stdio.h>

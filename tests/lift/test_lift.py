@@ -199,3 +199,21 @@ def test_what_is_not_there_is_an_error(what, cause):
     result = run_irlens("lift", FIXTURES / "lift" / "shapes.O2.ll", what)
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_signed_step_of_a_pointer_keeps_its_cast(level):
+    assert code(f"conversions.{level}.ll", "jump") == "return at + (int)distance;"
+
+
+@pytest.mark.parametrize(
+    ("routine", "pattern"),
+    [
+        ("widened", r"\([xy] as u64\)\*\([xy] as u64\)"),
+        ("wrapped", r"\([xy]\*[xy]\) as u64"),
+        ("is_within", r"n > \(\(x as i64\) as u64\)"),
+        ("less", r"x\.saturating_sub\(y\)"),
+    ],
+)
+def test_rust_converts_nothing_by_itself(routine, pattern):
+    assert re.fullmatch(f"return {pattern};", code("casts.O2.ll", routine))

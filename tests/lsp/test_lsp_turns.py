@@ -7,6 +7,7 @@ from pygls.exceptions import JsonRpcException
 
 from irlens import pausing
 from irlens.engine.facts.analyzer import Analyzer
+from irlens.features.editing.rename import rename
 from irlens.features.hover import hover
 from irlens.features.lift.lifting import lift
 from irlens.ir.module import Module
@@ -111,3 +112,12 @@ async def test_a_lift_pauses_after_the_analysis_and_gives_the_same_lines(restles
     await asyncio.sleep(0)
     assert not request.done()
     assert await request == [line.text for line in lift(alone, theirs).lines()]
+
+
+async def test_a_rename_pauses(restless):
+    module = Module(SMALL.encode())
+    assert module.function("@small").body.blocks  # now, since reading it would pause too
+    request = restless(lambda: rename(module, 1, 4, "total"))
+    await asyncio.sleep(0)
+    assert not request.done()
+    assert [text for _, text in await request] == ["%total", "%total"]

@@ -3,12 +3,14 @@
 from collections.abc import Container
 
 from irlens.ir.function import Function
+from irlens.pausing import give_way
 
 
 def local_definitions(function: Function) -> list[tuple[str, int]]:
     """Each parameter, block and value with its line from the header's, in the order that LLVM numbers them."""
     found = [(parameter.name, 0) for parameter in function.parameters]
     for block in function.body.blocks:
+        give_way()
         found.append((block.label, block.line))
         found += [(instruction.result, instruction.line) for instruction in block.instructions if instruction.result]
     return found

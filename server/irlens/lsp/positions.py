@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from lsprotocol import types
 
 from irlens.checks.finding import Span
+from irlens.pausing import give_way
 from irlens.syntax.buffer import Buffer
 from irlens.syntax.names import strip_comment
 
@@ -46,6 +47,7 @@ class Mapper:
         return types.Position(line, self.width(self._buffer.line(line)))
 
     def range(self, span: Span) -> types.Range:
+        give_way()  # Some replies have thousands.
         text = self._buffer.line(span.line)
         start, end = span.start, span.end
         if end is None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from irlens.pausing import give_way
 from irlens.syntax.buffer import Buffer
 from irlens.syntax.keywords import BINARY, OPCODES, PREDICATES, TAIL_MARKERS
 from irlens.syntax.names import NAME, decode, strip_comment
@@ -64,6 +65,7 @@ def mentions(buffer: Buffer, first: int, last: int) -> Iterator[Mention]:
     """Those on these lines, both included."""
     start, scanner, previous = buffer.offset_of(first), _Scanner(), ""
     for line in range(statement_start(buffer, first), last + 1):
+        give_way()
         offset = buffer.offset_of(line)
         end = buffer.end_of_line_at(offset)
         tokens = [token for token in tokenize(buffer.data, offset, end) if token.kind is not TokenKind.COMMENT]

@@ -16,6 +16,7 @@ from irlens.engine.expressions.scalars import (
     both_read_as,
     constant_integer,
     converted,
+    element_of,
     integer_type,
     is_truth,
     loses_sign,
@@ -30,7 +31,7 @@ from irlens.engine.expressions.tree import LIBRARY, Constant, Expr, Operation, S
 from irlens.engine.expressions.upper_bounds import with_ubound
 from irlens.engine.values.polynomial import Poly, sole_symbol, symbols_in
 from irlens.engine.values.reading import wrap
-from irlens.ir.types import Type
+from irlens.ir.types import FloatType, IntType, Type
 from irlens.ir.values import Instruction
 
 if TYPE_CHECKING:
@@ -328,7 +329,9 @@ def conversion(computation: Computation, instruction: Instruction) -> Scalar | N
     if opcode in ("fptosi", "fptoui"):
         return converted(info, rounded(info, operand, before), after, signed=opcode == "fptosi")
     if opcode == "trunc":
-        return _truncated(operand, instruction, after)
+        truncated = _truncated(operand, instruction, after)
+        is_said = not conventions.converts_silently and operand.width > after
+        return narrowed(computation, truncated, instruction) if is_said else truncated
     signed = opcode in ("sext", "sitofp")
     if before == 1:
         operand = operand._replace(expr=added((-1, operand.expr)), as_unsigned=False) if signed else operand
@@ -342,7 +345,10 @@ def conversion(computation: Computation, instruction: Instruction) -> Scalar | N
         return operand if conventions.converts_silently else as_real(info, operand, after)
     is_positive = not signed or operand.is_positive
     as_unsigned = is_positive and (before > 1 or not signed)
-    return operand._replace(as_signed=True, as_unsigned=as_unsigned, span=min(operand.span, before))
+    span = min(operand.span, before)
+    if not conventions.converts_silently and operand.width < after:
+        operand = converted(info, operand, after, signed)
+    return operand._replace(as_signed=True, as_unsigned=as_unsigned, span=span)
 
 
 def _truncated(operand: Scalar, instruction: Instruction, bits: int) -> Scalar:
@@ -355,7 +361,20 @@ def _truncated(operand: Scalar, instruction: Instruction, bits: int) -> Scalar:
     return operand._replace(as_signed="nsw" in flags and operand.as_signed, as_unsigned=as_unsigned)
 
 
+def with_own_type(computation: Computation, value: Scalar, type: Type) -> Scalar:
+    """For a value that goes where no declaration converts it. A `float` is passed as a `double` by itself."""
+    info, bits = computation.unit.info, bits_of(type)
+    if isinstance(element_of(type), FloatType):
+        return rounded(info, as_real(info, value, bits), bits)
+    if isinstance(type, IntType) and value.width != bits >= INT_BITS:
+        return converted(info, value, bits, signed=not value.is_unsigned)
+    return value
+
+
 def narrowed(computation: Computation, operand: Scalar, truncation: Instruction) -> Scalar:
     bits = bits_of(truncation.type)
-    signed = bits >= INT_BITS or not computation.builder.conventions.has_unsigned
+    conventions = computation.builder.conventions
+    signed = (
+        bits >= INT_BITS or not conventions.has_unsigned if conventions.converts_silently else not operand.is_unsigned
+    )
     return converted(computation.unit.info, operand, bits, signed)

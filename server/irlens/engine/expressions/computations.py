@@ -32,7 +32,7 @@ from irlens.engine.values.arithmetic import unguarded
 from irlens.engine.values.contents import Abstract
 from irlens.engine.values.polynomial import Poly, linear, sole_symbol
 from irlens.engine.values.symbols import Kind, Pointer
-from irlens.ir.types import FloatType, IntType, PointerType, Type, VectorType
+from irlens.ir.types import FloatType, FunctionType, IntType, PointerType, Type, VectorType
 from irlens.ir.values import Instruction, Value
 from irlens.syntax.keywords import BINARY, CASTS
 
@@ -56,7 +56,9 @@ _SPELLERS: dict[str, Callable[[Computation, Instruction], Scalar | None]] = {
     "insertelement": vectors.built,
     "shufflevector": vectors.shuffled,
     "extractelement": vectors.lane,
+    "extractvalue": intrinsics.checked,
 }
+_TO_REAL = ("sitofp", "uitofp", "fptrunc")
 COMPUTING = frozenset((*BINARY, *CASTS, "fneg", "icmp", "fcmp", "select"))
 
 
@@ -90,7 +92,10 @@ class Computation:
         value, type = instruction.operands[position], instruction.types[position]
         if isinstance(type, PointerType) and wanted:
             return self.pointer(value, type, wanted)
-        return literals.as_type(self.builder, self.scalar(value, type).expr, wanted)
+        found = self.scalar(value, type)
+        if is_variadic(instruction, position) and not isinstance(found.expr, Constant):  # nothing converts it
+            found = arithmetic.with_own_type(self, found, type)
+        return literals.as_type(self.builder, found.expr, wanted)
 
     def condition(self, value: Value, holds: bool = True) -> Expr:
         """What is true if the `i1` is, or without `holds`, if it is not."""
@@ -101,6 +106,8 @@ class Computation:
         found = self._spelled_out(instruction)
         if found and instruction.opcode == "trunc" and not (found.as_signed or found.as_unsigned):
             found = arithmetic.narrowed(self, found, instruction)
+        elif found and instruction.opcode in _TO_REAL:
+            found = arithmetic.with_own_type(self, found, instruction.type)
         return found.expr if found else None
 
     def part(self, instruction: Instruction, position: int) -> Scalar:
@@ -122,7 +129,10 @@ class Computation:
             return vectors.constant(self, value, type)
         known = self.trace.operands.spelled(value, type)
         if isinstance(known, int) and known.bit_length() <= WIDEST:
-            return Scalar(Constant(bool(known))) if type.text == "i1" else constant_integer(known)
+            if type.text == "i1":
+                return Scalar(Constant(bool(known)))
+            constant = constant_integer(known)  # In Rust it has the type of what it meets.
+            return constant if self.builder.conventions.converts_silently else constant._replace(width=bits_of(type))
         if isinstance(known, float):
             return literals.real(self.unit, known, type)
         return self.leaf(self.builder.afresh().value(known), value, type)
@@ -262,6 +272,11 @@ class Computation:
         with self._in_arguments(point):
             call = call_result(self, point)
         return self.leaf(call, instruction.result or "", instruction.type) if call else None
+
+
+def is_variadic(instruction: Instruction, position: int) -> bool:
+    signature = instruction.call.signature if instruction.call else None
+    return isinstance(signature, FunctionType) and signature.variadic and 0 < len(signature.parameters) <= position
 
 
 def _is_trivial(trace: Trace, phi: Instruction, value: Poly) -> bool:

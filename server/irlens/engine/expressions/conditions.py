@@ -167,13 +167,14 @@ def _of_integers(computation: Computation, instruction: Instruction, holds: bool
     bits = bits_of(type)
     limit = right.expr.value if isinstance(right.expr, Constant) and isinstance(right.expr.value, int) else None
     has_unsigned = computation.builder.conventions.has_unsigned
+    is_whole = predicate[0] != "s" and left.span <= bits
+    if limit is not None and is_whole and (unshifted := _unshifted(sign, left, limit % (1 << bits))):
+        return unshifted
     if sign in ("==", "!="):
         if limit == 0 and (either_of := _any_of(left.expr)):
             left = left._replace(expr=either_of)
         if limit in (0, 1) and (is_truth(left.expr.type) or is_test(left.expr)):
             return left.expr if (sign == "!=") == (limit == 0) else negated(left.expr)
-        if limit is not None and (unshifted := _unshifted(left, limit, bits)):
-            return Operation(sign, *unshifted)
         wraps_alike = bits >= 32 and max(left.width, right.width) == bits
         signed = not has_unsigned or (left.as_signed if limit is not None else left.as_signed and right.as_signed)
         if not wraps_alike:
@@ -215,13 +216,14 @@ def _as_bound(sign: str, difference: Sum, limit: int) -> Expr | None:
     return Operation(_MIRRORED[sign], counters[0], total(rest, -limit))
 
 
-def _unshifted(left: Scalar, limit: int, bits: int) -> tuple[Expr, Expr] | None:
-    """A bit-field is compared where it lies in its word."""
+def _unshifted(sign: str, left: Scalar, limit: int) -> Expr | None:
+    """A bit-field is compared where it lies in its word. `limit` is read without a sign."""
     match left.expr:
-        case Operation(operator="<<", operands=(operand, Constant(value=int(shift)))) if left.span <= bits:
+        case Operation(operator="<<", operands=(operand, Constant(value=int(shift)))) if left.as_unsigned:
             field = operand.operand if isinstance(operand, Cast) else operand
-            if isinstance(field, Field) and field.member.is_bit_field and not limit % (1 << shift):
-                return field, Constant(limit % (1 << bits) >> shift)
+            is_exact = sign in (">", "<=") or not limit % (1 << shift)
+            if isinstance(field, Field) and field.member.is_bit_field and is_exact:
+                return Operation(sign, field, Constant(limit >> shift))
     return None
 
 

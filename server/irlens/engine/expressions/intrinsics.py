@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from irlens.engine.expressions import literals, loads
 from irlens.engine.expressions.arithmetic import (
+    binary,
     conversion,
     first_position,
     in_source_order,
@@ -20,13 +21,16 @@ from irlens.engine.expressions.scalars import (
     as_real,
     bits_of,
     both_read_as,
+    converted,
     element_of,
+    integer_type,
     read_as,
     rounded,
 )
 from irlens.engine.expressions.threads import grid_variable
 from irlens.engine.expressions.tree import Operation
-from irlens.engine.interpretation.call_effects import MATHEMATICS, mathematical
+from irlens.engine.interpretation.call_effects import CHECKED, MATHEMATICS, mathematical
+from irlens.engine.unit import direct_callee
 from irlens.ir.types import FloatType
 from irlens.ir.values import Instruction
 
@@ -41,6 +45,7 @@ _OF_REALS = {
     **dict.fromkeys(("minnum", "minimum", "minimumnum", "fmin"), "min"),
 }
 _OF_BITS = {"ctpop": "popcount", "ctlz": "clz", "cttz": "ctz", "bswap": "bswap"}
+_SATURATING = ("sadd", "uadd", "ssub", "usub")
 _CLASS_TESTS = {0x003: "isnan", 0x1F8: "isfinite", 0x204: "isinf", 0x108: "isnormal"}
 _REDUCTIONS = {
     **dict.fromkeys(("add", "fadd"), "sum"),
@@ -93,6 +98,8 @@ def built_in(computation: Computation, call: Instruction, callee: str) -> Scalar
         return conversion(
             computation, replace(call, opcode=name)
         )  # with saturation, which is how flang and rustc convert
+    if name in _SATURATING and ".sat." in callee and count == 2:
+        return _saturating(computation, call, name)
     if name == "expect":
         return computation.part(call, 0)
     if name == "masked.load":
@@ -106,6 +113,24 @@ def built_in(computation: Computation, call: Instruction, callee: str) -> Scalar
             computation, "+" if reduction == "sum" else "*", computation.part(call, 0), reduced, call.type
         )
     return None
+
+
+def checked(computation: Computation, extraction: Instruction) -> Scalar | None:
+    """The result of an operation that also tells whether it overflowed."""
+    call = computation.trace.body.definitions.get(str(extraction.operands[0]))
+    found = CHECKED.fullmatch(direct_callee(call) or "") if call and len(call.operands) == 2 else None
+    if call is None or found is None or extraction.indices != (0,):
+        return None
+    return binary(computation, replace(extraction, opcode=found[1], operands=call.operands, types=call.types))
+
+
+def _saturating(computation: Computation, call: Instruction, name: str) -> Scalar:
+    """It goes by its operands' type, so the first has just that."""
+    bits, signed = bits_of(call.type), name[0] == "s"
+    left, right = (read_as(computation.builder, computation.part(call, at), bits, signed) for at in (0, 1))
+    own = converted(computation.unit.info, left, bits, signed)
+    first = left.expr if integer_type(left.expr) in (None, (bits, not signed)) else own.expr
+    return own._replace(expr=Operation(f"{name[1:]}_sat", first, right.expr))
 
 
 def _of_reals(computation: Computation, call: Instruction, function: str) -> Scalar:

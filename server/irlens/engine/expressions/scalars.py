@@ -157,7 +157,7 @@ def named_integer(expr: Expr, bits: int, is_positive: bool) -> Scalar:
 
 
 def _promoted(own: IntegerType, type: SourceType | None) -> IntegerType:
-    return own if type and type.language == "fortran" else max(own, INT)
+    return own if type and type.language in ("fortran", "rust") else max(own, INT)
 
 
 def constant_integer(value: int) -> Scalar:
@@ -187,8 +187,10 @@ def converted(info: DebugInfo, scalar: Scalar, bits: int, signed: bool) -> Scala
 def as_real(info: DebugInfo, scalar: Scalar, bits: int) -> Scalar:
     if scalar.is_real:
         return scalar
-    cast = Cast(scalar.expr, info.basic("float", bits // 8), Origin.DEBUG_INFO)
-    return scalar._replace(expr=cast, width=bits, is_real=True)
+    type, value = info.basic("float", bits // 8), scalar.expr.value if isinstance(scalar.expr, Constant) else None
+    is_exact = isinstance(value, float) and type.language == "fortran" and bits == 64 and value % 0.25 == 0
+    expr = Constant(value, type) if is_exact else Cast(scalar.expr, type, Origin.DEBUG_INFO)  # `1d0`, not `dble(1.0)`
+    return scalar._replace(expr=expr, width=bits, is_real=True)
 
 
 def rounded(info: DebugInfo, scalar: Scalar, bits: int) -> Scalar:
@@ -217,7 +219,8 @@ def read_as(builder: Builder, scalar: Scalar, bits: int, signed: bool) -> Scalar
 def both_read_as(builder: Builder, left: Scalar, right: Scalar, bits: int, signed: bool) -> tuple[Scalar, Scalar]:
     """An unsigned operand converts the other one by itself, which helps an unsigned operation and spoils a signed."""
     info = builder.resolver.unit.info
-    is_implied = [not signed and each.is_unsigned and each.width == bits and each.as_unsigned for each in (left, right)]
+    converts = not signed and builder.conventions.converts_silently
+    is_implied = [converts and each.is_unsigned and each.width == bits and each.as_unsigned for each in (left, right)]
     first, second = (
         each if implied and each.width <= bits else read_as(builder, each, bits, signed)
         for each, implied in ((left, is_implied[1]), (right, is_implied[0]))

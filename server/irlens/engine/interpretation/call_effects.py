@@ -13,6 +13,7 @@ from irlens.ir.values import Attributes, Instruction
 
 COPIES = re.compile(r"@(llvm\.)?mem(cpy|move)(\.|$)")
 FILLS = re.compile(r"@(llvm\.)?memset(\.|$)")
+CHECKED = re.compile(r"@llvm\.[su](add|sub|mul)\.with\.overflow\.i\d+")
 # Of the C library. They set `errno`, and write nothing else.
 MATHEMATICS = frozenset(
     (

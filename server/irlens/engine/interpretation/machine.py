@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from irlens.engine.interpretation.allocators import ALLOCATORS
-from irlens.engine.interpretation.call_effects import Effects, effects_of
+from irlens.engine.interpretation.call_effects import CHECKED, Effects, effects_of
 from irlens.engine.interpretation.conversions import forgotten
 from irlens.engine.interpretation.escapes import Escapes, stores_descriptor
 from irlens.engine.interpretation.extents import extent_guards
@@ -31,7 +31,6 @@ from irlens.ir.types import I1, VOID, IntType, PointerType, Type, VectorType
 from irlens.ir.values import Instruction, Value
 
 _EXTREMUM = re.compile(r"@llvm\.([su])(max|min)\.i\d+")
-_CHECKED = re.compile(r"@llvm\.[su](add|sub|mul)\.with\.overflow\.i\d+")
 _PASSES_THROUGH = re.compile(r"@llvm\.(expect|threadlocal\.address|launder|strip\.invariant|ptr\.annotation)")
 _LANE_EXTREMUM = re.compile(r"@llvm\.([su])(max|min)\.v\d+i\d+")
 _BY_LANE = frozenset({"add", "sub", "mul", "shl", "or", "sext", "zext"})
@@ -344,7 +343,7 @@ class Machine:
             sign, which = bound.groups()
             pair = self._both(instruction, lambda _, values: self._extremum(sign, which, values, type.bits))
             return self._guarded(instruction, pair)
-        if isinstance(type, IntType) and (checked := _CHECKED.fullmatch(name)):
+        if isinstance(type, IntType) and (checked := CHECKED.fullmatch(name)):
             return self._with_overflow(instruction, checked[1], type)
         return self._call_result(instruction, name)
 

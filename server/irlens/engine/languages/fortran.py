@@ -24,7 +24,7 @@ class Fortran(Language):
         return f"{self._inside(receiver, ATOM)}%{name}"
 
     def _with_suffix(self, real: str) -> str:
-        return real.replace("e", "d") if "e" in real else f"{real}d0"
+        return real.replace("e", "d") if "e" in real else f"{real.removesuffix('.0')}d0"
 
     def _field(self, field: Field, wide: bool) -> Text:
         name = field.member.name

@@ -30,7 +30,7 @@ class Rust(Language):
     OPERATORS: ClassVar[Mapping[str, str]] = {
         **{"~": "!", "pow": "powf", "log": "ln", "log1p": "ln_1p", "expm1": "exp_m1", "isnan": "is_nan"},
         **{"popcount": "count_ones", "clz": "leading_zeros", "ctz": "trailing_zeros"},
-        **{"bswap": "swap_bytes", "rotl": "rotate_left"},
+        **{"bswap": "swap_bytes", "rotl": "rotate_left", "add_sat": "saturating_add", "sub_sat": "saturating_sub"},
     }
 
     def in_public_words(self, expr: Expr) -> Expr:

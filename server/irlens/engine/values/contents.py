@@ -145,6 +145,10 @@ def join(paths: list[Contents]) -> Contents:
     first, *others = paths = list(dict.fromkeys(paths))
     if not others:
         return first
+    if len(paths) == 2 and UNDEFINED in paths:  # as after each label of a ladder of `goto`s that clean up
+        defined = paths[first is UNDEFINED]
+        if not defined.cells and isinstance(defined.rest, Join) and UNDEFINED in defined.rest.paths:
+            return defined
     cells = {at: cell for at, cell in first.cells.items() if all(other.cells.get(at) == cell for other in others)}
     depth = max(path.depth for path in paths)
     if all(path.rest is first.rest and len(path.cells) == len(cells) for path in paths):

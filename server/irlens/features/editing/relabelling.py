@@ -9,6 +9,7 @@ from irlens.checks.spans import span_between, span_of
 from irlens.features.navigation.symbols import LOCAL_ROLES, lines_with_block_addresses
 from irlens.ir.local_names import fresh_numbers, is_numbered
 from irlens.ir.module import Function, Module
+from irlens.pausing import give_way
 from irlens.syntax.mentions import Role, mentions
 from irlens.syntax.names import NAME, canonical_name, decode
 from irlens.syntax.tokens import TokenKind, tokenize
@@ -49,6 +50,7 @@ def _in_comments(module: Module, function: Function, changes: Mapping[str, str])
     """The lists of predecessors that LLVM prints beside labels."""
     start = function.entity.start
     for block in function.body.blocks:
+        give_way()
         line = module.line_of(function) + block.line
         comments = [t for t in module.tokens(line) if t.kind is TokenKind.COMMENT] if block.is_labelled else []
         if comments and (comment := _PREDECESSORS.match(function.text, comments[0].start - start)):
@@ -65,6 +67,7 @@ def _definitions(module: Module, function: Function, names: Mapping[str, str]) -
         if parameter.name in names:
             yield span_between(module, end, end), f" {names[parameter.name]}"
     for block in function.body.blocks:
+        give_way()
         if block.label in names:
             line, column = _statement_start(module, function, block.line)
             column = column if module.buffer.line(line)[:column].strip() else 0

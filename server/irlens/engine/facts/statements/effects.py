@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from irlens.debuginfo import types as source
 from irlens.debuginfo.type_names import without_template_arguments
+from irlens.engine.expressions.computations import is_variadic
 from irlens.engine.expressions.tree import Address, Call, Constant, Dereference, Expr, Index, IrName, dereferenced
 from irlens.engine.facts.descriptors import descriptors
 from irlens.engine.facts.instructions import calls
@@ -125,6 +126,8 @@ def _argument(speaker: Speaker, call: Instruction, position: int, argument: Argu
         return tree
     if is_address and argument.constant is not None and not isinstance(argument.constant, list | str):
         return Constant(argument.constant)  # in a temporary, to be passed by reference
+    if is_variadic(call, position) and not is_address and isinstance(value, str):
+        return speaker.computation().operand(call, position)
     return operand(speaker, value, type)
 
 

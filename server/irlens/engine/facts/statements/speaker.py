@@ -280,7 +280,9 @@ class Speaker(Namer):
 
     def as_value(self, pointer: Pointer, wanted: SourceType | None = None) -> Expr:
         name = self._current(super().as_value(pointer, wanted), pointer)
-        is_in_bytes = isinstance(name, Sum) and any(isinstance(term, Cast) for term in name.parts())
+        is_in_bytes = isinstance(name, Sum) and any(
+            isinstance(term, Cast) and pointee_of(term.to) for term in name.parts()
+        )
         return self.bytes_on(Pointer(pointer.base), pointer.offset) if is_in_bytes else name
 
     def _current(self, name: Expr, pointer: Pointer) -> Expr:
