@@ -42,6 +42,14 @@ def _early_returns(size: range) -> Iterable[str]:
     yield "return 0;\n}"
 
 
+def _ladder(size: range) -> Iterable[str]:
+    yield "void *malloc(unsigned long);\nvoid free(void *);\nint f(int n) {"
+    yield from (f"double *v{n + 1} = malloc(8 * n); if (!v{n + 1}) goto e{n}; v{n + 1}[2] = n;" for n in size)
+    yield "return 0;"
+    yield from (f"free(v{n + 1}); e{n}:;" for n in reversed(size))
+    yield "return 1;\n}"
+
+
 def _struct(size: range) -> Iterable[str]:
     yield "struct s {"
     yield from (f"{('int', 'double', 'char *')[n % 3]} m{n + 1};" for n in size)
@@ -117,6 +125,7 @@ SHAPES = [
     Shape("links of a chain", ".c", "-O2", 1000, _chain, "p{}->sum"),
     Shape("allocations", ".c", "-O2", 2000, _locals, "v{}[2]"),
     Shape("early returns", ".c", "-O0", 3000, _early_returns, "v{}[2]"),
+    Shape("labels that clean up", ".c", "-O0", 1500, _ladder, "v{}[2]"),
     Shape("class templates", ".cpp", "-O0", 2000, _classes, "box{}.first"),
     Shape("objects with destructors", ".cpp", "-O0 -fstandalone-debug", 1500, _destructors, "g{}.id"),
     Shape("members of a common block", ".f90", "-O0", 2000, _common, "v{}(n)"),

@@ -73,7 +73,8 @@ class Questions(Subject):
     def _fact(self, point: Point, brief: bool) -> Fact | None:
         instruction = point.instruction
         computes = is_computing(instruction) if not brief or self._shows_arithmetic else self._is_statement(instruction)
-        if instruction.opcode not in self._describers and not computes and self._is_plain(point):
+        is_jump = instruction.opcode == "br" and not instruction.operands
+        if (is_jump or instruction.opcode not in self._describers) and not computes and self._is_plain(point):
             return None
 
         def described(namer: Namer) -> Fact:

@@ -20,7 +20,7 @@ from irlens.engine.unit import Unit
 from irlens.engine.values import arithmetic
 from irlens.engine.values.contents import Abstract, Slice, join, unknown
 from irlens.engine.values.memory import Memory
-from irlens.engine.values.persistent import PersistentMap
+from irlens.engine.values.persistent import Merger, PersistentMap
 from irlens.engine.values.reading import Pair, is_scalar, symbol_of, value_of
 from irlens.engine.values.symbols import Kind, Pointer, Symbol
 from irlens.ir.blocks import Block
@@ -63,6 +63,7 @@ class _Interpreter:
         self._machine = Machine(unit, function, self._escapes)
         self._trace = self._machine.trace
         self._is_rust = unit.info.language == "rust"
+        self._bindings, self._objects = Merger(join_bindings), Merger(join)
         self._edges: dict[tuple[Block, Block], _State] = {}
         self._sunk: list[tuple[Block, int, Binding | None]] = []  # a successor, and what a key holds on the other edges
         self._loop_phis: list[tuple[Instruction, Symbol]] = []
@@ -126,8 +127,10 @@ class _Interpreter:
         state = states[0]
         if len(states) > 1:
             nulls = {key: null for key, null in state.nulls.items() if all(s.nulls.get(key) is null for s in states)}
-            bindings = PersistentMap.merge([each.bindings for each in states], join_bindings)
-            state = _State(Memory.merge([each.memory for each in states]), bindings, nulls, state.is_live)
+            bindings = self._bindings.merge([each.bindings for each in states])
+            state = _State(
+                Memory.merge([each.memory for each in states], self._objects), bindings, nulls, state.is_live
+            )
         if loop := self._flow.loops.get(block):
             return self._enter_loop(loop, state)
         if self._is_reentered(block):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from irlens.engine.values.contents import ByteOrder, Cell, Contents, join, unknown, unknown_cell
-from irlens.engine.values.persistent import PersistentMap
+from irlens.engine.values.persistent import Merger, PersistentMap
 from irlens.engine.values.polynomial import Number, variable_part
 from irlens.engine.values.symbols import Pointer, Symbol
 
@@ -93,7 +93,7 @@ class Memory:
         return self.shared
 
     @staticmethod
-    def merge(states: Sequence[Memory]) -> Memory:
+    def merge(states: Sequence[Memory], merger: Merger[Contents]) -> Memory:
         first, *others = states = list(dict.fromkeys(states))
         if not others:
             return first
@@ -103,7 +103,7 @@ class Memory:
             if all(region in other.shared for other in others)
         }
         same = all(state.epoch is first.epoch and len(state.shared) == len(shared) for state in states)
-        isolated = PersistentMap.merge([state.isolated for state in states], join)
+        isolated = merger.merge([state.isolated for state in states])
         return Memory(isolated, shared, first.epoch if same else {})
 
 

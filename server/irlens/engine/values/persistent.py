@@ -42,9 +42,17 @@ class PersistentMap(Generic[V]):
         for page in self._pages.values():
             yield from page.items()
 
-    @staticmethod
-    def merge(maps: Sequence[PersistentMap[V]], join: Callable[[list[V]], V | None]) -> PersistentMap[V]:
-        """The keys that all maps have. `join` is asked only where their values differ."""
+
+class Merger(Generic[V]):
+    """`join` is asked only where values differ."""
+
+    def __init__(self, join: Callable[[list[V]], V | None]) -> None:
+        self._join = join
+        # Pages that merged into one of themselves, by their ids. A ladder of labels merges the same ones often.
+        self._absorbed: dict[tuple[int, ...], tuple[dict[int, V], object]] = {}
+
+    def merge(self, maps: Sequence[PersistentMap[V]]) -> PersistentMap[V]:
+        """The keys that all maps have."""
         first, *others = dict.fromkeys(maps)
         if not others:
             return first
@@ -52,8 +60,18 @@ class PersistentMap(Generic[V]):
         for index, page in first._pages.items():
             # Many paths may meet, such as early returns, and most of them share each page.
             differing = {id(theirs): theirs for other in others if (theirs := other._pages.get(index)) is not page}
-            pages[index] = _merge_page(page, differing.values(), join) if differing else page
+            pages[index] = self._merged(page, differing) if differing else page
         return PersistentMap(pages)
+
+    def _merged(self, page: dict[int, V], others: dict[int, dict[int, V] | None]) -> dict[int, V]:
+        if known := self._absorbed.get(key := (id(page), *others)):
+            return known[0]
+        merged = _merge_page(page, others.values(), self._join)
+        for each in (page, *others.values()):
+            if each is not None and each == merged:
+                self._absorbed[key] = each, (page, others)  # which keeps their ids from being used again
+                return each
+        return merged
 
 
 def _merge_page(
@@ -70,4 +88,4 @@ def _merge_page(
         else:
             if (joined := value if len(values) == 1 else join(values)) is not None:
                 merged[key] = joined
-    return page if merged == page else merged
+    return merged
