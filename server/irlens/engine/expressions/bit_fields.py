@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from irlens.debuginfo.types import Enumeration
 from irlens.engine.expressions.literals import as_type
-from irlens.engine.expressions.scalars import INT, INT_BITS, Scalar, converted, integer_type
-from irlens.engine.expressions.tree import Constant, Expr, IrName, Old, Operation, added
+from irlens.engine.expressions.scalars import INT, INT_BITS, Scalar, converted, type_of_integer
+from irlens.engine.expressions.tree import Constant, Expr, Old, Operation, added
 from irlens.engine.interpretation.trace import Point
 from irlens.engine.places import accesses, uses
 from irlens.engine.places.places import Place
@@ -158,6 +158,5 @@ def _as_read(computation: Computation, field: Place, load: Point) -> Expr:
 
 def _is_signed(field: Place) -> bool:
     type = field.type.bare
-    return (
-        not type.is_unsigned if isinstance(type, Enumeration) else not (integer_type(IrName("", type)) or (0, True))[1]
-    )
+    _, is_unsigned = (0, type.is_unsigned) if isinstance(type, Enumeration) else type_of_integer(type) or (0, True)
+    return not is_unsigned

@@ -12,7 +12,19 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import SourceType
-from irlens.engine.expressions import arithmetic, bit_fields, conditions, intrinsics, literals, loads, numbers, vectors
+from irlens.engine.expressions import (
+    arithmetic,
+    bit_fields,
+    casts,
+    choices,
+    conditions,
+    intrinsics,
+    literals,
+    loads,
+    numbers,
+    reals,
+    vectors,
+)
 from irlens.engine.expressions.calls import call_result
 from irlens.engine.expressions.scalars import (
     Scalar,
@@ -20,9 +32,9 @@ from irlens.engine.expressions.scalars import (
     constant_integer,
     element_of,
     is_narrower,
-    is_never_negative,
     named_integer,
 )
+from irlens.engine.expressions.signs import is_never_negative
 from irlens.engine.expressions.tree import CALL, UNKNOWN, WIDEST, Call, Constant, Expr, IrName, Operation, says_nothing
 from irlens.engine.interpretation.conversions import forgotten
 from irlens.engine.interpretation.trace import Point, Trace
@@ -46,12 +58,12 @@ _INDEX_BITS = 64
 
 _SPELLERS: dict[str, Callable[[Computation, Instruction], Scalar | None]] = {
     **dict.fromkeys(BINARY, arithmetic.binary),
-    **dict.fromkeys(CASTS, arithmetic.conversion),
-    "fneg": arithmetic.negation,
+    **dict.fromkeys(CASTS, casts.conversion),
+    "fneg": reals.negation,
     "icmp": conditions.truth,
     "fcmp": conditions.truth,
-    "select": conditions.choice,
-    "phi": conditions.merged,
+    "select": choices.choice,
+    "phi": choices.merged,
     "load": loads.loaded,
     "insertelement": vectors.built,
     "shufflevector": vectors.shuffled,
@@ -94,7 +106,7 @@ class Computation:
             return self.pointer(value, type, wanted)
         found = self.scalar(value, type)
         if is_variadic(instruction, position) and not isinstance(found.expr, Constant):  # nothing converts it
-            found = arithmetic.with_own_type(self, found, type)
+            found = casts.with_own_type(self, found, type)
         return literals.as_type(self.builder, found.expr, wanted)
 
     def condition(self, value: Value, holds: bool = True) -> Expr:
@@ -105,9 +117,9 @@ class Computation:
         """From its operands, whatever variable holds it."""
         found = self._spelled_out(instruction)
         if found and instruction.opcode == "trunc" and not (found.as_signed or found.as_unsigned):
-            found = arithmetic.narrowed(self, found, instruction)
+            found = casts.narrowed(self, found, instruction)
         elif found and instruction.opcode in _TO_REAL:
-            found = arithmetic.with_own_type(self, found, instruction.type)
+            found = casts.with_own_type(self, found, instruction.type)
         return found.expr if found else None
 
     def part(self, instruction: Instruction, position: int) -> Scalar:

@@ -1,4 +1,4 @@
-"""Comparisons, their conjunctions, and choices."""
+"""Comparisons and their conjunctions."""
 
 from __future__ import annotations
 
@@ -11,17 +11,13 @@ from irlens.engine.expressions import literals
 from irlens.engine.expressions.scalars import (
     INT_BITS,
     Scalar,
-    as_real,
     bits_of,
     both_read_as,
     constant_integer,
-    converted,
     integer_type,
     is_test,
     is_truth,
-    loses_sign,
     named_integer,
-    operated,
     read_as,
     rounded,
 )
@@ -40,7 +36,7 @@ from irlens.engine.expressions.tree import (
 from irlens.engine.values.arithmetic import COMPARISONS
 from irlens.ir.blocks import Block
 from irlens.ir.body import Body
-from irlens.ir.types import I1, FloatType, IntType, PointerType, VectorType
+from irlens.ir.types import I1, PointerType, VectorType
 from irlens.ir.values import Instruction, Special, Splat, Value
 from irlens.syntax.keywords import BINARY, CASTS
 
@@ -50,7 +46,6 @@ if TYPE_CHECKING:
 _OPPOSITES = {"==": "!=", "!=": "==", ">": "<=", "<=": ">", "<": ">=", ">=": "<"}
 _MIRRORED = {"==": "==", "!=": "!=", ">": "<", "<": ">", ">=": "<=", "<=": ">="}
 _BITWISE_TESTS = {"<": "blt", "<=": "ble", ">": "bgt", ">=": "bge"}
-_LONGEST_MERGE = 72
 _LOGICAL = ("icmp", "fcmp", "and", "or", "xor", "select", "trunc", "freeze", "phi")
 
 
@@ -269,10 +264,10 @@ def _of_pointers(computation: Computation, instruction: Instruction, sign: str) 
         # Fortran asks whether an object is there, and never for its address.
         test = literals.presence(computation.builder, computation.trace.spelled(instruction, 0), first)
         return test if sign == "!=" else negated(test)
-    return Operation(sign, _as_address(computation, first), _as_address(computation, second))
+    return Operation(sign, as_address(computation, first), as_address(computation, second))
 
 
-def _as_address(computation: Computation, pointer: Expr) -> Expr:
+def as_address(computation: Computation, pointer: Expr) -> Expr:
     """In Fortran, `a(i)` alone would be the element."""
     is_object = not computation.builder.conventions.has_addresses and not isinstance(pointer, (IrName, Operation))
     return Operation("loc", pointer) if is_object else pointer
@@ -345,60 +340,3 @@ def as_select(computation: Computation, phi: Instruction) -> Instruction | None:
 def _leads_alone(body: Body, side: Block, source: Block, fork: Block) -> bool:
     is_same_loop = body.flow.loop_of(source) is body.flow.loop_of(fork)
     return side.predecessors == [fork] and is_same_loop and body.flow.dominates(side, source)
-
-
-def merged(computation: Computation, phi: Instruction) -> Scalar | None:
-    select = as_select(computation, phi)
-    found = choice(computation, select) if select else None
-    return found if found and found.expr.is_complete and found.expr.length <= _LONGEST_MERGE else None
-
-
-def either(test: Expr, chosen: Expr, other: Expr) -> Operation:
-    if isinstance(test, Operation) and test.operator == "!":
-        test, chosen, other = test.operands[0], other, chosen
-    is_mixed = chosen.type and other.type and is_truth(chosen.type) != is_truth(other.type)
-    return Operation("?", test, chosen, other, type=None if is_mixed else chosen.type or other.type)
-
-
-def choice(computation: Computation, select: Instruction) -> Scalar | None:
-    type = select.type.element if isinstance(select.type, VectorType) else select.type
-    if type is I1:
-        return truth(computation, select)
-    test = condition(computation, select.operands[0], True)
-    if isinstance(test, Constant):
-        return computation.part(select, 1 if test.value else 2)
-    chosen, other = computation.part(select, 1), computation.part(select, 2)
-    if isinstance(type, PointerType) and isinstance(test, Operation):
-        ends = [each._replace(expr=_as_address(computation, each.expr)) for each in (chosen, other)]
-        chosen, other = ends if {each.expr for each in ends} == set(test.operands) else (chosen, other)
-    bits = type.bits if isinstance(type, IntType) else 0
-    if max(chosen.type, other.type) == (bits, True):  # C would convert a negative constant, which a reader cannot
-        chosen, other = (
-            read_as(computation.builder, each, bits, False)
-            if isinstance(each.expr, Constant) and each.expr != Constant(-1)
-            else each
-            for each in (chosen, other)
-        )
-    if loses_sign(chosen, other, bits):
-        chosen = converted(computation.unit.info, chosen, bits, signed=True)
-    if isinstance(type, FloatType) and not computation.builder.conventions.has_unsigned:  # `merge` converts nothing
-        chosen, other = (as_real(computation.unit.info, each, type.bits) for each in (chosen, other))
-    first = literals.compared_with(computation.builder, chosen.expr, other.expr.type)
-    second = literals.compared_with(computation.builder, other.expr, chosen.expr.type)
-    expr = either(test, first, second)
-    test, first, second = expr.operands
-    is_extremum = isinstance(test, Operation) and test.operator[0] in "<>" and set(test.operands) == {first, second}
-    if isinstance(test, Operation) and is_extremum and computation.builder.conventions.guards_extents:
-        is_larger = (test.operator[0] == ">") == (test.operands[0] == first)  # flang writes `max` and `min` so
-        expr = Operation("max" if is_larger else "min", *test.operands, type=expr.type)
-    if isinstance(type, FloatType):
-        return Scalar(
-            expr,
-            width=max(chosen.width, other.width),
-            is_real=chosen.is_real or other.is_real,
-            position=chosen.position,
-        )
-    as_signed, as_unsigned = chosen.as_signed and other.as_signed, chosen.as_unsigned and other.as_unsigned
-    common = max(chosen.type, other.type)
-    span = max(chosen.magnitude, other.magnitude) if as_unsigned or not common[1] else common[0]
-    return operated(expr, bits or common[0], common, as_signed, as_unsigned, span, chosen.position)

@@ -8,14 +8,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from irlens.engine.expressions import literals, loads
-from irlens.engine.expressions.arithmetic import (
-    binary,
-    conversion,
-    first_position,
-    in_source_order,
-    real_operation,
-    real_type,
-)
+from irlens.engine.expressions.arithmetic import binary
+from irlens.engine.expressions.casts import conversion
+from irlens.engine.expressions.reals import real_operation, real_type
 from irlens.engine.expressions.scalars import (
     Scalar,
     as_real,
@@ -23,6 +18,8 @@ from irlens.engine.expressions.scalars import (
     both_read_as,
     converted,
     element_of,
+    first_position,
+    in_source_order,
     integer_type,
     read_as,
     rounded,
@@ -87,17 +84,12 @@ def built_in(computation: Computation, call: Instruction, callee: str) -> Scalar
     if name == "fshl" and count == 3 and call.operands[0] == call.operands[1]:
         rotated = read_as(computation.builder, computation.part(call, 0), bits_of(call.type), signed=False)
         expr = Operation("rotl", rotated.expr, computation.part(call, 2).expr)
-        return (
-            rotated._replace(expr=expr, as_signed=False, span=64)
-            if rotated.as_unsigned and rotated.width == bits_of(call.type)
-            else None
-        )
+        is_whole = rotated.as_unsigned and rotated.width == bits_of(call.type)
+        return rotated._replace(expr=expr, as_signed=False, span=rotated.width) if is_whole else None
     if callee.startswith("@llvm.is.fpclass.") and isinstance(mask := call.operands[-1], int) and mask in _CLASS_TESTS:
         return Scalar(Operation(_CLASS_TESTS[mask], computation.part(call, 0).expr))
-    if name in ("fptosi", "fptoui"):
-        return conversion(
-            computation, replace(call, opcode=name)
-        )  # with saturation, which is how flang and rustc convert
+    if name in ("fptosi", "fptoui"):  # with saturation, which is how flang and rustc convert
+        return conversion(computation, replace(call, opcode=name))
     if name in _SATURATING and ".sat." in callee and count == 2:
         return _saturating(computation, call, name)
     if name == "expect":
@@ -139,11 +131,8 @@ def _of_reals(computation: Computation, call: Instruction, function: str) -> Sca
     ]
     if not computation.builder.conventions.has_addresses or function in ("abs", "max", "min", "%"):
         is_narrow = not any(each.is_real and each.width >= bits_of(call.types[0]) for each in parts)
-        parts[0] = (
-            parts[0]._replace(is_real=False)
-            if is_narrow and not computation.builder.conventions.has_addresses
-            else parts[0]
-        )
+        if is_narrow and not computation.builder.conventions.has_addresses:
+            parts[0] = parts[0]._replace(is_real=False)
         parts[0] = as_real(computation.unit.info, parts[0], bits_of(call.types[0]))  # these go by their argument's type
     arguments = [part.expr for part in parts]
     if function == "pow" and len(parts) == 2:
@@ -154,7 +143,7 @@ def _of_reals(computation: Computation, call: Instruction, function: str) -> Sca
 
 
 def _extremum(computation: Computation, call: Instruction, which: str, signed: bool) -> Scalar:
-    left, right = in_source_order(computation, computation.part(call, 0), computation.part(call, 1))
+    left, right = in_source_order(computation.target, computation.part(call, 0), computation.part(call, 1))
     left, right = (read_as(computation.builder, each, bits_of(call.type), signed) for each in (left, right))
     left, right = both_read_as(computation.builder, left, right, bits_of(call.type), signed)
     is_positive = (left.is_positive or right.is_positive) and (which == "max") == signed

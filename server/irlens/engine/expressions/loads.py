@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.types import Character, SourceType
-from irlens.engine.expressions.conditions import as_select, either
+from irlens.engine.expressions.choices import either
+from irlens.engine.expressions.conditions import as_select
 from irlens.engine.expressions.designators import sole_name
 from irlens.engine.expressions.scalars import Scalar, is_narrower, is_real
 from irlens.engine.expressions.tree import (

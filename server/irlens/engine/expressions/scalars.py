@@ -11,32 +11,22 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from irlens.debuginfo.info import DebugInfo
 from irlens.debuginfo.types import Basic, Enumeration, Pointer, SourceType
 from irlens.engine.expressions.tree import Cast, Constant, Expr, Old, Operation, Origin, Product, Sum
-from irlens.engine.interpretation.trace import Point, Trace
 from irlens.ir.types import FloatType, IntType, Type, VectorType
-from irlens.ir.values import Instruction, Value
-from irlens.syntax.keywords import BINARY, CASTS
 
 if TYPE_CHECKING:
     from irlens.engine.expressions.builder import Builder
 
 INT_BITS = 32  # narrower integers are promoted to this before any arithmetic
-_COUNTER_SPAN = (
-    16  # a counter that the optimiser has widened would have wrapped in the source too, so it counts as small
-)
+# A counter that the optimiser has widened would have wrapped in the source too, so it counts as small.
+_COUNTER_SPAN = 16
 _TYPED_BY_FIRST = frozenset(("<<", ">>", "shifta", "abs"))
 _CONVERTING = frozenset(("+", "-", "*", "/", "%", "&", "|", "^", "~", "?", "max", "min"))
 _TESTS = frozenset(("==", "!=", "<", "<=", ">", ">=", "&&", "||", "!"))
-_SPREADING_POISON = frozenset((*BINARY, *CASTS, "getelementptr", "icmp"))
-_DEEPEST = 4
-_LARGEST_STEP = 256
-_MOST_USERS = 16
-_LOWEST_LIMITS = {"sgt": -1, "slt": 0}  # of the tests that show a number not negative, by passing and by failing
 LATE = (1 << 30, 0)
 EARLY = (-1, 0)
 
 IntegerType: TypeAlias = tuple[int, bool]  # its bits, and whether it is unsigned; of two, C converts to the greater
 INT: IntegerType = (INT_BITS, False)
-LONG: IntegerType = (64, False)
 
 
 class Scalar(NamedTuple):
@@ -109,7 +99,12 @@ def integer_type(expr: Expr) -> IntegerType | None:
             return None
         found = [each for part in expr.parts() if (each := integer_type(part))]
         return max(type_of_constants(expr), *found) if found else None
-    type = expr.type.bare if expr.type else None
+    return type_of_integer(expr.type) if expr.type else None
+
+
+def type_of_integer(declared: SourceType) -> IntegerType | None:
+    """None also for an enumeration that is as wide as an `int`, whose values are taken to fit either sign."""
+    type = declared.bare
     if isinstance(type, Enumeration) and type.size and 8 * type.size < INT_BITS:
         return 8 * type.size, type.is_unsigned
     if not isinstance(type, Basic) or not type.size or type.encoding not in ("signed", "unsigned", "char"):
@@ -238,58 +233,17 @@ def loses_sign(left: Scalar, right: Scalar, bits: int) -> bool:
     return is_unsigned and width < bits and not (left.as_unsigned and right.as_unsigned)
 
 
-def is_never_negative(
-    trace: Trace, point: Point | None, value: Value, depth: int = 0, assumed: str | None = None
-) -> bool:
-    """By the tests on the way to `point`, the operations that make it, and the flags that the optimiser gave them."""
-    if isinstance(value, int) or value == assumed:
-        return value == assumed or (isinstance(value, int) and value >= 0)
-    if isinstance(value, str) and point and _is_tested(trace, point, value):
-        return True
-    made = trace.body.definitions.get(value) if isinstance(value, str) and depth < _DEEPEST else None
-    if made is None:
-        return False
-    opcode, flags = made.opcode, made.flags
-    is_square = opcode == "mul" and "nsw" in flags and made.operands[0] == made.operands[1]
-    has_both_flags = "nuw" in flags and "nsw" in flags and not any(type(it) is int and it < 0 for it in made.operands)
-    if is_square or has_both_flags or opcode == "zext" or (opcode == "lshr" and made.operands[1] != 0):
-        return True
-    parts = (
-        is_never_negative(trace, point, each, depth + 1, made.result if opcode == "phi" else assumed)
-        for each in made.operands
-    )
-    if opcode == "and":
-        return any(parts)
-    if opcode == "select":
-        return all(is_never_negative(trace, point, each, depth + 1, assumed) for each in made.operands[1:])
-    if opcode in ("add", "mul"):  # a counter that climbs from 0 may have only `nuw`
-        is_step = opcode == "add" and isinstance(step := made.operands[1], int) and step <= _LARGEST_STEP
-        return ("nsw" in flags or ("nuw" in flags and is_step)) and all(parts)
-    return opcode in ("phi", "or", "sext", "sdiv", "udiv", "urem", "srem", "ashr", "freeze") and all(parts)
+def constant_in(scalar: Scalar) -> int | None:
+    expr = scalar.expr
+    return expr.value if isinstance(expr, Constant) and isinstance(expr.value, int) else None
 
 
-def _is_relied_on(trace: Trace, point: Point, made: Instruction, depth: int = 0) -> bool:
-    """A broken flag only makes poison, which does no harm until it is an address or decides a branch."""
-    for user in trace.users.get(made.result or "", ())[:_MOST_USERS]:
-        if user.opcode == "br" or (user.opcode in ("load", "store") and user.operands[-1] == made.result):
-            if trace.body.flow.dominates(trace.points[user].block, point.block):
-                return True
-        elif user.opcode in _SPREADING_POISON and depth < _DEEPEST and _is_relied_on(trace, point, user, depth + 1):
-            return True
-    return False
+def in_source_order(target: Expr | None, left: Scalar, right: Scalar) -> tuple[Scalar, Scalar]:
+    """The optimiser swaps operands at will. The assigned place comes first, and then they go as they were read."""
+    if target is not None and target in (left.expr, right.expr):
+        return (left, right) if left.expr == target else (right, left)
+    return (right, left) if right.position < left.position else (left, right)
 
 
-def _is_tested(trace: Trace, point: Point, value: str) -> bool:
-    flow = trace.body.flow
-    for user in trace.users.get(value, ())[:_MOST_USERS]:
-        if "nneg" in user.flags and _is_relied_on(trace, point, user):
-            return True
-        limit = user.operands[1] if user.opcode == "icmp" and user.flags else None
-        if isinstance(limit, int) and limit >= _LOWEST_LIMITS.get(user.flags[-1], limit + 1):
-            for branch in trace.users.get(user.result or "", ())[:_MOST_USERS]:
-                label = branch.labels[user.flags[-1] == "slt"] if branch.opcode == "br" and branch.labels[1:] else ""
-                block = trace.body.by_label.get(label)
-                entries = [each for each in block.predecessors if not flow.dominates(block, each)] if block else []
-                if block and len(entries) == 1 and flow.dominates(block, point.block):
-                    return True
-    return False
+def first_position(*parts: Scalar) -> tuple[int, int]:
+    return next((part.position for part in parts if 0 <= part.position[0] < LATE[0]), parts[0].position)

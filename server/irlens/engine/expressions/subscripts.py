@@ -31,13 +31,13 @@ def subscript(builder: Builder, value: Number | None, address: Pointer) -> Expr:
         return plain
     exact: Number = value
     for name, index in _indices(address):
-        term = next((term for term in index.terms if term in exact.terms), None) if type(exact) is Poly else None
-        if term is None or not isinstance(exact, Poly):
+        terms = exact.terms if isinstance(exact, Poly) else {}
+        if (term := next((term for term in index.terms if term in terms), None)) is None:
             continue
         if index == value and isinstance(plain, Name) and (holder := _better_holder(builder, name, value, plain)):
             return holder
         if (written := _converted(builder, name, value, plain)) is not None:
-            if (change := divide_exactly((written - index) * exact.terms[term], index.terms[term])) is None:
+            if (change := divide_exactly((written - index) * terms[term], index.terms[term])) is None:
                 return UNKNOWN
             exact += change
     return plain if exact is value else builder.number(exact)
@@ -92,13 +92,7 @@ def _conversion(builder: Builder, made: Instruction, own: Poly, plain: Expr) -> 
     if not isinstance(source, IntType) or not isinstance(operand := trace.spelled(made, 0), Poly):
         return None
     if opcode in ("ashr", "lshr"):
-        kept = next((bits for bits in (8, 16, 32) if divide_exactly(operand, 1 << source.bits - bits)), source.bits)
-        part = divide_exactly(operand, 1 << source.bits - kept)
-        if kept >= source.bits or not isinstance(part, Poly) or not (scale := divide_exactly(own, part)):
-            return None
-        if _is_read_alike(name := builder.number(part), kept, opcode == "ashr"):
-            return None
-        return builder.named(converted(builder.resolver.unit.info, Scalar(name), kept, opcode == "ashr").expr) * scale
+        return _shifted_back(builder, own, operand, source.bits, opcode == "ashr")
     kept = INT_BITS if opcode == "and" else source.bits
     is_signed = None if "nneg" in made.flags else opcode == "sext"
     if _is_read_alike(plain, kept, is_signed) and not forgotten(trace, made.operands[0], int_type(kept)):
@@ -106,6 +100,16 @@ def _conversion(builder: Builder, made: Instruction, own: Poly, plain: Expr) -> 
     held = numbers.variable_holding(builder, own, (made.result or "", I32)) if kept < INT_BITS else None
     exact = held or builder.computation().scalar(made.result or "", made.type).expr
     return builder.named(exact) if exact != plain or exact.marks & CAST else None
+
+
+def _shifted_back(builder: Builder, own: Poly, raised: Poly, bits: int, is_signed: bool) -> Number | None:
+    """`(h << 32) >> 30` is four times `(int)h`."""
+    parts = ((kept, divide_exactly(raised, 1 << bits - kept)) for kept in (8, 16, 32) if kept < bits)
+    kept, part = next((each for each in parts if each[1]), (0, None))
+    scale = divide_exactly(own, part) if part else None
+    if not scale or _is_read_alike(name := builder.number(part), kept, is_signed):
+        return None
+    return builder.named(converted(builder.resolver.unit.info, Scalar(name), kept, is_signed).expr) * scale
 
 
 def _is_read_alike(name: Expr, bits: int, is_signed: bool | None) -> bool:

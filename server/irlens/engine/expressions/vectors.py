@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irlens.debuginfo.types import Array
-from irlens.engine.expressions.arithmetic import REAL_SIGNS, real_operation
+from irlens.engine.expressions.reals import SIGNS, real_operation
 from irlens.engine.expressions.scalars import Scalar
 from irlens.engine.expressions.tree import UNKNOWN, Constant, Expr, Index, Operation, Range, added
 from irlens.ir.types import VectorType
@@ -51,9 +51,9 @@ def _lane_of(computation: Computation, vector: Value, type: VectorType, number: 
     if made or (isinstance(vector, Special) and vector is not Special.ZERO):
         return None
     whole = computation.scalar(vector, type)
-    if not whole.expr.is_complete and (made := computation.made_by(vector, *REAL_SIGNS)) and computation.deeper():
+    if not whole.expr.is_complete and (made := computation.made_by(vector, *SIGNS)) and computation.deeper():
         left, right = (_lane_of(computation, each, type, number) for each in made.operands)  # other lanes may be poison
-        return left and right and real_operation(computation, REAL_SIGNS[made.opcode], left, right, type.element)
+        return left and right and real_operation(computation, SIGNS[made.opcode], left, right, type.element)
     part = _pick(whole.expr, number) if _has_lanes(whole.expr) else None
     return whole._replace(expr=part) if part else None
 

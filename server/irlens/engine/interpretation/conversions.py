@@ -11,7 +11,7 @@ from irlens.syntax.keywords import BINARY, CASTS
 
 _FOLLOWED = frozenset((*BINARY, *CASTS, "select", "phi", "freeze"))
 _MOST_STEPS = 32
-_LOW_WORD = 0xFFFFFFFF
+LOW_WORD = 0xFFFFFFFF
 
 
 def forgotten(trace: Trace, value: Value, type: Type) -> set[tuple[str, int]]:
@@ -45,4 +45,4 @@ def _kept_bits(made: Instruction, bits: int, is_own_operation: bool) -> int | No
         return None
     if opcode in ("sdiv", "udiv"):  # `3*a/3` is `a` only if the product did not wrap
         return None if "exact" in made.flags else bits - 1
-    return bits - last if opcode in ("ashr", "lshr") else 32 if opcode == "and" and last == _LOW_WORD else None
+    return bits - last if opcode in ("ashr", "lshr") else 32 if opcode == "and" and last == LOW_WORD else None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from irlens.debuginfo.types import SourceType
 from irlens.engine.expressions.computations import Computation
 from irlens.engine.expressions.loads import word_type
-from irlens.engine.expressions.scalars import INT_BITS, Scalar, integer_type
+from irlens.engine.expressions.scalars import INT_BITS, Scalar, type_of_integer
 from irlens.engine.expressions.tree import (
     UNKNOWN,
     UNKNOWN_PART,
@@ -80,7 +80,7 @@ class LiftedComputation(Computation):
             return None
         if is_bit_field(place):
             return word_type(self.unit.info, access.size)
-        is_integer = integer_type(IrName("", place.type)) and place.type.bare.size == access.size
+        is_integer = type_of_integer(place.type) and place.type.bare.size == access.size
         return place.type if is_integer and not place.ties and not place.alternatives else None
 
     def _unrecorded(self, name: str, type: Type) -> None:

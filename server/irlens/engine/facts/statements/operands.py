@@ -6,7 +6,7 @@ import re
 
 from irlens.debuginfo.types import SourceType
 from irlens.engine.expressions import loads
-from irlens.engine.expressions.conditions import either
+from irlens.engine.expressions.choices import either
 from irlens.engine.expressions.designators import sole_name
 from irlens.engine.expressions.literals import as_type
 from irlens.engine.expressions.tree import (
