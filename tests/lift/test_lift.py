@@ -217,3 +217,13 @@ def test_a_signed_step_of_a_pointer_keeps_its_cast(level):
 )
 def test_rust_converts_nothing_by_itself(routine, pattern):
     assert re.fullmatch(f"return {pattern};", code("casts.O2.ll", routine))
+
+
+def test_a_function_of_floats_has_its_suffix():
+    assert code("conversions.O2.ll", "share") == "return floorf(x)/y;"
+
+
+def test_a_remainder_loop_that_also_follows_an_overlap_check_ends_before_the_unrolled_one():
+    """Where the arrays overlap it starts at 0, and makes only `n & 3` trips."""
+    (head,) = [line for line in lifted("conversions.O2.ll", "triple") if line.endswith("// remainder loop")]
+    assert "n & 3" in head

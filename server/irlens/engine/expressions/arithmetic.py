@@ -136,7 +136,9 @@ def _shift_or_division(
         as_signed = as_signed or (sign == "/" and (amount or 0) > 1)
         is_positive = not signed or (left.as_unsigned and right.as_unsigned)
         return operated(Operation(sign, left.expr, right.expr), bits, type, as_signed, is_positive, span, position)
-    if not right.as_signed:
+    if (count := computation.made_by(instruction.operands[1], "zext")) and bits_of(count.types[0]) == INT_BITS:
+        right = read_as(computation.builder, computation.part(count, 0), INT_BITS, signed=True)  # it is never negative
+    elif not right.as_signed:
         right = read_as(computation.builder, right, bits, signed=False)
     if opcode == "shl":
         left = converted(info, left, bits, not left.is_unsigned) if left.width < bits else left

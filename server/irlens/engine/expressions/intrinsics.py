@@ -12,6 +12,7 @@ from irlens.engine.expressions.arithmetic import binary
 from irlens.engine.expressions.casts import conversion
 from irlens.engine.expressions.reals import real_operation, real_type
 from irlens.engine.expressions.scalars import (
+    INT_BITS,
     Scalar,
     as_real,
     bits_of,
@@ -25,7 +26,7 @@ from irlens.engine.expressions.scalars import (
     rounded,
 )
 from irlens.engine.expressions.threads import grid_variable
-from irlens.engine.expressions.tree import Operation
+from irlens.engine.expressions.tree import Constant, Operation
 from irlens.engine.interpretation.call_effects import CHECKED, MATHEMATICS, mathematical
 from irlens.engine.unit import direct_callee
 from irlens.ir.types import FloatType
@@ -138,6 +139,8 @@ def _of_reals(computation: Computation, call: Instruction, function: str) -> Sca
     if function == "pow" and len(parts) == 2:
         arguments[1] = literals.beside_each_other(computation.builder, *parts)[1]
     is_real = isinstance(element_of(call.type), FloatType)
+    if not (is_real or computation.builder.conventions.has_unsigned or bits_of(call.type) == INT_BITS):
+        arguments.append(Constant(bits_of(call.type) // 8))  # the kind of `nint`
     expr = Operation(function, *arguments, type=real_type(computation, call.type) if is_real else None)
     return Scalar(expr, width=bits_of(call.type), is_real=is_real, position=first_position(*parts))
 

@@ -8,6 +8,7 @@ from irlens.engine.expressions.tree import Address, Cast, Dereference, Expr, Fie
 from irlens.engine.languages.language import ATOM, PREFIX, Language, Text
 
 _DEFAULT_KIND = 4
+_TO_INTEGER = {"floor": "floor", "ceil": "ceiling", "round": "nint"}
 
 
 class Fortran(Language):
@@ -47,6 +48,8 @@ class Fortran(Language):
         if not isinstance(type, Basic):
             return self._write(cast.operand, wide)
         kind = "" if type.size == _DEFAULT_KIND else f", {type.size}"
+        if type.encoding != "float" and isinstance(inner := cast.operand, Operation) and inner.operator in _TO_INTEGER:
+            return f"{_TO_INTEGER[inner.operator]}({self._listed(inner.operands, wide)}{kind})", ATOM
         if type.encoding != "float":
             return f"int({self.text(cast.operand, wide)}{kind})", ATOM
         operand = self.text(cast.operand, wide)

@@ -225,7 +225,8 @@ class Language(ABC):
         mask = right.value if operator in "&|^" and isinstance(right, Constant) else None
         is_mask = isinstance(mask, int) and mask > (_LARGEST_DECIMAL_MASK if wide else _LARGEST_INT)
         last = f"{mask:#x}" if is_mask else self._inside(right, inner, wide)
-        return f"{self._inside(left, inner, wide)} {sign} {last}", Binds.LOOSE
+        is_chain = operator in "&|^" and _is(left, operator)
+        return f"{self._inside(left, Binds.LOOSE if is_chain else inner, wide)} {sign} {last}", Binds.LOOSE
 
 
 def _is_division(expr: Expr) -> bool:

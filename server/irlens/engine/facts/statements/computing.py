@@ -64,7 +64,7 @@ class LiftedComputation(Computation):
         return speaker.afresh().number(spelled) if is_count and isinstance(spelled, Poly) else None
 
     def leaf(self, expr: Expr, value: Value, type: Type) -> Scalar:
-        """An IR name has a statement here, which gives it the value of a place, or else a signed one."""
+        """An IR name has a statement here, which gives it the type of its place or call, or else a signed one."""
         if isinstance(expr, IrName) and (read := self._type_read(value, type)):
             return super().leaf(IrName(expr.text, read), value, type)
         found = super().leaf(expr, value, type)
@@ -73,15 +73,16 @@ class LiftedComputation(Computation):
         return found._replace(as_unsigned=False) if is_signed else found
 
     def _type_read(self, value: Value, type: Type) -> SourceType | None:
-        load = self.trace.body.definitions.get(str(value)) if isinstance(type, IntType) else None
-        point = self.trace.points.get(load) if load and load.opcode == "load" else None
-        place, access = place_of_access(self.builder.resolver, point) if point else (None, None)
-        if place is None or access is None or not self.builder.conventions.has_unsigned:
-            return None
-        if is_bit_field(place):
-            return word_type(self.unit.info, access.size)
-        is_integer = type_of_integer(place.type) and place.type.bare.size == access.size
-        return place.type if is_integer and not place.ties and not place.alternatives else None
+        made = self.trace.body.definitions.get(str(value)) if isinstance(type, IntType) else None
+        point = self.trace.points.get(made) if made and self.builder.conventions.has_unsigned else None
+        declared, resolver, size = None, self.builder.resolver, self.unit.layout.store_size(type)
+        if point and point.instruction.call and (signature := resolver.callees.signature(point)):
+            declared = next(iter(signature.types), None)
+        elif point and point.instruction.opcode == "load" and (place := place_of_access(resolver, point)[0]):
+            if is_bit_field(place) and size:
+                return word_type(self.unit.info, size)
+            declared = None if place.ties or place.alternatives else place.type
+        return declared if declared and type_of_integer(declared) and declared.bare.size == size else None
 
     def _unrecorded(self, name: str, type: Type) -> None:
         """No statement assigns such a name, so none may read it."""

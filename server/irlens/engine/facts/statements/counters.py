@@ -181,10 +181,25 @@ def _after_any_version(trace: Trace, end: Number, earlier: Earlier) -> Number:
             return end
         sums.append(with_divisions(reader, total))
     whole = min(sums, key=lambda each: len(each.terms) if isinstance(each, Poly) else 0)
-    # The loop before is skipped where it would have made no trip, so where its quotient is 0.
-    rests = (substitute(each - whole, lambda symbol: 0 if symbol.operator == "/" else None) for each in sums)
+    is_alike = all(
+        each == whole or _is_without_trips(trace, label, merges[0].block, each - whole)
+        for label, each in zip(merges[0].instruction.labels, sums, strict=True)
+    )
     is_named = all(symbol.id <= trace.last_symbol for symbol in symbols_in(whole))
-    return whole if is_named and all(rest == 0 for rest in rests) else end
+    return whole if is_named and is_alike else end
+
+
+def _is_without_trips(trace: Trace, label: str, towards: Block, rest: Number) -> bool:
+    """Whether `rest` is 0 on an edge. The loop before is skipped where its quotient is 0, but also where arrays overlap
+    or a stride is not 1."""
+    if substitute(rest, lambda symbol: 0 if symbol.operator == "/" else None) != 0:
+        return False
+    source = trace.body.by_label.get(label)
+    if source and len(source.successors) == len(source.predecessors) == 1:
+        source, towards = source.predecessors[0], source
+    test = _test(trace, source, towards) if source else None
+    counts = {part for each in symbols_in(rest) for part in symbols_in(unguarded(numeric(each.operands[0]) or 0))}
+    return test is not None and counts.issuperset(symbols_in(unguarded(test.number)))
 
 
 def has_guard(value: Number, depth: int = 0) -> bool:
