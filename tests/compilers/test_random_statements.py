@@ -22,6 +22,8 @@ MAIN = """
 #define max(a, b) ((a) > (b) ? (a) : (b))
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define abs(a) ((a) < 0 ? -(a) : (a))
+#define add_sat(a, b) __builtin_elementwise_add_sat(a, (typeof(a))(b))
+#define sub_sat(a, b) __builtin_elementwise_sub_sat(a, (typeof(a))(b))
 static const long values[] = {0, 1, -1, 2, 7, 48, 57, 100, 127, 128, -128, 255, 256, 32767, -32768, 65535, 70000,
   2147483647, -2147483648L, 4294967295L, 4294967296L, -4294967297L, 0x123456789abcdefL};
 enum { N = sizeof values / sizeof *values };
@@ -48,6 +50,9 @@ MIXED = [
     (("signed char", "int", "int"), "-a + (unsigned char)a"),
     (("unsigned", "int", "int"), "a * 3 / 3"),
     (("int", "int", "int"), "(long)a >> 40"),
+    (("int", "long", "_Bool"), "c + (a - b)"),
+    (("unsigned char", "unsigned char", "int"), "a > b ? a - b : 0"),
+    (("unsigned long", "int", "int"), "(long)&T[-(a / 200)]"),
     (("unsigned", "int", "int"), "a * 3000000000ull / 7"),
     (("unsigned short", "unsigned short", "int"), "(unsigned)a * b >> 16"),
     (("int", "int", "int"), "a < 0 ? -(unsigned)a : (unsigned)a"),

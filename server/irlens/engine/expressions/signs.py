@@ -26,7 +26,10 @@ def is_never_negative(
         return False
     opcode, flags = made.opcode, made.flags
     is_square = opcode == "mul" and "nsw" in flags and made.operands[0] == made.operands[1]
-    has_both_flags = "nuw" in flags and "nsw" in flags and not any(type(it) is int and it < 0 for it in made.operands)
+    # A negative number stays within both flags if it is multiplied by 1, or if little is added to it.
+    constant = made.operands[-1] if made.operands and type(made.operands[-1]) is int else None
+    may_stay_negative = constant is None if opcode == "mul" else isinstance(constant, int) and constant < 0
+    has_both_flags = "nuw" in flags and "nsw" in flags and not may_stay_negative
     if is_square or has_both_flags or opcode == "zext" or (opcode == "lshr" and made.operands[1] != 0):
         return True
     parts = (

@@ -129,7 +129,7 @@ def _has_narrow_step(expr: Expr, width: int, known: list[Term]) -> bool:
     """C computes from the left, so `b + c + a` adds two `int`s though `a` is a `long`. The `known` terms are meant."""
 
     def are_narrow(parts: list[Expr]) -> bool:
-        return len(parts) > 1 and all((integer_type(each) or (width, False))[0] < width for each in parts[:2])
+        return len(parts) > 1 and all(_width(each, width) < width for each in parts[:2])
 
     terms = [*_terms(expr), *([(expr.constant, Constant(1))] if isinstance(expr, Sum) and expr.constant else [])]
     terms.insert(0, terms.pop(next((at for at, (factor, _) in enumerate(terms) if factor > 0), 0)))  # as it is printed
@@ -139,6 +139,12 @@ def _has_narrow_step(expr: Expr, width: int, known: list[Term]) -> bool:
         if is_new and are_narrow([Constant(factor)] * (is_negated or abs(factor) != 1) + _factors(term)):
             return True
     return are_narrow([total([each]) for each in terms[:2]])
+
+
+def _width(expr: Expr, unknown: int) -> int:
+    """A `bool` or an enumeration has no integer type here, but a size."""
+    size = expr.type.bare.size if expr.type else None
+    return (integer_type(expr) or (8 * size if size else unknown, False))[0]
 
 
 def _terms(expr: Expr) -> tuple[Term, ...]:

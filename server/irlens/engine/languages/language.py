@@ -10,6 +10,7 @@ from typing import Any, ClassVar, TypeAlias
 
 from irlens.debuginfo.types import Language as LanguageName
 from irlens.engine.conventions import conventions_of
+from irlens.engine.expressions.scalars import INT, integer_type
 from irlens.engine.expressions.tree import (
     Address,
     Call,
@@ -183,7 +184,8 @@ class Language(ABC):
             terms.append((sum.constant < 0, str(abs(sum.constant))))
         lead = next((at for at, (is_negative, _) in enumerate(terms) if not is_negative), 0)
         is_negative, text = terms.pop(lead)
-        if wide and is_negative and sum.terms[0][0] == -1 and _is_division(sum.terms[0][1]):
+        factor, first = sum.terms[0]
+        if is_negative and factor == -1 and _is_division(first) and (wide or (integer_type(first) or INT)[1]):
             text = f"({text})"  # `-n/2` would negate first, which is another number if `n` is unsigned
         if not terms and not is_negative:
             return text, PRODUCT
