@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import islice
+from operator import or_
 
 from irlens.debuginfo.types import SourceType
 from irlens.engine.interpretation.call_effects import effects_of
@@ -91,7 +93,7 @@ def bits_written(resolver: Resolver, store: Instruction, bits: int) -> tuple[int
     there, and then setting some. The highest may just be added to."""
     trace = resolver.trace
     pending = [(value, True) for value in store.operands[:1]] if store.opcode == "store" else []
-    changed, is_update = 0, False
+    changed, is_update, placed = 0, False, list[int]()
     for value, is_disjoint in islice(pending, 2 * _MOST_FIELDS):
         part = trace.body.definitions.get(value) if isinstance(value, str) else None
         first = trace.body.definitions.get(str(part.operands[0])) if part and part.operands else None
@@ -104,13 +106,16 @@ def bits_written(resolver: Resolver, store: Instruction, bits: int) -> tuple[int
         elif part and part.opcode in ("add", "sub", "xor") and _is_load_of(first, store):
             other = possible_bits(trace, part.operands[1])
             changed, is_update = changed | (other if part.opcode == "xor" else -(other & -other)), True
-        elif not is_disjoint or isinstance(value, int):  # what is disjoint from the bits that are kept changes none
+        elif is_disjoint and not isinstance(value, int):
+            placed.append(possible_bits(trace, value))
+        else:
             changed |= possible_bits(trace, value)
+    for each in placed:  # It is disjoint from the bits that are kept, so it lies in those that were cleared, if it can.
+        changed |= 0 if each & changed else each
     changed %= 1 << bits
     lowest = (changed & -changed).bit_length() - 1
-    return (
-        (lowest, changed.bit_length() - lowest) if is_update and changed and len(pending) <= 2 * _MOST_FIELDS else None
-    )
+    is_known = is_update and changed and len(pending) <= 2 * _MOST_FIELDS
+    return (lowest, changed.bit_length() - lowest) if is_known else None
 
 
 def possible_bits(trace: Trace, value: Value, depth: int = 3) -> int:
@@ -121,6 +126,8 @@ def possible_bits(trace: Trace, value: Value, depth: int = 3) -> int:
     amount, parts = _constant(made), (possible_bits(trace, each, depth - 1) for each in made.operands)
     if made.opcode == "and":
         return next(parts) & next(parts)
+    if made.opcode == "select":
+        return reduce(or_, islice(parts, 1, None), 0)
     if made.opcode == "zext" and isinstance(source := made.types[0], IntType):
         return next(parts) % (1 << source.bits)
     if made.opcode in ("shl", "lshr") and amount is not None and 0 <= amount < made.type.bits:
