@@ -292,7 +292,8 @@ def is_variadic(instruction: Instruction, position: int) -> bool:
 
 
 def _is_trivial(trace: Trace, phi: Instruction, value: Poly) -> bool:
-    return all(trace.spelled(phi, at) == value and each != phi.result for at, each in enumerate(phi.operands))
+    are_same = [trace.spelled(phi, at) == value and each != phi.result for at, each in enumerate(phi.operands)]
+    return bool(are_same) and all(are_same)
 
 
 def _is_given(value: Abstract, name: str) -> bool:

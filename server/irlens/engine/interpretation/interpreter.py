@@ -153,10 +153,11 @@ class _Interpreter:
     @cached_property
     def _record_counts(self) -> Counter[int]:
         """How many records of the function set each key."""
-        records = (each for each in self._body.instructions if each.debug and each.opcode != "dbg_label")
+        records = [each for each in self._body.instructions if each.debug and each.opcode != "dbg_label"]
         keys = self._trace.variables.keys_changed_by
-        known = [record for record in records if keys(record)]  # A fragment overlaps only those that were seen.
-        return Counter(key for record in known for key in keys(record))
+        for record in records:  # A fragment is seen to overlap only those that have been asked about.
+            keys(record)
+        return Counter(key for record in records for key in keys(record))
 
     def _enter_loop(self, loop: Loop, state: _State) -> _State:
         """Whatever the loop may write is unknown at its header, so its body is interpreted only once."""

@@ -198,7 +198,8 @@ def _is_without_trips(trace: Trace, label: str, towards: Block, rest: Number) ->
     if source and len(source.successors) == len(source.predecessors) == 1:
         source, towards = source.predecessors[0], source
     test = _test(trace, source, towards) if source else None
-    counts = {part for each in symbols_in(rest) for part in symbols_in(unguarded(numeric(each.operands[0]) or 0))}
+    dividends = (numeric(each.operands[0]) or 0 for each in symbols_in(rest) if each.operator == "/")
+    counts = {part for each in dividends for part in symbols_in(unguarded(each))}
     return test is not None and counts.issuperset(symbols_in(unguarded(test.number)))
 
 
