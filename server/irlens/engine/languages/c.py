@@ -5,12 +5,10 @@ from typing import ClassVar, TypeGuard
 from irlens.debuginfo.spelling import spell
 from irlens.debuginfo.types import Array, Basic
 from irlens.engine.expressions.tree import Address, Cast, Constant, Dereference, Expr, Field, Index, Operation
-from irlens.engine.interpretation.call_effects import MATHEMATICS
 from irlens.engine.languages.language import ATOM, PREFIX, Binds, Language, Text
 
 _OF_COMPLEX = ("__real__", "__imag__")
 _OF_REALS = {"abs": "fabs", "max": "fmax", "min": "fmin", "%": "fmod"}
-_OF_LIBRARY = frozenset((*MATHEMATICS, *_OF_REALS.values()))
 
 
 class C(Language):
@@ -59,7 +57,8 @@ class C(Language):
     def _operation(self, operation: Operation, wide: bool) -> Text:
         type = operation.type.bare if operation.type else None
         function = _OF_REALS.get(operation.operator, operation.operator)
-        if isinstance(type, Basic) and type.encoding == "float" and function in _OF_LIBRARY:
+        is_function = function[0].isalpha() and function != "negative"
+        if isinstance(type, Basic) and type.encoding == "float" and is_function:
             is_single = type.size == 4 and self.name == "c"  # C++ has overloads
             return self._built_in(function + "f" * is_single, operation, wide)
         return super()._operation(operation, wide)

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Mapping
 from enum import IntEnum
 from typing import Any, ClassVar, TypeAlias
 
+from irlens.debuginfo.types import Basic
 from irlens.debuginfo.types import Language as LanguageName
 from irlens.engine.conventions import conventions_of
-from irlens.engine.expressions.scalars import INT, integer_type
 from irlens.engine.expressions.tree import (
     Address,
     Call,
@@ -185,7 +185,7 @@ class Language(ABC):
         lead = next((at for at, (is_negative, _) in enumerate(terms) if not is_negative), 0)
         is_negative, text = terms.pop(lead)
         factor, first = sum.terms[0]
-        if is_negative and factor == -1 and _is_division(first) and (wide or (integer_type(first) or INT)[1]):
+        if is_negative and factor == -1 and _is_division(first) and (wide or _has_unsigned_part(first)):
             text = f"({text})"  # `-n/2` would negate first, which is another number if `n` is unsigned
         if not terms and not is_negative:
             return text, PRODUCT
@@ -233,6 +233,11 @@ class Language(ABC):
 
 def _is_division(expr: Expr) -> bool:
     return isinstance(expr, Operation) and expr.operator in ("/", "%")
+
+
+def _has_unsigned_part(expr: Expr) -> bool:
+    types = (part.type.bare for part in expr.walk() if part.type)
+    return any(isinstance(type, Basic) and type.encoding == "unsigned" for type in types)
 
 
 def _is(expr: Expr, operator: str) -> bool:
